@@ -1,0 +1,1 @@
+"""Measure retrieval against navigation on your own documents, with your own model."""

@@ -1,0 +1,1 @@
+"""Files to pages, and question files to questions."""

@@ -1,0 +1,25 @@
+"""Where the files that ship with trailbench lie.
+
+Call `resource` and `prompt` with a literal name: that is how a rule learns which files its code reads.
+"""
+
+from functools import cache
+from pathlib import Path
+from string import Template
+
+PROJECT = Path(__file__).resolve().parents[2]
+
+
+def resource(name: str) -> Path:
+    """The path of `resources/NAME`."""
+    return PROJECT / "resources" / name
+
+
+def prompt(name: str, /, **values: object) -> str:
+    """`resources/prompts/NAME.md` with each `$value` filled in. The values are never read as a template."""
+    return _template(name).substitute(values)
+
+
+@cache
+def _template(name: str) -> Template:
+    return Template((PROJECT / "resources" / "prompts" / f"{name}.md").read_text(encoding="utf-8-sig").strip())
