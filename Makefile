@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --constraint constraints.txt
+# Passed to Snakemake, as in: make ARGS="--configfile mine.yaml"
+ARGS ?=
+
+CARD := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
+INSTALLED := .venv/installed-$(if $(filter 0,$(CARD)),cpu,gpu)
+
+.PHONY: all install lint test test-slow
+
+all: install
+	$(BIN)/snakemake --cores all $(ARGS)
+
+install: $(INSTALLED)
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "trailbench needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed-cpu: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	touch $@
+
+# faiss-cpu and faiss-gpu install the same module, so the one must go before the other is laid down.
+.venv/installed-gpu: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev,gpu]'
+	if $(BIN)/python -m pip show --quiet faiss-gpu; then \
+	    $(BIN)/python -m pip uninstall --yes faiss-cpu && $(PIP) --force-reinstall --no-deps faiss-gpu; fi
+	touch $@
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules workflow/setup.smk
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+test: install
+	$(BIN)/pytest --numprocesses 2 -m "not slow"
+
+test-slow: install
+	$(BIN)/pytest -m slow

@@ -1,0 +1,34 @@
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+# There is no `configfile:` here, since Snakemake would merge a user's model role into the preset's.
+# `config` holds the user's own settings, and the library lays them over config/config.yaml and the preset.
+include: "workflow/setup.smk"
+include: "rules/corpus.smk"
+include: "rules/search.smk"
+include: "rules/models.smk"
+include: "rules/answers.smk"
+include: "rules/judging.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    """All that the config asks for, and the report."""
+    default_target: True
+    input:
+        rules.write_report.output,
+        rules.build_tables.output,
+
+
+rule pages:
+    """The text of every page."""
+    input:
+        [CorpusFiles(corpus).manifest for corpus in plan.corpora],
+
+
+rule retrieval:
+    """What each system that retrieves with no language model reads, for every question."""
+    input:
+        plan.each("retrieval", plan.retrievers),

@@ -1,0 +1,39 @@
+"""What the benchmarks share: running the workflow in a scratch folder, and printing a figure beside its target."""
+
+import resource
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from trailbench.resources import PROJECT
+
+
+@dataclass(frozen=True)
+class Timing:
+    wall: float
+    cpu: float
+
+
+def timed(command: list[str], folder: Path) -> Timing:
+    """The CPU time is that of the command and all that it starts."""
+    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    wall, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode:
+        sys.exit(done.stdout + done.stderr)
+    return Timing(wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def snakemake(folder: Path, config: dict[str, Any], *targets: str) -> Timing:
+    (folder / "config.yaml").write_text(yaml.safe_dump({"preset": "cpu", **config}))
+    workflow = [sys.executable, "-m", "snakemake", *targets, "-s", str(PROJECT / "Snakefile"), "--cores", "all"]
+    return timed([*workflow, "--configfile", "config.yaml"], folder)
+
+
+def verdict(label: str, figure: str, target: str, met: bool) -> None:
+    print(f"{label}: {figure} (target {target}: {'met' if met else 'MISSED'})", flush=True)

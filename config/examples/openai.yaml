@@ -1,0 +1,17 @@
+# OpenAI, with a reasoning model as the judge. Embedding and reranking stay on this machine.
+preset: api
+budget_usd: 5
+models:
+  answer: &answer
+    backend: endpoint
+    name: gpt-4.1-mini
+    base_url: https://api.openai.com/v1
+    api_key_env: OPENAI_API_KEY
+    context: 128000
+  index: *answer
+  judge:
+    <<: *answer
+    name: gpt-5-mini
+    temperature: null # reasoning models refuse one
+    max_tokens: 4096 # their reasoning counts towards this
+    extra_body: {reasoning_effort: low}

@@ -1,0 +1,19 @@
+# The full reproduction, in one night on a 12 GB card. docs/models.md has the arithmetic of memory and time.
+evaluate: [financebench, builtin]
+chunks: {tokens: 512}
+models:
+  answer: &qwen
+    backend: vllm
+    name: Qwen/Qwen3-8B-AWQ
+    context: 16384
+    max_tokens: 768
+  index: *qwen
+  # Of another family than the model that answers. A case is short, so its context can be.
+  judge:
+    backend: vllm
+    name: hugging-quants/Meta-Llama-3.1-8B-Instruct-AWQ-INT4
+    context: 4096
+    max_tokens: 384
+  embedding: {backend: transformers, name: Qwen/Qwen3-Embedding-0.6B}
+  # Small enough to serve an agent's searches from the CPU while vLLM has the card.
+  reranker: {backend: transformers, name: Alibaba-NLP/gte-reranker-modernbert-base}

@@ -1,0 +1,59 @@
+for name, corpus in plan.builtin.items():
+
+    rule:
+        name:
+            f"generate_corpus_{list(plan.builtin).index(name) + 1}"
+        input:
+            RECORD,
+        output:
+            [source.path for source in plan.contents[name].sources],
+            CorpusFiles(name).generated / "questions.jsonl",
+        params:
+            job=lambda w, job=arguments(corpus=name, settings=corpus.model_copy(update={"scope": "document"})): job,
+            code=fingerprint("generate_corpus"),
+        shell:
+            "{PYTHON:q} {SCRIPTS:q}/generate_corpus.py {params.job:q}"
+
+
+rule extract_pages:
+    input:
+        RECORD,
+        lambda w: plan.generated(w.corpus, w.document),
+    output:
+        CORPUS.pages("{document}"),
+    params:
+        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], extractor=settings.extractor),
+        content=lambda w: plan.source_digest(w.corpus, w.document),
+        code=fingerprint("extract_pages"),
+        retry=lambda w: retry_token(CorpusFiles(w.corpus).pages(w.document)),
+    shell:
+        RUN
+
+
+rule list_documents:
+    input:
+        lambda w: plan.pages(w.corpus),
+    output:
+        CORPUS.manifest,
+    params:
+        job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
+        content=lambda w: plan.listing_digest(w.corpus),
+        code=fingerprint("list_documents"),
+    shell:
+        RUN
+
+
+rule prepare_questions:
+    input:
+        rules.list_documents.output,
+        lambda w: [CorpusFiles(w.corpus).generated / "questions.jsonl"] if w.corpus in plan.builtin else [],
+    output:
+        questions=CORPUS.questions,
+        queries=CORPUS.queries,
+        gold_pages=CORPUS.gold_pages,
+    params:
+        job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
+        content=lambda w: plan.questions_digest(w.corpus),
+        code=fingerprint("prepare_questions"),
+    shell:
+        RUN

@@ -1,0 +1,24 @@
+rule judge_answers:
+    input:
+        answers=rules.answer_questions.output,
+        questions=rules.prepare_questions.output.questions,
+        after=ancient(scheduling.before(plan, "judge")),
+    output:
+        CORPUS.judgments("{system}"),
+    priority: 10
+    threads: scheduling.threads([models.judge])
+    resources:
+        gpu=scheduling.gpu([models.judge]),
+        endpoint=scheduling.endpoint([models.judge]),
+    params:
+        job=lambda w: arguments(
+            corpus=w.corpus,
+            system=w.system,
+            model=models.judge,
+            tolerance=settings.tolerance,
+            runtime=plan.runtime_for([models.judge]),
+        ),
+        code=fingerprint("judge_answers"),
+        retry=lambda w: retry_token(CorpusFiles(w.corpus).judgments(w.system)),
+    shell:
+        RUN

@@ -1,0 +1,29 @@
+rule build_tables:
+    input:
+        plan.each("answers"),
+        plan.each("judgments"),
+        plan.each("retrieval", plan.retrievers),
+        plan.indexes(),
+        [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
+    output:
+        csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],
+        figures=FIGURES,
+    priority: 60
+    params:
+        job=lambda w: arguments(settings=settings, roles=list(plan.roles())),
+        code=fingerprint("build_tables"),
+    shell:
+        RUN
+
+
+rule write_report:
+    input:
+        rules.build_tables.output.figures,
+    output:
+        REPORT,
+    priority: 60
+    params:
+        job=lambda w: arguments(settings=settings),
+        code=fingerprint("write_report"),
+    shell:
+        RUN

@@ -1,0 +1,110 @@
+"""Runs with real models, which are downloaded on first use."""
+
+import os
+import shutil
+import socket
+import subprocess
+
+import httpx2
+import pytest
+
+from project import SHARED, needs_shared, wait_until
+from test_chat import SCHEMA, ask
+from trailbench.config.loading import load_settings
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.errors import Failure
+from trailbench.models.backend import Request
+from trailbench.models.chat import Chat
+from trailbench.models.schemas import limit_text, parse_reply
+from trailbench.models.wallet import Wallet
+from trailbench.systems.kit.registry import system_names
+
+# What a tiny model may do to a question without anything being wrong with trailbench.
+ITS_OWN_DOING = {"ok", "cut_off"}
+
+
+def test_a_real_run(project):
+    project.config |= {"models": {}, "systems": ["hybrid", "grep"], "sample": 1, "agent": {"steps": 1}}
+    project.run()
+    for subject, page in (("apples", 2), ("olives", 3)):
+        assert project.lines("retrieval", "hybrid")[subject]["read"][0]["page"] == page
+    for system in project.config["systems"]:
+        (answer,), (judgment,) = project.lines("answers", system).values(), project.lines("judgments", system).values()
+        assert answer["status"] == "ok" and answer["usage"]["completion_tokens"] > 5
+        assert judgment["verdict"] != "unjudged"
+    assert "too small to rank architectures" in project.report.split("\n\n")[1]
+    assert all(row["served"] == row["revision"] for row in project.table("models"))
+
+
+def test_reusing_the_kv_cache_changes_nothing_but_the_work():
+    from trailbench.models.local_chat import LocalChat
+
+    backend, schema = LocalChat(load_settings({"preset": "cpu"}).models.answer), limit_text(SCHEMA, 30)
+
+    def about(fruit):
+        text = f"Apples are red. Lemons are yellow. Limes are green. What colour are {fruit}?"
+        return backend.complete(Request([{"role": "user", "content": text}], schema, 0))
+
+    cold, _, warm = about("lemons"), about("limes"), about("lemons")
+    assert warm.text == cold.text and parse_reply(warm.text, schema)
+    assert cold.usage.cached_tokens == 0 and warm.usage.cached_tokens > warm.usage.prompt_tokens / 2
+    with pytest.raises(Failure, match="exceed the context"):
+        about("very " * 5000)
+
+
+@pytest.mark.slow
+def test_the_cpu_preset(project):
+    project.config = {"preset": "cpu"}
+    project.run()
+    assert {row["system"] for row in project.table("accuracy")} <= set(system_names())
+    assert {row["status"] for row in project.table("verdicts")} <= ITS_OWN_DOING
+    assert "This corpus is synthetic" in project.report and "Chunks too long" not in project.failures
+    assert not project.run()
+
+
+@pytest.mark.slow
+@needs_shared
+def test_bm25_reads_gold_pages_of_real_filings(project):
+    project.config["corpora"]["mine"] = {"format": "financebench", "source": str(SHARED / "financebench")}
+    project.run("retrieval")
+    lines = project.lines("retrieval", "bm25")
+    gold = project.lines(".", "questions")
+    found = sum(any(page in line["read"] for page in gold[name]["evidence"]) for name, line in lines.items())
+    assert len(lines) == 78 and found / 78 > 0.4
+
+
+@pytest.fixture
+def llama_server():
+    program, model = shutil.which("llama-server"), os.environ.get("TRAILBENCH_TEST_GGUF")
+    if not program or not model:
+        pytest.skip("needs llama-server on PATH, and a chat model's GGUF file in TRAILBENCH_TEST_GGUF")
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        port = listener.getsockname()[1]
+    command = [program, "-m", model, "--host", "127.0.0.1", "--port", str(port), "-c", "4096", "--parallel", "1"]
+
+    def ready():
+        try:
+            return httpx2.get(f"http://127.0.0.1:{port}/health").is_success
+        except httpx2.TransportError:
+            return False
+
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(ready)
+            url = f"http://127.0.0.1:{port}/v1"
+            yield {"backend": "endpoint", "name": "gguf", "base_url": url, "max_tokens": 200, "max_chars": 100}
+        finally:
+            process.terminate()
+
+
+@pytest.mark.slow
+def test_a_run_against_llama_server(project, llama_server):
+    project.config |= {"systems": ["bm25", "grep"], "models": {"answer": llama_server, "judge": llama_server}}
+    project.run()
+    assert {row["status"] for row in project.table("verdicts")} <= ITS_OWN_DOING
+    assert any(row["verdict"] != "unjudged" for row in project.table("verdicts"))
+    assert any(float(row["cached_tokens"]) > 0 for row in project.table("tokens"))
+    with pytest.raises(Failure) as failure:
+        ask(Chat("answer", ChatModel(**llama_server), Runtime(cache="cache"), Wallet(None)), "word " * 6000)
+    assert failure.value.kind == "context_overflow"

@@ -1,0 +1,40 @@
+"""Puts a corpus's questions to one system."""
+
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.config.systems import SystemSettings
+from trailbench.corpus.library import Library
+from trailbench.corpus.sampling import sampled
+from trailbench.layout import ADMITTED, CorpusFiles
+from trailbench.models.pool import Models
+from trailbench.pipeline.job import run
+from trailbench.pipeline.staleness import retry_if_passing
+from trailbench.records.answers import Query
+from trailbench.storage import read_json, read_lines, write_lines
+from trailbench.systems.kit.answering import answer_all, answerer, only
+from trailbench.systems.kit.system import Bench
+
+
+def main(
+    corpus: str,
+    system: str,
+    settings: SystemSettings,
+    model: ChatModel,
+    runtime: Runtime,
+    sample: int | None,
+    seed: int,
+    timed_alone: int,
+    rationed: bool,
+) -> None:
+    files, models = CorpusFiles(corpus), Models(runtime)
+    chat = models.chat("answer", model)
+    answer = answerer(system, Bench(Library(files), settings, models), chat)
+    if rationed:
+        answer = only(read_json(ADMITTED, dict[str, set[str]])[corpus], answer)
+    queries = sampled(read_lines(files.queries, Query), sample, seed)
+    answers = answer_all(queries, answer, chat, timed_alone, f"{corpus}: {system} answers")
+    write_lines(files.answers(system), answers)
+    retry_if_passing(files.answers(system), (line.status for line in answers))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,29 @@
+"""Extracts the text of one document, after fetching it if it has a URL."""
+
+from pathlib import Path
+
+from trailbench.corpus.extraction import extract
+from trailbench.corpus.pdf import Extractor
+from trailbench.layout import CorpusFiles, document_key
+from trailbench.pipeline.job import run
+from trailbench.pipeline.staleness import retry_if_passing
+from trailbench.records.documents import Document, Source
+from trailbench.storage import write_json
+
+
+def main(corpus: str, source: Source, extractor: Extractor) -> None:
+    output = CorpusFiles(corpus).pages(document_key(source.id))
+    if source.url:
+        from trailbench.corpus.download import DownloadError, download
+
+        try:
+            download(source.url, Path(source.path), begins=b"%PDF")
+        except DownloadError as error:
+            write_json(output, Document(source.id, "", [], str(error)))
+            retry_if_passing(output, ["connection_error"])
+            return
+    write_json(output, extract(source, extractor))
+
+
+if __name__ == "__main__":
+    run(main)

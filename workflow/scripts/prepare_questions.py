@@ -1,0 +1,23 @@
+"""Checks a corpus's questions against its pages, and parts what systems may see from the gold data."""
+
+from pathlib import Path
+
+from trailbench.config.corpora import Corpus
+from trailbench.corpus.question_sets import as_query, load_questions
+from trailbench.corpus.questions import check_pages
+from trailbench.layout import CorpusFiles
+from trailbench.pipeline.job import run
+from trailbench.records.documents import Manifest
+from trailbench.storage import read_json, write_json, write_lines
+
+
+def main(corpus: str, settings: Corpus, cache: Path) -> None:
+    files, questions = CorpusFiles(corpus), load_questions(corpus, settings, cache)
+    check_pages(questions, read_json(files.manifest, Manifest))
+    write_lines(files.questions, questions)
+    write_lines(files.queries, (as_query(question, settings.scope) for question in questions))
+    write_json(files.gold_pages, {each.id: each.evidence for each in questions if each.evidence is not None})
+
+
+if __name__ == "__main__":
+    run(main)

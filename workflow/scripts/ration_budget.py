@@ -1,0 +1,32 @@
+"""Asks as many questions of all systems as the budget bears."""
+
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.config.systems import SystemSettings
+from trailbench.layout import ADMITTED
+from trailbench.models.pool import Models
+from trailbench.pipeline.job import run
+from trailbench.pipeline.rationing import Rationing, load_cases
+from trailbench.pipeline.staleness import retry_if_passing
+from trailbench.storage import write_json
+
+
+def main(
+    corpora: list[str],
+    systems: dict[str, SystemSettings],
+    answer: ChatModel,
+    judge: ChatModel,
+    tolerance: float,
+    runtime: Runtime,
+    sample: int | None,
+    seed: int,
+) -> None:
+    models = Models(runtime)
+    answering = models.chat("answer", answer)
+    cases = load_cases(corpora, systems, models, answering, sample, seed)
+    admitted = Rationing(models, answering, models.chat("judge", judge), tolerance).admit(cases)
+    write_json(ADMITTED, {name: [case.query.id for case in admitted if case.corpus == name] for name in corpora})
+    retry_if_passing(ADMITTED, ["budget_exhausted"] * (len(cases) - len(admitted)))
+
+
+if __name__ == "__main__":
+    run(main)

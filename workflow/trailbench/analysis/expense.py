@@ -1,0 +1,121 @@
+"""Tokens, money and time."""
+
+import math
+from collections.abc import Iterable
+from itertools import permutations
+
+import numpy as np
+
+from trailbench.analysis.quality import mean
+from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.records.tables import BreakEvenRow, CostRow, IndexingRow, LatencyRow, TokensRow
+
+# A question whose calls had the model to themselves for this share of their time was timed alone.
+ALONE = 0.98
+
+
+def tokens(run: CorpusRun, system: str) -> TokensRow:
+    outcomes = run.outcomes[system]
+    used = [outcome.answer.usage for outcome in outcomes]
+    return TokensRow(
+        run.name,
+        system,
+        len(outcomes),
+        calls=mean(usage.calls for usage in used),
+        hops=mean(0 if system in run.controls else _hops(outcome) for outcome in outcomes),
+        prompt_tokens=mean(usage.prompt_tokens for usage in used),
+        median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
+        cached_tokens=mean(usage.cached_tokens for usage in used),
+        completion_tokens=mean(usage.completion_tokens for usage in used),
+        tokens_per_correct=_per_correct(run, system, sum(outcome.tokens for outcome in run.graded(system))),
+    )
+
+
+def cost(run: CorpusRun, system: str) -> CostRow:
+    outcomes = run.outcomes[system]
+
+    def spent(on: list[Outcome], discounted: bool) -> float | None:
+        return _total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
+
+    def per_1000(discounted: bool) -> float | None:
+        usd = spent(outcomes, discounted)
+        return usd / len(outcomes) * 1000 if usd is not None and outcomes else None
+
+    return CostRow(
+        run.name,
+        system,
+        len(outcomes),
+        usd_per_1000=per_1000(False),
+        usd_per_1000_discounted=per_1000(True),
+        usd_per_correct=_per_correct(run, system, spent(run.graded(system), False)),
+        usd_per_correct_discounted=_per_correct(run, system, spent(run.graded(system), True)),
+        indexing_usd=_total(run.usd(run.indexes[index].usage) for index in run.indexes_of[system]),
+    )
+
+
+def break_even(run: CorpusRun) -> list[BreakEvenRow]:
+    """Where a system costs more to index and less to ask, the number of questions that repays the difference."""
+    rows = []
+    for a, b in permutations([cost(run, system) for system in run.outcomes if system not in run.controls], 2):
+        if a.indexing_usd is None or b.indexing_usd is None or a.usd_per_1000 is None or b.usd_per_1000 is None:
+            continue
+        outlay, saving = a.indexing_usd - b.indexing_usd, (b.usd_per_1000 - a.usd_per_1000) / 1000
+        if outlay > 0 and saving > 0:
+            rows.append(BreakEvenRow(run.name, a.system, b.system, math.ceil(outlay / saving)))
+    return rows
+
+
+def indexing(run: CorpusRun) -> list[IndexingRow]:
+    documents = run.manifest.documents
+    pages, seconds = sum(each.pages for each in documents), sum(each.seconds for each in documents)
+    return [IndexingRow(run.name, "pages", pages, 0, seconds, 0.0)] + [
+        IndexingRow(
+            run.name,
+            name,
+            build.items,
+            sum(used.prompt_tokens + used.completion_tokens for used in build.usage.values()),
+            build.seconds + sum(used.busy_seconds for used in build.usage.values()),
+            run.usd(build.usage),
+        )
+        for name, build in run.indexes.items()
+    ]
+
+
+def latency(run: CorpusRun, system: str) -> LatencyRow:
+    """Of the questions that ended in an answer."""
+    answered = [outcome for outcome in run.outcomes[system] if outcome.answer.status == "ok"]
+    alone = [each for each in answered if each.answer.usage.busy_seconds >= ALONE * each.answer.usage.seconds]
+    busy = sum(outcome.answer.usage.busy_seconds for outcome in answered)
+    return LatencyRow(
+        run.name,
+        system,
+        len(answered),
+        median_seconds=_quantile(map(_seconds, answered), 0.5),
+        p95_seconds=_quantile(map(_seconds, answered), 0.95),
+        concurrency=sum(outcome.answer.usage.seconds for outcome in answered) / busy if busy else None,
+        timed_alone=len(alone),
+        median_seconds_alone=_quantile(map(_seconds, alone), 0.5),
+    )
+
+
+def _hops(outcome: Outcome) -> int:
+    return sum(step.tool != "answer" for step in outcome.answer.trace)
+
+
+def _seconds(outcome: Outcome) -> float:
+    return outcome.answer.search_seconds + sum(used.seconds for used in outcome.usage.values())
+
+
+def _per_correct(run: CorpusRun, system: str, amount: float | None) -> float | None:
+    correct = sum(outcome.correct for outcome in run.graded(system))
+    return amount / correct if amount is not None and correct else None
+
+
+def _total(amounts: Iterable[float | None]) -> float | None:
+    listed = list(amounts)
+    return None if None in listed else sum((amount or 0.0 for amount in listed), 0.0)
+
+
+def _quantile(values: Iterable[float], level: float) -> float | None:
+    listed = list(values)
+    return float(np.quantile(listed, level)) if listed else None

@@ -1,0 +1,80 @@
+"""Everything that went wrong, or that weakens a figure. No setting reaches this module."""
+
+from collections.abc import Iterator
+
+from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.models.prices import runs_here, token_price
+from trailbench.records.tables import FailureRow, PairRow
+
+
+def corpus_failures(run: CorpusRun, pairs: list[PairRow]) -> Iterator[FailureRow]:
+    yield from _documents(run)
+    yield from _indexes(run)
+    for question in run.unaffordable:
+        detail = "Left out of every comparison. Raise budget_usd to continue."
+        yield FailureRow(run.name, "budget exhausted", "", question, detail)
+    for system, lines in run.retrievals.items():
+        asked = {outcome.question.id for outcome in run.outcomes[system]}
+        for line in lines:
+            if line.status not in ("ok", "unreadable_document") and line.id not in asked:
+                yield FailureRow(run.name, f"retrieval error: {line.status}", system, line.id, line.error or "")
+    for system, outcomes in run.outcomes.items():
+        for outcome in outcomes:
+            for kind, detail in _mishaps(outcome, run):
+                yield FailureRow(run.name, kind, system, outcome.question.id, detail)
+    for question in (question.id for question in run.questions.values() if question.answer is None):
+        yield FailureRow(run.name, "no gold answer", "", question, "Only the evidence read is scored.")
+    for pair in pairs:
+        if not pair.conclusive:
+            detail = f"{pair.questions} questions are too few to tell these systems apart."
+            yield FailureRow(run.name, "comparison too small", "", f"{pair.system_a} vs {pair.system_b}", detail)
+
+
+def _documents(run: CorpusRun) -> Iterator[FailureRow]:
+    for listed in run.manifest.documents:
+        if listed.error:
+            yield FailureRow(run.name, "unreadable document", "", listed.id, listed.error)
+            for question in run.questions.values():
+                if listed.id in (question.document, *(page.document for page in question.evidence or [])):
+                    yield FailureRow(run.name, "question on an unreadable document", "", question.id, listed.id)
+        elif listed.empty_pages:
+            numbers = ", ".join(map(str, listed.empty_pages))
+            detail = f"{len(listed.empty_pages)} of {listed.pages} pages are blank or scanned: {numbers}"
+            yield FailureRow(run.name, "empty pages", "", listed.id, detail)
+    for name in run.manifest.ignored:
+        yield FailureRow(run.name, "file not read", "", name, "It is not of a format that trailbench reads.")
+
+
+def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
+    for name, build in run.indexes.items():
+        for document, (kind, cause) in build.failed.items():
+            yield FailureRow(run.name, f"not in the {name} index: {kind}", "", document, cause)
+        if build.overlong:
+            detail = f"The embedder saw only the start of {build.overlong} of {build.items}. Lower chunks.tokens."
+            yield FailureRow(run.name, "chunks too long", "", name, detail)
+
+
+def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
+    answer, judgment = outcome.answer, outcome.judgment
+    if answer.status not in ("ok", "unreadable_document"):
+        yield f"error: {answer.status}", answer.error or ""
+    if judgment.status != "ok":
+        yield f"unjudged: {judgment.status}", judgment.reason
+    if answer.out_of_steps:
+        yield "step budget exhausted", f"The agent was made to answer after {run.settings.agent.steps} tool calls."
+    if any(step.cut for step in answer.trace if step.tool == "passages"):
+        yield "passages cut", "Not all that the system found fitted the answer model's context."
+
+
+def model_failures(study: Study) -> Iterator[FailureRow]:
+    models = study.settings.models
+    if models.answer.name == models.judge.name:
+        detail = "The judge is the same model as the one that answers, and may favour its own mistakes."
+        yield FailureRow("", "self-judged", "", models.judge.name, detail)
+    for role, used in study.usage.items():
+        model = getattr(models, role)
+        if token_price(model) is None and not runs_here(model):
+            yield FailureRow("", "no price", "", model.name, f"Its cost is unknown. Give models.{role} a price.")
+        if used.estimated_calls:
+            detail = f"{used.estimated_calls} of {used.calls} {role} calls gave no usage; their tokens are estimated."
+            yield FailureRow("", "missing usage", "", model.name, detail)

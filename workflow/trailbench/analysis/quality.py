@@ -1,0 +1,96 @@
+"""Accuracy, and the evidence that was read."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from msgspec.structs import astuple
+
+from trailbench.analysis.study import CorpusRun
+from trailbench.records.documents import Page
+from trailbench.records.gold import Question
+from trailbench.records.tables import AccuracyRow, EvidenceRow, QuestionRow, RetrievalRow, VerdictRow
+from trailbench.stats import wilson
+from trailbench.tokens import count_tokens
+
+
+def mean(values: Iterable[float]) -> float | None:
+    listed = list(values)
+    return fmean(listed) if listed else None
+
+
+def share(successes: int, trials: int) -> tuple[float | None, float | None, float | None]:
+    """A proportion and its interval."""
+    return (successes / trials, *wilson(successes, trials)) if trials else (None, None, None)
+
+
+def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool, bool] | tuple[None, None]:
+    """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
+    if not question.evidence:
+        return None, None
+    found = [page in read for page in question.evidence]
+    return any(found), all(found)
+
+
+def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
+    graded = run.graded(system)
+    counts = Counter(each.judgment.verdict if each.answer.status == "ok" else "errors" for each in graded)
+    apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"])
+    return AccuracyRow(run.name, system, len(graded), *apart, *share(counts["correct"], len(graded)))
+
+
+def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
+    """Over every question with gold pages, whatever the sample."""
+    readings = [
+        (run.questions[line.id], line.read, sum(count_tokens(passage.text) for passage in line.passages))
+        for line in run.retrievals[system]
+    ]
+    return _reading(run, system, readings)
+
+
+def evidence(run: CorpusRun, system: str) -> EvidenceRow:
+    readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.outcomes[system]]
+    crossed = Counter((each.correct, gold_read(each.question, each.answer.read)[0]) for each in run.graded(system))
+    cells = (crossed[True, True], crossed[False, True], crossed[True, False], crossed[False, False])
+    return EvidenceRow(*(astuple(_reading(run, system, readings)) + cells))
+
+
+def _reading(run: CorpusRun, system: str, readings: list[tuple[Question, list[Page], int]]) -> RetrievalRow:
+    readings = [reading for reading in readings if reading[0].evidence]
+    found = [gold_read(question, read) for question, read, _ in readings]
+    some, every = sum(bool(any_gold) for any_gold, _ in found), sum(bool(all_gold) for _, all_gold in found)
+    return RetrievalRow(
+        run.name,
+        system,
+        len(readings),
+        some,
+        every,
+        *share(some, len(readings)),
+        all_rate=share(every, len(readings))[0],
+        pages_read=mean(len(read) for _, read, _ in readings),
+        tokens_read=mean(tokens for *_, tokens in readings),
+    )
+
+
+def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
+    return [
+        VerdictRow(
+            run.name,
+            system,
+            each.question.id,
+            each.answer.status,
+            each.judgment.verdict,
+            *gold_read(each.question, each.answer.read),
+        )
+        for each in run.outcomes[system]
+    ]
+
+
+def winners(run: CorpusRun) -> list[QuestionRow]:
+    rows = []
+    for outcomes in zip(*map(run.graded, run.outcomes), strict=True):
+        won = [system for system, outcome in zip(run.outcomes, outcomes, strict=True) if outcome.correct]
+        lost = [system for system in run.outcomes if system not in won]
+        question = outcomes[0].question
+        rows.append(QuestionRow(run.name, question.id, question.question, ", ".join(won), ", ".join(lost)))
+    return rows

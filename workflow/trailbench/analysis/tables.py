@@ -1,0 +1,55 @@
+"""Every table of a study."""
+
+from trailbench.analysis import comparisons, expense, quality
+from trailbench.analysis.failures import corpus_failures, model_failures
+from trailbench.analysis.study import CorpusRun, Study
+from trailbench.models.prices import runs_here, token_price
+from trailbench.records.tables import CorpusRow, ModelRow, Tables
+from trailbench.storage import digest
+
+
+def build_tables(study: Study) -> Tables:
+    tables = Tables(models=[_model(study, role) for role in study.usage])
+    for run in study.runs:
+        tables.corpora.append(_corpus(run))
+        for system in run.outcomes:
+            tables.accuracy.append(quality.accuracy(run, system))
+            tables.evidence.append(quality.evidence(run, system))
+            tables.verdicts += quality.verdicts(run, system)
+            tables.tokens.append(expense.tokens(run, system))
+            tables.cost.append(expense.cost(run, system))
+            tables.latency.append(expense.latency(run, system))
+        tables.retrieval += [quality.retrieval(run, system) for system in run.retrievals]
+        tables.questions += quality.winners(run)
+        tables.indexing += expense.indexing(run)
+        tables.break_even += expense.break_even(run)
+        tables.paired += (pairs := comparisons.paired_tests(run))
+        tables.differences += comparisons.differences(run)
+        tables.failures += corpus_failures(run, pairs)
+    tables.failures += model_failures(study)
+    return tables
+
+
+def _corpus(run: CorpusRun) -> CorpusRow:
+    corpus, documents = run.settings.corpora[run.name], run.manifest.documents
+    return CorpusRow(
+        run.name,
+        corpus.format,
+        corpus.scope,
+        documents=len(documents),
+        pages=sum(listed.pages for listed in documents),
+        questions=len(run.questions),
+        compared=len(next(iter(run.outcomes.values()))),
+        sha256=digest([[(listed.id, listed.sha256) for listed in documents], list(run.questions.values())]),
+    )
+
+
+def _model(study: Study, role: str) -> ModelRow:
+    model = getattr(study.settings.models, role)
+    if price := token_price(model):
+        cached = "" if price.cached_input is None else f", {price.cached_input:g} cached"
+        priced = f"USD per million tokens: {price.input:g} in{cached}, {price.output:g} out ({price.date})"
+    else:
+        priced = f"busy time at {study.settings.machine_usd_per_hour:g} USD an hour" if runs_here(model) else "no price"
+    served = ", ".join(study.usage[role].served)
+    return ModelRow(role, model.name, model.backend, model.revision or "not pinned", served, priced)

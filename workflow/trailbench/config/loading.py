@@ -1,0 +1,83 @@
+"""From layers of YAML to validated settings: base, preset, config/config.yaml, then the user's own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from trailbench.config.settings import Settings
+from trailbench.config.strict import suggest
+from trailbench.errors import TrailbenchError
+from trailbench.hardware import cuda_card
+from trailbench.resources import PROJECT
+
+PRESETS = ("auto", "cpu", "gpu", "api")
+GPU_PRESET_MIB = 11 * 1024
+
+
+def load_settings(*overrides: Mapping[str, Any]) -> Settings:
+    """The settings of a run. Later overrides win."""
+    layers = [read_config(PROJECT / "config" / "config.yaml"), *overrides]
+    asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
+    preset = _choose_preset(str(asked))
+    merged = read_config(PROJECT / "config" / "presets" / "base.yaml")
+    for layer in (read_config(PROJECT / "config" / "presets" / f"{preset}.yaml"), *layers):
+        merged = _lay_over(merged, layer)
+    try:
+        return Settings.model_validate({**merged, "preset": preset})
+    except ValidationError as error:
+        raise TrailbenchError(_explain(error)) from None
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise TrailbenchError(f"The config {path} cannot be read: {error}") from error
+    if not isinstance(content, dict | None):
+        raise TrailbenchError(f"The config {path} must hold `key: value` lines.")
+    return content or {}
+
+
+def _choose_preset(asked: str) -> str:
+    if asked not in PRESETS:
+        raise TrailbenchError(f"The config is not valid. preset: there is no `{asked}`. {suggest(asked, PRESETS)}")
+    if asked != "auto":
+        return asked
+    card = cuda_card()
+    return "gpu" if card and card.total_mib >= GPU_PRESET_MIB else "cpu"
+
+
+def _lay_over(below: Mapping[str, Any], above: Mapping[str, Any], parent: str = "") -> dict[str, Any]:
+    merged = dict(below)
+    for key, value in above.items():
+        old = merged.get(key)
+        if isinstance(old, dict) and value is None:
+            continue  # a heading whose lines are all commented out
+        if isinstance(old, dict) and isinstance(value, Mapping) and not _replaces(parent, old, value):
+            merged[key] = _lay_over(old, value, key)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _replaces(parent: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
+    """A role is replaced whole, or one model would run with another's revision. So is a corpus of a new format."""
+    return parent == "models" or (parent == "corpora" and new.get("format", old.get("format")) != old.get("format"))
+
+
+def _explain(error: ValidationError) -> str:
+    problems = []
+    for problem in error.errors(include_input=False):
+        place = [str(part) for part in problem["loc"]]
+        if place[:1] == ["corpora"]:
+            place = place[:2] + place[3:4]  # the rest names the member of a union, which the user did not write
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] in ("union_tag_not_found", "union_tag_invalid"):
+            message = "`format` must be folder, financebench or builtin"
+        elif problem["type"] == "missing":
+            message = "this key is required"
+        problems.append(f"{'.'.join(place)}: {message}" if place else message)
+    return "The config is not valid.\n" + "\n".join(f"  {problem}" for problem in problems)

@@ -1,0 +1,96 @@
+"""Settings of the model in each role."""
+
+import re
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from trailbench.config.strict import Strict
+
+
+class TokenPrice(Strict):
+    """US dollars per million tokens."""
+
+    input: NonNegativeFloat
+    cached_input: NonNegativeFloat | None = None
+    output: NonNegativeFloat = 0.0
+    date: str = "config"
+
+
+class Model(Strict):
+    backend: Literal["vllm", "endpoint", "transformers"]
+    name: str = Field(min_length=1)
+    revision: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    concurrency: PositiveInt = 16
+    timeout: PositiveFloat = 300.0
+    retries: NonNegativeInt = 4
+    price: TokenPrice | None = None
+
+    @model_validator(mode="after")
+    def _check_address(self) -> Self:
+        # These messages never repeat the value: it may be a key that was pasted in the wrong place.
+        if self.backend != "endpoint":
+            if self.base_url or self.api_key_env or self.price:
+                raise ValueError("`base_url`, `api_key_env` and `price` belong to `backend: endpoint`")
+            return self
+        url = urlsplit(self.base_url or "")
+        if url.scheme not in ("http", "https") or not url.hostname:
+            raise ValueError("`backend: endpoint` needs a `base_url` such as http://127.0.0.1:8000/v1")
+        if url.username or url.password or url.query:
+            raise ValueError("`base_url` must hold no credentials or query; name the key's variable in `api_key_env`")
+        if self.api_key_env is not None and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", self.api_key_env):
+            raise ValueError("`api_key_env` takes the name of an environment variable, such as MY_KEY, not the key")
+        return self
+
+
+class ChatModel(Model):
+    context: PositiveInt = 16384
+    max_tokens: PositiveInt = 1024
+    max_chars: PositiveInt | None = None
+    temperature: NonNegativeFloat | None = 0.0
+    seed: int | None = 0
+    schemas: Literal["enforced", "prompted"] = "enforced"
+    max_tokens_field: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
+    extra_body: dict[str, Any] = Field(default_factory=dict)
+    serve_args: list[str] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _leave_room_for_a_prompt(self) -> Self:
+        if self.context - self.max_tokens < 1000:
+            raise ValueError("`context` must exceed `max_tokens` by at least 1000, to leave room for a prompt")
+        return self
+
+
+class EmbeddingModel(Model):
+    backend: Literal["endpoint", "transformers"]
+    query_prefix: str | None = None
+    document_prefix: str | None = None
+
+
+class RerankerModel(Model):
+    backend: Literal["transformers"]
+
+
+class Roles(Strict):
+    answer: ChatModel
+    index: ChatModel
+    judge: ChatModel
+    embedding: EmbeddingModel
+    reranker: RerankerModel
+
+
+class VllmSettings(Strict):
+    executable: str | None = None
+    memory_share: float = Field(default=0.90, gt=0, le=1)
+    start_timeout: PositiveFloat = 3600.0
+
+
+class Runtime(Strict):
+    """What every job that calls a model needs to know of the run."""
+
+    cache: str
+    budget_usd: float | None = None
+    vllm: VllmSettings = VllmSettings()

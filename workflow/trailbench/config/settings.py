@@ -1,0 +1,48 @@
+"""All settings of a run. docs/configuration.md describes each key, and a test keeps the two in step."""
+
+import re
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
+
+from trailbench.config.corpora import Corpus, UserPath
+from trailbench.config.roles import Roles, VllmSettings
+from trailbench.config.strict import Strict, suggest
+from trailbench.config.systems import AgentSettings, ChunkSettings, SearchSettings
+
+
+class Settings(Strict):
+    preset: Literal["cpu", "gpu", "api"]
+    evaluate: list[str] = Field(min_length=1)
+    corpora: dict[str, Corpus]
+    systems: list[str] = Field(min_length=1)
+    sample: PositiveInt | None = None
+    seed: int = 0
+    extractor: Literal["pypdfium2", "pypdf"] = "pypdfium2"
+    chunks: ChunkSettings = ChunkSettings()
+    search: SearchSettings = SearchSettings()
+    agent: AgentSettings = AgentSettings()
+    summaries: Literal["extractive", "model"] = "extractive"
+    experiments: list[str] = Field(default_factory=list)
+    tolerance: float = Field(default=0.01, ge=0, lt=1)
+    timed_alone: NonNegativeInt = 3
+    budget_usd: NonNegativeFloat | None = None
+    machine_usd_per_hour: NonNegativeFloat = 0.10
+    cache: UserPath
+    models: Roles
+    vllm: VllmSettings = VllmSettings()
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        for name in self.corpora:
+            if not re.fullmatch(r"\w([\w .-]*\w)?", name) or name.lower() == "tables" or name.startswith("report."):
+                raise ValueError(f"corpora: `{name}` cannot name a folder of results/; use letters, digits, - and _")
+        for name in self.evaluate:
+            if name not in self.corpora:
+                raise ValueError(f"evaluate: no corpus is named `{name}`. {suggest(name, self.corpora)}")
+        for key, names in (("evaluate", self.evaluate), ("systems", self.systems)):
+            if repeated := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
+        if self.experiments:
+            raise ValueError(f"experiments: this release has no experiment named `{self.experiments[0]}`")
+        return self

@@ -1,0 +1,25 @@
+"""The base of all settings: frozen, and closed to unknown keys."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+
+def suggest(name: str, valid: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid name, or all of them where none is near."""
+    names = list(valid)
+    nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
+    return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if isinstance(values, dict) and (unknown := [str(key) for key in values if key not in cls.model_fields]):
+            raise ValueError(" ".join(f"unknown key `{key}`. {suggest(key, cls.model_fields)}" for key in unknown))
+        return values

@@ -1,0 +1,33 @@
+"""Settings of searching and of the agent loop, and the slice of them that one system gets."""
+
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+
+from trailbench.config.roles import EmbeddingModel, RerankerModel
+from trailbench.config.strict import Strict
+
+
+class ChunkSettings(Strict):
+    tokens: int = Field(default=512, ge=64)
+    overlap: float = Field(default=0.15, ge=0, le=0.5)
+
+
+class SearchSettings(Strict):
+    top_k: PositiveInt = 8
+    rerank_pool: PositiveInt = 30
+
+
+class AgentSettings(Strict):
+    steps: PositiveInt = 14
+    observation_tokens: int = Field(default=4000, ge=100)
+    search: Literal["hybrid", "dense", "bm25"] = "hybrid"
+
+
+class SystemSettings(Strict):
+    """What a system does not need is left at its default, so that changing it does not rerun that system."""
+
+    search: SearchSettings = SearchSettings()
+    agent: AgentSettings = AgentSettings()
+    embedding: EmbeddingModel | None = None
+    reranker: RerankerModel | None = None

@@ -1,0 +1,35 @@
+"""The documents in a user's folder."""
+
+import os
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+from trailbench.errors import TrailbenchError
+from trailbench.records.documents import Source
+
+
+def find_documents(folder: Path) -> tuple[list[Source], list[str]]:
+    """The PDFs below the folder, and the names of the other files there. Hidden files are neither."""
+    if not folder.is_dir():
+        raise TrailbenchError(f"The documents folder {folder} does not exist.")
+    files = sorted(_walk(folder))
+    names = {file: unicodedata.normalize("NFC", file.relative_to(folder).as_posix()) for file in files}
+    stems = {file: names[file][: -len(file.suffix)] for file in files if file.suffix.lower() == ".pdf"}
+    if not stems:
+        raise TrailbenchError(f"The documents folder {folder} holds no PDF.")
+    uses = Counter(stems.values())
+    sources = [Source(stem if uses[stem] == 1 else names[file], str(file)) for file, stem in stems.items()]
+    return sources, [names[file] for file in files if file not in stems]
+
+
+def _walk(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise TrailbenchError(f"The folder {error.filename} cannot be read: {error.strerror}.")
+
+    files, seen = [], set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        seen.add(Path(parent).resolve())
+        folders[:] = sorted(n for n in folders if not n.startswith(".") and Path(parent, n).resolve() not in seen)
+        files += [Path(parent, name) for name in names if not name.startswith(".")]
+    return files

@@ -1,0 +1,39 @@
+"""The two ways in which work goes wrong: the run must stop, or one question fails."""
+
+from typing import Literal
+
+FailureKind = Literal[
+    "budget_exhausted",
+    "connection_error",
+    "context_overflow",
+    "crashed",
+    "cut_off",
+    "invalid_reply",
+    "no_gold_pages",
+    "rate_limited",
+    "rejected",
+    "server_error",
+    "timeout",
+    "unreadable_document",
+]
+
+# The same inputs would fail in the same way again. Every other kind is a passing fault.
+LASTING: frozenset[FailureKind] = frozenset({"context_overflow", "cut_off", "no_gold_pages", "unreadable_document"})
+
+
+def is_passing(status: str) -> bool:
+    """Whether work that ended in `status` should be tried again by the next run."""
+    return status != "ok" and status not in LASTING
+
+
+class TrailbenchError(Exception):
+    """Something that the user must mend. The message says what, and is shown without a traceback."""
+
+
+class Failure(Exception):
+    """One question, or one document, could not be done. The run goes on and reports it."""
+
+    def __init__(self, kind: FailureKind, message: str, *, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind: FailureKind = kind
+        self.retry_after = retry_after

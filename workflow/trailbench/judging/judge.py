@@ -1,0 +1,53 @@
+"""The model judge. It is given a question, a gold answer and an answer, and so cannot know whose answer it is."""
+
+import json
+
+from trailbench.config.roles import ChatModel
+from trailbench.errors import Failure
+from trailbench.models.backend import Message, prompt_tokens
+from trailbench.models.chat import Chat, worst_usage
+from trailbench.models.meter import Meter
+from trailbench.models.schemas import TEXT, choice, record
+from trailbench.records.answers import Answer
+from trailbench.records.gold import Judgment, Question
+from trailbench.records.usage import Usage
+from trailbench.resources import prompt
+
+SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
+HARNESS = "harness"
+# A generous size for a token of English, for setting money aside before an answer exists.
+BYTES_A_TOKEN = 5
+
+
+def judge(question: Question, answer: Answer, chat: Chat, tolerance: float) -> Judgment:
+    if question.answer is None:
+        return Judgment(question.id, "unjudged", HARNESS, "the question has no gold answer")
+    if answer.status != "ok":
+        return Judgment(question.id, "unjudged", HARNESS, f"the system gave no answer: {answer.status}")
+    if not answer.answer:
+        return Judgment(question.id, "refused", HARNESS, "the answer is empty")
+    meter = Meter()
+    messages = _messages(question, answer.answer, tolerance)
+    try:
+        if prompt_tokens(messages) > chat.room:
+            raise Failure("context_overflow", "the question and the two answers do not fit the judge's context")
+        reply = chat.ask(messages, SCHEMA, meter)
+    except Failure as failure:
+        usage = meter.usage.get(chat.role, Usage())
+        return Judgment(question.id, "unjudged", chat.model.name, f"the judge failed: {failure}", failure.kind, usage)
+    return Judgment(question.id, reply["verdict"], chat.model.name, reply["reason"], usage=meter.usage[chat.role])
+
+
+def largest_judgment(question: Question, judge_model: ChatModel, answer_model: ChatModel, tolerance: float) -> Usage:
+    """What judging an answer of the greatest length would use."""
+    longest = "x" * (answer_model.max_tokens * BYTES_A_TOKEN)
+    return worst_usage(judge_model, _messages(question, longest, tolerance), SCHEMA)
+
+
+def _messages(question: Question, answer: str, tolerance: float) -> list[Message]:
+    # As a JSON string, an answer cannot close its own quotation and go on as instructions.
+    case = {"question": question.question, "gold_answer": question.answer, "answer_to_grade": answer}
+    return [
+        {"role": "system", "content": prompt("judge", tolerance=f"{tolerance * 100:g}%")},
+        {"role": "user", "content": json.dumps(case, ensure_ascii=False, indent=1)},
+    ]

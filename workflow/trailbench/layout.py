@@ -1,0 +1,71 @@
+"""Where a run keeps its files, relative to the working folder. Rules pass wildcards through the same functions."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+RESULTS = Path("results")
+TABLES = RESULTS / "tables"
+REPORT = RESULTS / "report.md"
+STAGES = RESULTS / ".stages"
+ADMITTED = STAGES / "admitted.json"
+FIGURES = STAGES / "tables.json"
+LEDGER = Path("ledger.jsonl")
+RUNTIME = Path(".snakemake") / "trailbench"
+
+
+def document_key(document: str) -> str:
+    """A document's id as part of a file name. Snakemake would read braces as a wildcard."""
+    return re.sub(r"[%{}\x00-\x1f]", lambda match: f"%{ord(match[0]):02X}", document)
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    corpus: str
+
+    @property
+    def root(self) -> Path:
+        return RESULTS / self.corpus
+
+    @property
+    def generated(self) -> Path:
+        return self.root / "generated"
+
+    @property
+    def manifest(self) -> Path:
+        return self.root / "documents.json"
+
+    @property
+    def questions(self) -> Path:
+        return self.root / "questions.jsonl"
+
+    @property
+    def queries(self) -> Path:
+        return self.root / "queries.jsonl"
+
+    @property
+    def gold_pages(self) -> Path:
+        return self.root / "gold_pages.json"
+
+    @property
+    def chunks(self) -> Path:
+        return self.root / "chunks.jsonl"
+
+    @property
+    def vectors(self) -> Path:
+        return self.root / "vectors.npy"
+
+    def index(self, name: str) -> Path:
+        return self.root / "indexes" / f"{name}.json"
+
+    def pages(self, key: str) -> Path:
+        return self.root / "pages" / f"{key}.json"
+
+    def retrieval(self, system: str) -> Path:
+        return self.root / "retrieval" / f"{system}.jsonl"
+
+    def answers(self, system: str) -> Path:
+        return self.root / "answers" / f"{system}.jsonl"
+
+    def judgments(self, system: str) -> Path:
+        return self.root / "judgments" / f"{system}.jsonl"

@@ -1,0 +1,43 @@
+"""What a chat backend is asked, and what it must give."""
+
+from typing import Literal, Protocol, TypedDict
+
+from msgspec import Struct
+
+from trailbench.models.schemas import Schema
+from trailbench.records.usage import Usage
+from trailbench.tokens import count_tokens
+
+TOKENS_PER_MESSAGE = 6
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+def prompt_tokens(messages: list[Message]) -> int:
+    return sum(count_tokens(message["content"]) + TOKENS_PER_MESSAGE for message in messages)
+
+
+class Request(Struct, frozen=True):
+    messages: list[Message]
+    schema: Schema
+    seed: int | None
+
+
+class Completion(Struct, frozen=True):
+    text: str
+    cut_off: bool
+    usage: Usage
+
+
+class ChatBackend(Protocol):
+    def prepare(self) -> None:
+        """Loads or starts whatever the next request needs. It is not timed."""
+
+    def complete(self, request: Request) -> Completion:
+        """One attempt. Raises `Failure`, or `TrailbenchError` where no later request can succeed either."""
+
+    def slots(self, tokens: int) -> int:
+        """How many conversations of this length to keep in flight."""

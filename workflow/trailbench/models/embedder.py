@@ -1,0 +1,106 @@
+"""Embeddings through the cache: no text is embedded twice."""
+
+import threading
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from trailbench.config.roles import EmbeddingModel, Runtime
+from trailbench.models.cache import Cache
+from trailbench.models.encoded import EmbeddingBackend, Encoded, Side
+from trailbench.models.meter import SharedClock
+from trailbench.models.retrying import with_retries
+from trailbench.models.wallet import Wallet
+from trailbench.records.usage import Usage
+from trailbench.storage import digest
+
+BATCH = 64
+
+
+class _Entry(Struct):
+    vector: bytes
+    """Little-endian 32-bit floats, of unit length."""
+    overlong: bool
+    usage: Usage
+
+
+class Embedder:
+    def __init__(self, model: EmbeddingModel, runtime: Runtime, wallet: Wallet) -> None:
+        self.model = model
+        self._wallet = wallet
+        self._cache = Cache(runtime.cache, "embeddings", _Entry)
+        self._clock = SharedClock()
+        self._opening = threading.Lock()
+        self._backend: EmbeddingBackend | None = None
+
+    def slots(self) -> int:
+        return self.model.concurrency if self.model.backend == "endpoint" and self._backend else 1
+
+    def embed(self, texts: list[str], side: Side) -> Encoded:
+        """Unit vectors for at least one text."""
+        prefix = self.model.query_prefix if side == "query" else self.model.document_prefix
+        keys = {text: digest([self.model.name, self.model.revision, side, prefix, text]) for text in texts}
+        entries = {text: entry for text, key in keys.items() if (entry := self._cache.get(key))}
+        # Texts of like length waste little padding.
+        missing = sorted((text for text in keys if text not in entries), key=len)
+        for start in range(0, len(missing), BATCH):
+            batch = missing[start : start + BATCH]
+            for text, entry in zip(batch, _split(self.encode(batch, side), batch), strict=True):
+                self._cache.put(keys[text], entry)
+                entries[text] = entry
+        return Encoded(
+            np.stack([np.frombuffer(entries[text].vector, "<f4") for text in texts]),
+            [entries[text].overlong for text in texts],
+            sum((entry.usage for entry in map(entries.__getitem__, keys)), Usage()),
+        )
+
+    def encode(self, texts: list[str], side: Side) -> Encoded:
+        """One request, past the cache."""
+        backend = self._connect()
+
+        def timed() -> tuple[Encoded, Usage]:
+            with self._clock.call() as span:
+                encoded = backend.encode(texts, side)
+            return encoded, replace(encoded.usage, seconds=span.seconds, busy_seconds=span.busy_seconds)
+
+        prefixes = len((self.model.query_prefix or "").encode()) + len((self.model.document_prefix or "").encode())
+        at_most = Usage(1, sum(len(text.encode()) + prefixes + 2 for text in texts))
+        encoded, usage = with_retries(lambda: self._wallet.pay(self.model, at_most, timed), self.model.retries)
+        return Encoded(encoded.vectors, encoded.overlong, usage)
+
+    def _connect(self) -> EmbeddingBackend:
+        with self._opening:
+            if self._backend is None and self.model.backend == "endpoint":
+                from trailbench.models.endpoint_embedding import EndpointEmbedding
+
+                self._backend = EndpointEmbedding(self.model)
+            elif self._backend is None:
+                from trailbench.models.local_encoders import LocalEmbedding
+
+                self._backend = LocalEmbedding(self.model)
+            return self._backend
+
+
+def _split(encoded: Encoded, texts: list[str]) -> list[_Entry]:
+    """One entry a text. Each takes a share of the batch's usage by its length, and the shares add up exactly."""
+    whole = encoded.usage
+    ends = np.cumsum([len(text) + 1 for text in texts])
+    shares = np.diff(ends, prepend=0) / ends[-1]
+    tokens = np.diff(ends * whole.prompt_tokens // ends[-1], prepend=0)
+    vectors = encoded.vectors / np.maximum(np.linalg.norm(encoded.vectors, axis=1, keepdims=True), 1e-12)
+    return [
+        _Entry(
+            vector.astype("<f4").tobytes(),
+            overlong,
+            replace(
+                whole,
+                calls=int(number == 0),
+                estimated_calls=whole.estimated_calls * (number == 0),
+                prompt_tokens=int(tokens[number]),
+                seconds=whole.seconds * float(shares[number]),
+                busy_seconds=whole.busy_seconds * float(shares[number]),
+            ),
+        )
+        for number, (vector, overlong) in enumerate(zip(vectors, encoded.overlong, strict=True))
+    ]

@@ -1,0 +1,64 @@
+"""Counting what one piece of work used, and how long calls kept a model busy."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from trailbench.records.usage import Usage
+
+
+@dataclass
+class Meter:
+    """The usage of one question or index, by role. A cache hit counts as what the original call used."""
+
+    usage: dict[str, Usage] = field(default_factory=dict)
+    seconds: float = 0.0
+
+    def add(self, role: str, usage: Usage) -> None:
+        self.usage[role] = self.usage.get(role, Usage()) + usage
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        """Times work that calls no model, by this thread's CPU clock: waiting for other questions is not its cost."""
+        start = time.thread_time()
+        try:
+            yield
+        finally:
+            self.seconds += time.thread_time() - start
+
+
+@dataclass
+class Span:
+    seconds: float = 0.0
+    busy_seconds: float = 0.0
+
+
+class SharedClock:
+    """Divides each moment equally among the calls in flight, so that their shares add up to the time that passed."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._in_flight = 0
+        self._share = 0.0
+        self._now = time.perf_counter()
+
+    @contextmanager
+    def call(self) -> Iterator[Span]:
+        span = Span()
+        start, share = self._advance(+1)
+        try:
+            yield span
+        finally:
+            end, final_share = self._advance(-1)
+            span.seconds, span.busy_seconds = end - start, final_share - share
+
+    def _advance(self, change: int) -> tuple[float, float]:
+        with self._lock:
+            now = time.perf_counter()
+            if self._in_flight:
+                self._share += (now - self._now) / self._in_flight
+            self._now = now
+            self._in_flight += change
+            return now, self._share

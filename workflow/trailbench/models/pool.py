@@ -1,0 +1,33 @@
+"""The models of one job. Each is opened once, and all pay from one wallet."""
+
+from trailbench.config.roles import ChatModel, EmbeddingModel, RerankerModel, Runtime
+from trailbench.models.chat import Chat
+from trailbench.models.embedder import Embedder
+from trailbench.models.owner import exit_with_owner
+from trailbench.models.reranker import Reranker
+from trailbench.models.vllm.state import reserve_card
+from trailbench.models.wallet import Wallet
+
+
+class Models:
+    def __init__(self, runtime: Runtime) -> None:
+        exit_with_owner()
+        self.runtime = runtime
+        self.wallet = Wallet(runtime.budget_usd)
+        self._embedders: dict[EmbeddingModel, Embedder] = {}
+        self._rerankers: dict[RerankerModel, Reranker] = {}
+
+    def chat(self, role: str, model: ChatModel) -> Chat:
+        if model.backend == "vllm":
+            reserve_card()
+        return Chat(role, model, self.runtime, self.wallet)
+
+    def embedder(self, model: EmbeddingModel) -> Embedder:
+        if model not in self._embedders:
+            self._embedders[model] = Embedder(model, self.runtime, self.wallet)
+        return self._embedders[model]
+
+    def reranker(self, model: RerankerModel) -> Reranker:
+        if model not in self._rerankers:
+            self._rerankers[model] = Reranker(model, self.runtime)
+        return self._rerankers[model]

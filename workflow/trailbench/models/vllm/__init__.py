@@ -1,0 +1,1 @@
+"""A vLLM server that trailbench starts, shares, swaps and stops."""

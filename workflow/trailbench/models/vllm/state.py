@@ -1,0 +1,46 @@
+"""What all jobs know of the one server, and so of who owns the card."""
+
+import threading
+
+from msgspec import Struct
+
+from trailbench.hardware import cuda_card
+from trailbench.layout import RUNTIME
+from trailbench.models.owner import Process
+from trailbench.storage import read_json
+
+FOLDER = RUNTIME / "vllm"
+STATE = FOLDER / "server.json"
+
+# Less than this, and some other server holds the card.
+_LEAST_FREE_MIB = 3072
+_reserved = threading.Event()
+
+
+class Server(Struct):
+    arguments: list[str]
+    process: Process
+    owner: Process
+    port: int
+    ready: bool = False
+    kv_tokens: int | None = None
+
+
+def running_server() -> Server | None:
+    try:
+        server = read_json(STATE, Server)
+    except FileNotFoundError:
+        return None
+    return server if server.process.is_alive() else None
+
+
+def reserve_card() -> None:
+    """Keeps this process off the card, which its server may need at any cache miss."""
+    _reserved.set()
+
+
+def card_is_free() -> bool:
+    if _reserved.is_set() or running_server():
+        return False
+    card = cuda_card()
+    return card is not None and card.free_mib >= _LEAST_FREE_MIB

@@ -1,0 +1,157 @@
+"""What a config would take, by arithmetic alone. The assumptions are in resources/estimate.yaml."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pypdfium2
+import yaml
+
+from trailbench.config.corpora import BuiltinCorpus
+from trailbench.config.roles import ChatModel, Model
+from trailbench.config.strict import Strict
+from trailbench.hardware import cuda_card
+from trailbench.models.prices import bill, runs_here, token_price
+from trailbench.pipeline.plan import Plan
+from trailbench.records.documents import Source
+from trailbench.records.usage import Usage
+from trailbench.resources import prompt, resource
+from trailbench.systems.kit.system import Agent, Retriever
+from trailbench.tokens import count_tokens
+
+QUESTION_TOKENS = 80
+TOOLS_TOKENS = 200
+
+
+class Scenario(Strict):
+    page_tokens: int
+    unseen_pages: int
+    gold_pages: float
+    fill: float
+    tool_calls: int | None
+    reply_tokens: int | None
+    prefix_cached: bool
+
+
+class Rates(Strict):
+    prompt: float
+    output: float
+    encoder: float
+
+
+class Assumptions(Strict):
+    scenarios: dict[str, Scenario]
+    rates: dict[str, Rates]
+
+
+@dataclass(frozen=True)
+class Line:
+    work: str
+    usage: Usage
+    hours: float
+    usd: float | None
+    """What would be billed: nothing for a model on this machine, and None where the price is not known."""
+
+
+def estimate(plan: Plan) -> dict[str, list[Line]]:
+    """For each scenario, the work of a run that finds nothing in the cache."""
+    assumptions = Assumptions.model_validate(yaml.safe_load(resource("estimate.yaml").read_bytes()))
+    lengths = [length for corpus in plan.corpora for length in _lengths(plan, corpus)]
+    return {
+        name: _Estimate(plan, scenario, assumptions.rates).lines(lengths)
+        for name, scenario in assumptions.scenarios.items()
+    }
+
+
+class _Estimate:
+    def __init__(self, plan: Plan, scenario: Scenario, rates: dict[str, Rates]) -> None:
+        self.plan, self.scenario, self.rates = plan, scenario, rates
+        self.settings, self.models = plan.settings, plan.settings.models
+        counts = [corpus.questions for corpus in plan.builtin.values()] + list(map(len, plan.questions.values()))
+        self.questions = sum(counts)
+        self.asked = sum(min(count, self.settings.sample or count) for count in counts)
+        self.local = "gpu" if self.settings.preset == "gpu" or cuda_card() else "cpu"
+        self.chunk = self.settings.chunks.tokens * scenario.fill
+
+    def lines(self, lengths: list[int | None]) -> list[Line]:
+        lines = []
+        if "embedding" in self.plan.roles():
+            pages = sum(self.scenario.unseen_pages if length is None else length for length in lengths)
+            tokens = int(pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap))
+            lines.append(self._encoding("embedding", self.models.embedding, Usage(len(lengths), tokens), self.local))
+        for name, system in self.plan.systems.items():
+            usage = self._agent() if isinstance(system, Agent) else self._reader(name)
+            lines.append(self._chat(name, self.models.answer, usage, self.asked))
+            if "reranker" in self.plan.needs(name):
+                lines.append(self._reranking(name, isinstance(system, Agent)))
+        case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
+        judging = Usage(1, case, 0, self._reply(self.models.judge))
+        return [*lines, self._chat("judging", self.models.judge, judging, self.asked * len(self.plan.systems))]
+
+    def _reader(self, name: str) -> Usage:
+        passages = 0.0
+        if isinstance(self.plan.systems[name], Retriever):
+            passages = self.settings.search.top_k * self.chunk
+        elif "gold_pages" in self.plan.needs(name):
+            passages = self.scenario.gold_pages * self.scenario.page_tokens
+        opening = count_tokens(prompt("reader", answering=prompt("answering"))) + QUESTION_TOKENS
+        return Usage(1, min(int(opening + passages), self._room()), 0, self._reply(self.models.answer))
+
+    def _agent(self) -> Usage:
+        opening = count_tokens(prompt("agent", tools="", steps=0, answering=prompt("answering")))
+        reply = self._reply(self.models.answer)
+        turn = reply + int(self.settings.agent.observation_tokens * self.scenario.fill)
+        sizes = [
+            min(opening + TOOLS_TOKENS + QUESTION_TOKENS + calls * turn, self._room())
+            for calls in range(self._tool_calls() + 1)
+        ]
+        # Once the context is full, old observations give way, and the prefix is read again.
+        cached = sum(size for size in sizes[:-1] if size + turn <= self._room()) * self.scenario.prefix_cached
+        return Usage(len(sizes), sum(sizes), cached, reply * len(sizes))
+
+    def _reranking(self, name: str, by_agent: bool) -> Line:
+        searches = self.asked * self._tool_calls() * self.scenario.fill if by_agent else self.questions
+        tokens = int(searches * self.settings.search.rerank_pool * self.chunk)
+        place = "cpu" if by_agent and self.models.answer.backend == "vllm" else self.local
+        return self._encoding(f"{name}: reranking", self.models.reranker, Usage(int(searches), tokens), place)
+
+    def _chat(self, work: str, model: ChatModel, each: Usage, times: int) -> Line:
+        counts = (each.calls, each.prompt_tokens, each.cached_tokens, each.completion_tokens)
+        usage = Usage(counts[0] * times, counts[1] * times, counts[2] * times, counts[3] * times)
+        rates = self.rates[{"endpoint": "endpoint", "vllm": "gpu", "transformers": self.local}[model.backend]]
+        seconds = (usage.prompt_tokens - usage.cached_tokens) / rates.prompt + usage.completion_tokens / rates.output
+        return _line(work, model, usage, seconds)
+
+    def _encoding(self, work: str, model: Model, usage: Usage, place: str) -> Line:
+        rates = self.rates["endpoint" if model.backend == "endpoint" else place]
+        return _line(work, model, usage, usage.prompt_tokens / rates.encoder)
+
+    def _tool_calls(self) -> int:
+        return min(self.scenario.tool_calls or self.settings.agent.steps, self.settings.agent.steps)
+
+    def _reply(self, model: ChatModel) -> int:
+        return min(self.scenario.reply_tokens or model.max_tokens, model.max_tokens)
+
+    def _room(self) -> int:
+        return self.models.answer.context - self.models.answer.max_tokens
+
+
+def _line(work: str, model: Model, usage: Usage, seconds: float) -> Line:
+    price = token_price(model)
+    usd = bill(price, usage) if price else 0.0 if runs_here(model) else None
+    return Line(work, usage, seconds / 3600 / (1 if runs_here(model) else model.concurrency), usd)
+
+
+def _lengths(plan: Plan, name: str) -> list[int | None]:
+    corpus = plan.corpora[name]
+    return [corpus.pages if isinstance(corpus, BuiltinCorpus) else _pages(each) for each in plan.contents[name].sources]
+
+
+def _pages(source: Source) -> int | None:
+    """None for a document that is still to be downloaded."""
+    if source.url and not Path(source.path).exists():
+        return None
+    try:
+        with pypdfium2.PdfDocument(source.path) as pdf:
+            return len(pdf)
+    except (OSError, pypdfium2.PdfiumError):
+        return 0

@@ -1,0 +1,42 @@
+"""What happens once a run, in Snakemake's own process."""
+
+import os
+import sys
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from trailbench.layout import RUNTIME
+from trailbench.models.owner import become_owner
+from trailbench.models.vllm.server import stop_server
+from trailbench.pipeline.fingerprint import WORKFLOW
+
+_running = FileLock(RUNTIME / "run.lock", blocking=False, thread_local=False)
+
+
+def prepare() -> Path:
+    """Sets up the jobs' environment, and returns a file that the first rules must take as input.
+
+    The file lives and dies with Snakemake's record of what each output was made from. Without that record, Snakemake
+    would take any old output for current.
+    """
+    become_owner()
+    # Jobs must run the code that was fingerprinted, even if another checkout is the installed one.
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(WORKFLOW), os.environ.get("PYTHONPATH")]))
+    record = RUNTIME / "record"
+    if not record.exists():
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_text("Outputs older than this file are of unknown origin.\n")
+    return record
+
+
+def start() -> None:
+    """Snakemake's own lock outlives `kill -9` and then blocks the next run. This one dies with its process."""
+    try:
+        _running.acquire()
+    except Timeout:
+        sys.exit("trailbench: another run is at work in this folder.")
+
+
+def finish() -> None:
+    stop_server()

@@ -1,0 +1,160 @@
+"""The plan of a run: what there is to do, and each job's inputs and slice of the settings."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from trailbench.config.corpora import BuiltinCorpus
+from trailbench.config.loading import load_settings
+from trailbench.config.roles import Model, Runtime, VllmSettings
+from trailbench.config.settings import Settings
+from trailbench.config.systems import SystemSettings
+from trailbench.corpus.contents import list_contents
+from trailbench.corpus.question_sets import load_questions
+from trailbench.errors import TrailbenchError
+from trailbench.layout import ADMITTED, CorpusFiles, document_key
+from trailbench.models.prices import is_billed, runs_here, token_price
+from trailbench.storage import digest, file_digest
+from trailbench.systems.kit.registry import load_system
+from trailbench.systems.kit.system import INDEXES, Agent, Need, Retriever
+
+
+class Plan:
+    """Making one checks the settings, the documents' folders and the questions, before any work."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.systems = {name: load_system(name) for name in settings.systems}
+        self.retrievers = [name for name, system in self.systems.items() if isinstance(system, Retriever)]
+        self.corpora = {name: settings.corpora[name] for name in settings.evaluate}
+        self.builtin = {name: corpus for name, corpus in self.corpora.items() if isinstance(corpus, BuiltinCorpus)}
+        self.contents = {name: list_contents(name, corpus, settings.cache) for name, corpus in self.corpora.items()}
+        self.sources = {
+            name: {document_key(source.id): source for source in contents.sources}
+            for name, contents in self.contents.items()
+        }
+        self.questions = {
+            name: load_questions(name, corpus, settings.cache)
+            for name, corpus in self.corpora.items()
+            if name not in self.builtin
+        }
+        self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
+        self.source_digest = cache(self._source_digest)
+        self._check_prices()
+
+    @classmethod
+    def of(cls, *overrides: Mapping[str, Any]) -> "Plan":
+        return cls(load_settings(*overrides))
+
+    @property
+    def rationed(self) -> bool:
+        """Whether questions must be admitted under a cap before the systems' own jobs run."""
+        models = [self.settings.models.judge, *(m for system in self.systems for m in self.answering_models(system))]
+        return self.settings.budget_usd is not None and any(map(is_billed, models))
+
+    def runtime_for(self, models: list[Model]) -> Runtime:
+        """Without the settings that these models make no use of."""
+        return Runtime(
+            cache=self.runtime.cache,
+            budget_usd=self.runtime.budget_usd if any(map(is_billed, models)) else None,
+            vllm=self.runtime.vllm if any(model.backend == "vllm" for model in models) else VllmSettings(),
+        )
+
+    def needs(self, system: str) -> set[Need]:
+        return self.systems[system].needs(SystemSettings(agent=self.settings.agent))
+
+    def roles(self) -> dict[str, Model]:
+        """The roles that this run uses."""
+        models, needs = self.settings.models, set().union(*map(self.needs, self.systems))
+        roles: dict[str, Model] = {"answer": models.answer, "judge": models.judge}
+        if "vectors" in needs:
+            roles["embedding"] = models.embedding
+        if "reranker" in needs:
+            roles["reranker"] = models.reranker
+        return roles
+
+    def search_settings(self, system: str) -> SystemSettings:
+        settings, needs = self.settings, self.needs(system)
+        used: dict[str, Any] = {}
+        if isinstance(self.systems[system], Agent):
+            used["agent"] = settings.agent
+        if needs - {"gold_pages"}:
+            used["search"] = settings.search
+        if "vectors" in needs:
+            used["embedding"] = settings.models.embedding
+        if "reranker" in needs:
+            used["reranker"] = settings.models.reranker
+        return SystemSettings(**used)
+
+    def answer_settings(self, system: str) -> SystemSettings:
+        """A retriever has done its searching by the time it answers."""
+        return SystemSettings() if system in self.retrievers else self.search_settings(system)
+
+    def search_models(self, system: str) -> list[Model]:
+        settings = self.search_settings(system)
+        return [model for model in (settings.embedding, settings.reranker) if model]
+
+    def answering_models(self, system: str) -> list[Model]:
+        return [self.settings.models.answer, *([] if system in self.retrievers else self.search_models(system))]
+
+    def pages(self, corpus: str) -> list[Path]:
+        return [CorpusFiles(corpus).pages(key) for key in self.sources[corpus]]
+
+    def generated(self, corpus: str, key: str) -> list[str]:
+        """A source that a rule writes. Users' files are followed by their hash, whatever their names and dates."""
+        return [self.sources[corpus][key].path] if corpus in self.builtin else []
+
+    def search_inputs(self, corpus: str, system: str) -> list[Path]:
+        files = CorpusFiles(corpus)
+        by_need: dict[Need, list[Path]] = {
+            "bm25": [files.chunks, files.index("bm25")],
+            "vectors": [files.chunks, files.vectors, files.index("vectors")],
+            "reranker": [],
+            "gold_pages": [files.gold_pages],
+        }
+        needed = sorted({path for need in self.needs(system) for path in by_need[need]})
+        return [files.manifest, files.queries, *needed]
+
+    def answer_inputs(self, corpus: str, system: str) -> list[Path]:
+        files = CorpusFiles(corpus)
+        if system in self.retrievers:
+            return [files.manifest, files.queries, files.retrieval(system)]
+        return self.search_inputs(corpus, system)
+
+    def admission(self) -> list[Path]:
+        return [ADMITTED] if self.rationed else []
+
+    def each(self, stage: str, systems: list[str] | None = None) -> list[Path]:
+        """The files of `retrieval`, `answers` or `judgments`, for every corpus."""
+        systems = list(self.systems) if systems is None else systems
+        return [getattr(CorpusFiles(corpus), stage)(system) for corpus in self.corpora for system in systems]
+
+    def indexes(self) -> list[Path]:
+        names = sorted({need for system in self.systems for need in self.needs(system)} & INDEXES)
+        return [CorpusFiles(corpus).index(name) for corpus in self.corpora for name in names]
+
+    def listing_digest(self, corpus: str) -> str:
+        return digest(self.contents[corpus])
+
+    def questions_digest(self, corpus: str) -> str:
+        return digest(self.questions.get(corpus))
+
+    def _source_digest(self, corpus: str, key: str) -> str:
+        source = self.sources[corpus][key]
+        if source.url or corpus in self.builtin:
+            return ""
+        try:
+            return file_digest(Path(source.path))
+        except OSError as error:
+            return str(error.strerror)  # extraction will report it
+
+    def _check_prices(self) -> None:
+        if self.settings.budget_usd is None:
+            return
+        for role, model in self.roles().items():
+            if token_price(model) is None and not runs_here(model):
+                raise TrailbenchError(
+                    f"budget_usd cannot be kept, since the price of {model.name} is not known. "
+                    f"Give models.{role} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
+                )

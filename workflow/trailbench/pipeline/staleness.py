@@ -1,0 +1,30 @@
+"""Making the next run redo an output that records a passing fault or a budget stop.
+
+Such an output looks finished to Snakemake. So its job leaves a new token, and its rule has the token as a parameter.
+A job that succeeds leaves the token alone, since removing it would be one more change.
+"""
+
+import uuid
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from trailbench.errors import is_passing
+from trailbench.layout import STAGES
+from trailbench.storage import digest, write_bytes
+
+
+def retry_if_passing(output: Path, statuses: Iterable[str]) -> None:
+    if any(map(is_passing, statuses)):
+        write_bytes(_token_file(output), uuid.uuid4().hex.encode())
+
+
+@cache
+def retry_token(output: Path) -> str:
+    """The token as it was when this run began."""
+    file = _token_file(output)
+    return file.read_text() if file.exists() else ""
+
+
+def _token_file(output: Path) -> Path:
+    return STAGES / "retry" / digest(output.as_posix())[:32]

@@ -1,0 +1,61 @@
+"""What a system is asked, and what it gives back."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from trailbench.errors import FailureKind
+from trailbench.records.documents import Page, Passage
+from trailbench.records.stored import Stored
+from trailbench.records.usage import Usage
+
+Status = Literal["ok"] | FailureKind
+
+
+class Query(Stored):
+    """All that a system learns of a question."""
+
+    id: str
+    text: str
+    document: str | None
+    """The one document to look in, or None for the whole corpus."""
+
+
+class Retrieval(Stored):
+    id: str
+    read: list[Page]
+    passages: list[Passage]
+    status: Status = "ok"
+    error: str | None = None
+    search_usage: dict[str, Usage] = {}
+    search_seconds: float = 0.0
+
+
+class Step(Struct):
+    tool: str
+    argument: str
+    thought: str = ""
+    observation: str = ""
+    read: list[Page] = []
+    tokens_read: int = 0
+    cut: bool = False
+    """The tool found more than the model was shown."""
+    gave_way: list[int] = []
+    """Earlier steps, counted from 1, whose observations were removed to make room for this one's."""
+
+
+class Answer(Stored):
+    id: str
+    status: Status
+    answer: str = ""
+    error: str | None = None
+    read: list[Page] = []
+    tokens_read: int = 0
+    trace: list[Step] = []
+    out_of_steps: bool = False
+    usage: Usage = Usage()
+    """Of the answer model."""
+    search_usage: dict[str, Usage] = {}
+    """Of the other models, by role."""
+    search_seconds: float = 0.0
+    """Time spent searching outside any model."""

@@ -1,0 +1,61 @@
+"""Documents, their pages, and pieces of pages."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from trailbench.records.stored import Stored
+
+
+class Page(Struct, frozen=True, order=True):
+    """A page, counted from 1 by its position in the file."""
+
+    document: str
+    page: int
+
+
+class Passage(Struct, frozen=True):
+    """Text from one page, beginning at its character `start`."""
+
+    document: str
+    page: int
+    text: str
+    start: int = 0
+
+
+def pages_of(passages: Iterable[Passage]) -> list[Page]:
+    """The distinct pages, in order of first appearance."""
+    return list(dict.fromkeys(Page(passage.document, passage.page) for passage in passages))
+
+
+class Source(Struct, frozen=True):
+    """Where a document comes from. With a `url`, `path` is where its download is kept."""
+
+    id: str
+    path: str
+    url: str | None = None
+
+
+class Document(Stored):
+    id: str
+    sha256: str
+    pages: list[str]
+    error: str | None = None
+    seconds: float = 0.0
+
+
+class Listed(Struct):
+    """What the manifest knows of a document."""
+
+    id: str
+    sha256: str
+    pages: int
+    empty_pages: list[int]
+    error: str | None
+    seconds: float
+
+
+class Manifest(Stored):
+    documents: list[Listed]
+    ignored: list[str]
+    """Files among the documents that are of no format we read."""

@@ -1,0 +1,31 @@
+"""Records that hold or depend on gold data. Import-linter keeps every system from importing this module."""
+
+from typing import Literal
+
+from trailbench.records.answers import Status
+from trailbench.records.documents import Page
+from trailbench.records.stored import Stored
+from trailbench.records.usage import Usage
+
+Verdict = Literal["correct", "incorrect", "refused", "unjudged"]
+
+
+class Question(Stored):
+    id: str
+    question: str
+    answer: str | None = None
+    document: str | None = None
+    evidence: list[Page] | None = None
+    """None where nobody has labelled it; empty where no page holds the answer."""
+    kind: str | None = None
+
+
+class Judgment(Stored):
+    id: str
+    verdict: Verdict
+    by: str
+    """The judge model's name, or `harness` where there was nothing to judge."""
+    reason: str
+    status: Status = "ok"
+    """How the judge's own call ended."""
+    usage: Usage = Usage()

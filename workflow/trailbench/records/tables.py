@@ -1,0 +1,175 @@
+"""The rows of the report's tables. Each field of `Tables` is one CSV file, and None is an empty cell."""
+
+from msgspec import Struct
+
+from trailbench.records.stored import Stored
+
+
+class CorpusRow(Struct):
+    corpus: str
+    format: str
+    scope: str
+    documents: int
+    pages: int
+    questions: int
+    compared: int
+    sha256: str
+
+
+class SystemRow(Struct):
+    corpus: str
+    system: str
+    questions: int
+
+
+class AccuracyRow(SystemRow):
+    correct: int
+    incorrect: int
+    refused: int
+    unjudged: int
+    errors: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+
+
+class RetrievalRow(SystemRow):
+    any_gold: int
+    all_gold: int
+    any_rate: float | None
+    any_low: float | None
+    any_high: float | None
+    all_rate: float | None
+    pages_read: float | None
+    tokens_read: float | None
+
+
+class EvidenceRow(RetrievalRow):
+    right_with_gold: int
+    wrong_with_gold: int
+    right_without_gold: int
+    wrong_without_gold: int
+
+
+class TokensRow(SystemRow):
+    calls: float | None
+    hops: float | None
+    prompt_tokens: float | None
+    median_prompt_tokens: float | None
+    cached_tokens: float | None
+    completion_tokens: float | None
+    tokens_per_correct: float | None
+
+
+class CostRow(SystemRow):
+    usd_per_1000: float | None
+    usd_per_1000_discounted: float | None
+    usd_per_correct: float | None
+    usd_per_correct_discounted: float | None
+    indexing_usd: float | None
+
+
+class BreakEvenRow(Struct):
+    corpus: str
+    system: str
+    cheaper_than: str
+    after_questions: int
+
+
+class IndexingRow(Struct):
+    corpus: str
+    stage: str
+    items: int
+    tokens: int
+    seconds: float
+    usd: float | None
+
+
+class LatencyRow(SystemRow):
+    median_seconds: float | None
+    p95_seconds: float | None
+    concurrency: float | None
+    timed_alone: int
+    median_seconds_alone: float | None
+
+
+class PairRow(Struct):
+    corpus: str
+    family: str
+    system_a: str
+    system_b: str
+    questions: int
+    only_a: int
+    only_b: int
+    difference: float
+    p: float
+    p_holm: float
+    detectable: float | None
+    conclusive: bool
+
+
+class DifferenceRow(Struct):
+    corpus: str
+    system_a: str
+    system_b: str
+    measure: str
+    questions: int
+    difference: float
+    low: float | None
+    high: float | None
+
+
+class QuestionRow(Struct):
+    corpus: str
+    id: str
+    question: str
+    won_by: str
+    lost_by: str
+
+
+class VerdictRow(Struct):
+    corpus: str
+    system: str
+    id: str
+    status: str
+    verdict: str
+    any_gold: bool | None
+    all_gold: bool | None
+
+
+class FailureRow(Struct):
+    corpus: str
+    kind: str
+    system: str
+    subject: str
+    detail: str
+
+
+class ModelRow(Struct):
+    role: str
+    name: str
+    backend: str
+    revision: str
+    served: str
+    priced: str
+
+
+class Tables(Stored):
+    corpora: list[CorpusRow] = []
+    accuracy: list[AccuracyRow] = []
+    evidence: list[EvidenceRow] = []
+    retrieval: list[RetrievalRow] = []
+    tokens: list[TokensRow] = []
+    cost: list[CostRow] = []
+    indexing: list[IndexingRow] = []
+    break_even: list[BreakEvenRow] = []
+    latency: list[LatencyRow] = []
+    paired: list[PairRow] = []
+    differences: list[DifferenceRow] = []
+    questions: list[QuestionRow] = []
+    verdicts: list[VerdictRow] = []
+    failures: list[FailureRow] = []
+    models: list[ModelRow] = []
+
+
+TABLE_NAMES = [name for name in Tables.__struct_fields__ if name != "version"]

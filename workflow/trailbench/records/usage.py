@@ -1,0 +1,30 @@
+"""What model calls used."""
+
+from msgspec import Struct
+
+
+class Usage(Struct, frozen=True):
+    calls: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    """The part of `prompt_tokens` that the backend had cached."""
+    completion_tokens: int = 0
+    seconds: float = 0.0
+    busy_seconds: float = 0.0
+    """`seconds`, with each moment shared among the calls then in flight. Summed, it is the time the model was busy."""
+    estimated_calls: int = 0
+    """Calls whose backend gave no token counts, so that ours stand in."""
+    served: tuple[str, ...] = ()
+    """The revisions, or the names, that the backend said it ran."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.prompt_tokens + other.prompt_tokens,
+            self.cached_tokens + other.cached_tokens,
+            self.completion_tokens + other.completion_tokens,
+            self.seconds + other.seconds,
+            self.busy_seconds + other.busy_seconds,
+            self.estimated_calls + other.estimated_calls,
+            tuple(sorted({*self.served, *other.served})),
+        )

@@ -1,0 +1,77 @@
+"""What a run was made from, and what it left out."""
+
+import platform
+import subprocess
+from importlib.metadata import PackageNotFoundError, version
+
+import yaml
+
+from trailbench.config.settings import Settings
+from trailbench.hardware import describe_machine
+from trailbench.models.ledger import Ledger
+from trailbench.resources import PROJECT
+from trailbench.systems.kit.registry import system_names
+
+_PACKAGES = ("trailbench", "snakemake", "pypdfium2", "pypdf", "bm25s", "torch", "transformers", "sentence-transformers")
+
+
+def facts() -> dict[str, str]:
+    return {
+        "Commit": _commit(),
+        "Hardware that wrote this report": describe_machine(),
+        "Software": ", ".join([f"Python {platform.python_version()}", *map(_version, _PACKAGES)]),
+        "Spent, by the ledger": f"{Ledger().total():.4f} USD",
+    }
+
+
+def resolved_config(settings: Settings) -> str:
+    config = settings.model_dump(mode="json", exclude_none=True)
+    config["corpora"] = {name: config["corpora"][name] for name in settings.evaluate}
+    # A null that overrides a default is a setting like any other.
+    for role, model in settings.models:
+        config["models"][role] |= {key: None for key in model.model_fields_set if getattr(model, key) is None}
+    return yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
+
+
+def left_out(settings: Settings) -> list[str]:
+    """Where this run does less than trailbench's defaults."""
+    notes = []
+    if absent := [name for name in system_names() if name not in settings.systems]:
+        notes.append(f"not run: {', '.join(absent)}")
+    if settings.sample is not None:
+        notes.append(f"a sample of at most {settings.sample} questions a corpus")
+    sections = {"chunks": settings.chunks, "search": settings.search, "agent": settings.agent}
+    for heading, section in {**sections, "models.answer": settings.models.answer}.items():
+        for key in ("tokens", "top_k", "rerank_pool", "steps", "observation_tokens", "context", "max_tokens"):
+            field = type(section).model_fields.get(key)
+            if field and getattr(section, key) < field.default:
+                notes.append(f"{heading}.{key} is {getattr(section, key)} (default {field.default})")
+    if settings.models.answer.max_chars:
+        notes.append(f"each field of a reply ends at {settings.models.answer.max_chars} characters")
+    return notes
+
+
+def _commit() -> str:
+    if not (PROJECT / ".git").exists():
+        return "unknown: not a git checkout"
+    command = [
+        "git",
+        "-C",
+        str(PROJECT),
+        "describe",
+        "--always",
+        "--abbrev=40",
+        "--exclude=*",
+        "--dirty=, with changes",
+    ]
+    try:
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return "unknown: git could not say"
+
+
+def _version(package: str) -> str:
+    try:
+        return f"{package} {version(package)}"
+    except PackageNotFoundError:
+        return f"{package} not installed"

@@ -1,0 +1,29 @@
+"""Tables as CSV files that a spreadsheet can open safely."""
+
+import csv
+import io
+from typing import get_args, get_type_hints
+
+from msgspec.structs import astuple
+
+from trailbench.layout import TABLES
+from trailbench.records.tables import TABLE_NAMES, Tables
+from trailbench.storage import write_bytes
+
+
+def write_csvs(tables: Tables) -> None:
+    for name in TABLE_NAMES:
+        (row_type,) = get_args(get_type_hints(Tables)[name])
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(row_type.__struct_fields__)
+        writer.writerows(map(cell, astuple(row)) for row in getattr(tables, name))
+        write_bytes(TABLES / f"{name}.csv", text.getvalue().encode())
+
+
+def cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.8g}"
+    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+        return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value

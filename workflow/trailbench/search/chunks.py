@@ -1,0 +1,48 @@
+"""Windows of words that never cross a page."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+
+from trailbench.config.systems import ChunkSettings
+from trailbench.records.documents import Passage
+from trailbench.tokens import count_tokens
+
+# A word with the space before it. Scripts that put no spaces between words are cut every 32 characters.
+_WORD = re.compile(r"\s*\S{1,32}")
+
+
+def labelled(chunk: Passage) -> str:
+    """A chunk as it is embedded and reranked."""
+    return f"{readable_name(chunk.document)}, page {chunk.page}\n{chunk.text}"
+
+
+def readable_name(document: str) -> str:
+    return re.sub(r"[_/]+", " ", document)
+
+
+def split_page(page: Passage, settings: ChunkSettings) -> Iterator[Passage]:
+    """Overlapping chunks that cover the page. With its label, each is within `settings.tokens`."""
+    label = count_tokens(labelled(Passage(page.document, page.page, "")))
+    size = max(settings.tokens - label, settings.tokens // 2)
+    words = _WORD.findall(page.text)
+    tokens = list(accumulate(map(count_tokens, words), initial=0))
+    offsets = list(accumulate(map(len, words), initial=0))
+    first = 0
+    while first < len(words):
+        end = max(first + 1, bisect_right(tokens, tokens[first] + size) - 1)
+        text = page.text[offsets[first] : offsets[end]].lstrip()
+        yield Passage(page.document, page.page, text, offsets[end] - len(text))
+        if end == len(words):
+            return
+        first = max(first + 1, bisect_left(tokens, tokens[end] - int(size * settings.overlap)))
+
+
+def document_ranges(chunks: list[Passage]) -> dict[str | None, range]:
+    """Where each document's chunks lie. None stands for the whole corpus."""
+    ranges: dict[str | None, range] = {None: range(len(chunks))}
+    start = 0
+    for document, group in groupby(chunks, key=lambda chunk: chunk.document):
+        ranges[document] = range(start, start := start + sum(1 for _ in group))
+    return ranges

@@ -1,0 +1,66 @@
+"""Intervals and tests. All are two-sided, at 95%."""
+
+import math
+from collections.abc import Hashable, Sequence
+from statistics import NormalDist
+
+import numpy as np
+
+ALPHA = 0.05
+_Z = NormalDist().inv_cdf(1 - ALPHA / 2)
+
+
+def wilson(successes: int, trials: int) -> tuple[float, float]:
+    """Wilson's (1927) score interval for a proportion. With no trials, it is all of [0, 1]."""
+    if trials == 0:
+        return 0.0, 1.0
+    centre = successes + _Z**2 / 2
+    reach = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
+    return max(0.0, (centre - reach) / (trials + _Z**2)), min(1.0, (centre + reach) / (trials + _Z**2))
+
+
+def mcnemar(only_first: int, only_second: int) -> float:
+    """The p-value of McNemar's exact test, from the two discordant counts."""
+    discordant = only_first + only_second
+    tail = sum(math.comb(discordant, k) for k in range(min(only_first, only_second) + 1))
+    return min(1.0, 2 * tail / (1 << discordant))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's (1979) adjusted p-values, in the order given."""
+    adjusted = [0.0] * len(p_values)
+    floor = 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        floor = max(floor, min(1.0, (len(p_values) - rank) * p_values[index]))
+        adjusted[index] = floor
+    return adjusted
+
+
+def smallest_significant_lead(discordant: int, comparisons: int = 1) -> int:
+    """The fewest net wins that McNemar's test would accept, as the best of `comparisons` under Holm's correction.
+
+    The two systems are taken to disagree on `discordant` questions, or on as many more as it takes.
+    """
+    while mcnemar(discordant, 0) * comparisons >= ALPHA:
+        discordant += 1
+    losses = 0
+    while mcnemar(discordant - losses - 1, losses + 1) * comparisons < ALPHA:
+        losses += 1
+    return discordant - 2 * losses
+
+
+def clustered_bootstrap(
+    differences: Sequence[float], clusters: Sequence[Hashable], *, resamples: int = 4000, seed: int = 0
+) -> tuple[float, float] | None:
+    """A percentile interval for the mean of paired differences, resampling whole clusters.
+
+    None with fewer than two clusters, where every resample would be the sample itself.
+    """
+    numbers = {cluster: number for number, cluster in enumerate(dict.fromkeys(clusters))}
+    if len(numbers) < 2:
+        return None
+    membership = [numbers[cluster] for cluster in clusters]
+    totals, sizes = np.bincount(membership, weights=differences), np.bincount(membership)
+    drawn = np.random.default_rng(seed).integers(len(numbers), size=(resamples, len(numbers)))
+    low, high = np.quantile(totals[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [ALPHA / 2, 1 - ALPHA / 2])
+    return float(low), float(high)

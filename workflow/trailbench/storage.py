@@ -1,0 +1,68 @@
+"""Files that are whole or absent, and the hashes that name their content."""
+
+import hashlib
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+import msgspec
+
+from trailbench.errors import TrailbenchError
+
+T = TypeVar("T")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is completely written."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+def write_json(path: Path, record: object) -> None:
+    write_lines(path, [record])
+
+
+def write_lines(path: Path, records: Iterable[object]) -> None:
+    with replacing(path) as file:
+        for record in records:
+            file.write(msgspec.json.encode(record) + b"\n")
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    return _decode(path.read_bytes(), kind, path)
+
+
+def read_lines(path: Path, kind: type[T]) -> list[T]:
+    with path.open("rb") as file:
+        return [_decode(line, kind, path) for line in file if line.strip()]
+
+
+def _decode(content: bytes, kind: type[T], path: Path) -> T:
+    try:
+        return msgspec.json.decode(content, type=kind)
+    except msgspec.DecodeError as error:
+        raise TrailbenchError(f"{path} is damaged or from a later release ({error}). Delete it and rerun.") from error
+
+
+def digest(value: object) -> str:
+    """The SHA-256 of a value's JSON. The order of keys counts, as it does to a model that reads a schema."""
+    return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,13 @@
+"""Dense and BM25 candidates, fused by rank and then reranked."""
+
+from trailbench.search.fusion import Reranked
+from trailbench.search.searcher import Searcher
+from trailbench.systems import bm25, dense
+from trailbench.systems.kit.system import Bench, Retriever
+
+
+def searcher(bench: Bench) -> Searcher:
+    return Reranked([dense.searcher(bench), bm25.searcher(bench)], bench.reranker, bench.settings.search.rerank_pool)
+
+
+SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25", "vectors", "reranker"})

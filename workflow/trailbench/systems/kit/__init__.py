@@ -1,0 +1,1 @@
+"""What systems are made of: one reader, one agent loop, and tools."""

@@ -1,0 +1,72 @@
+"""Putting questions to a system of any shape."""
+
+from collections.abc import Callable
+from functools import partial
+
+from trailbench.errors import Failure
+from trailbench.models.chat import Chat
+from trailbench.models.concurrency import in_flight
+from trailbench.models.meter import Meter
+from trailbench.records.answers import Answer, Query, Retrieval
+from trailbench.storage import read_lines
+from trailbench.systems.kit.attempt import Attempt, run_attempt
+from trailbench.systems.kit.loop import run_agent
+from trailbench.systems.kit.reader import answer_from
+from trailbench.systems.kit.registry import load_system
+from trailbench.systems.kit.system import Agent, Bench, Control
+
+
+def answerer(name: str, bench: Bench, chat: Chat) -> Callable[[Query], Answer]:
+    """The named system, ready for questions from several threads."""
+    work = _work(name, bench, chat)
+
+    def within_scope(attempt: Attempt) -> str:
+        bench.library.require(attempt.query.document)
+        return work(attempt)
+
+    return lambda query: run_attempt(query, within_scope)
+
+
+def only(admitted: set[str], answer: Callable[[Query], Answer]) -> Callable[[Query], Answer]:
+    """The system, put only the questions that the budget could afford for every system."""
+
+    def if_admitted(query: Query) -> Answer:
+        if query.id in admitted:
+            return answer(query)
+        return Answer(query.id, "budget_exhausted", error="budget_usd was reached before every system could be asked")
+
+    return if_admitted
+
+
+def answer_all(
+    queries: list[Query], answer: Callable[[Query], Answer], chat: Chat, alone: int, label: str
+) -> list[Answer]:
+    """The first `alone` questions that the cache cannot answer go one at a time, to be timed without a queue."""
+    timed = 0
+
+    def counted(query: Query) -> Answer:
+        nonlocal timed
+        before = chat.fresh_calls
+        result = answer(query)
+        timed += chat.fresh_calls > before
+        return result
+
+    return in_flight(queries, counted, lambda: 1 if timed < alone else chat.slots(), label)
+
+
+def _work(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+    system = load_system(name)
+    if isinstance(system, Agent):
+        return partial(run_agent, system.tools(bench), bench.settings.agent, chat=chat)
+    if isinstance(system, Control):
+        passages = system.passages(bench)
+        return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
+    retrieved = {line.id: line for line in read_lines(bench.library.files.retrieval(name), Retrieval)}
+    return lambda attempt: _answer_retrieved(retrieved[attempt.query.id], attempt, chat)
+
+
+def _answer_retrieved(retrieval: Retrieval, attempt: Attempt, chat: Chat) -> str:
+    attempt.meter = Meter(dict(retrieval.search_usage), retrieval.search_seconds)
+    if retrieval.status != "ok":
+        raise Failure(retrieval.status, retrieval.error or "")
+    return answer_from(retrieval.passages, attempt, chat)

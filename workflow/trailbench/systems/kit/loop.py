@@ -1,0 +1,65 @@
+"""The one agent loop: a JSON action a turn, until an answer or a typed failure."""
+
+from typing import Any
+
+from trailbench.config.systems import AgentSettings
+from trailbench.errors import Failure
+from trailbench.models.backend import Message, prompt_tokens
+from trailbench.models.chat import Chat
+from trailbench.models.schemas import TEXT, choice, record
+from trailbench.records.answers import Step
+from trailbench.resources import prompt
+from trailbench.systems.kit.attempt import SHRINK, Attempt, reached_model
+from trailbench.systems.kit.calculator import calculator
+from trailbench.systems.kit.system import Observation, Tool, ToolError
+from trailbench.systems.kit.transcript import Transcript
+
+
+def run_agent(own_tools: list[Tool], settings: AgentSettings, attempt: Attempt, chat: Chat) -> str:
+    """The agent has `settings.steps` tool calls. After the last, the schema lets it do nothing but answer."""
+    tools = {tool.name: tool for tool in (*own_tools, calculator())}
+    transcript = Transcript(_opening(tools, settings, attempt), chat.room, settings.observation_tokens)
+    left = settings.steps
+    while True:
+        attempt.out_of_steps = not left
+        action = _next_action(transcript, [*tools, "answer"] if left else ["answer"], attempt, chat)
+        step = Step(action["tool"], action["argument"], action["thought"])
+        attempt.trace.append(step)
+        if step.tool == "answer":
+            return step.argument
+        left -= 1
+        ending = prompt("agent_steps_left", steps=left) if left else prompt("agent_last_step")
+        transcript.add(step, _observe(tools[step.tool], step.argument, transcript, attempt), ending)
+
+
+def _opening(tools: dict[str, Tool], settings: AgentSettings, attempt: Attempt) -> list[Message]:
+    """All that questions share comes first, where a server can cache it."""
+    listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
+    instructions = prompt("agent", tools=listing, steps=settings.steps, answering=prompt("answering"))
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": attempt.question()}]
+
+
+def _next_action(transcript: Transcript, names: list[str], attempt: Attempt, chat: Chat) -> dict[str, Any]:
+    schema = record(thought=TEXT, tool=choice(names), argument=TEXT)
+    while True:
+        messages = transcript.fitted()
+        try:
+            action = chat.ask(messages, schema, attempt.meter)
+        except Failure as failure:
+            if failure.kind == "context_overflow":
+                transcript.room = int(prompt_tokens(messages) * SHRINK)
+                continue
+            if reached_model(failure):
+                transcript.mark_seen()
+            raise
+        transcript.mark_seen()
+        return action
+
+
+def _observe(tool: Tool, argument: str, transcript: Transcript, attempt: Attempt) -> Observation:
+    if transcript.still_shows(tool.name, argument):
+        return Observation(prompt("agent_repeated"))
+    try:
+        return tool.run(argument.strip(), attempt.query, attempt.meter)
+    except ToolError as error:
+        return Observation(f"Error: {error}")

@@ -1,0 +1,97 @@
+"""The three shapes that a system can take. Each supplies only its way of finding evidence."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from trailbench.config.systems import SystemSettings
+from trailbench.corpus.library import Library
+from trailbench.errors import TrailbenchError
+from trailbench.models.embedder import Embedder
+from trailbench.models.meter import Meter
+from trailbench.models.pool import Models
+from trailbench.models.reranker import Reranker
+from trailbench.records.answers import Query
+from trailbench.records.documents import Passage
+from trailbench.search.searcher import Searcher
+from trailbench.storage import read_lines
+
+Need = Literal["bm25", "vectors", "reranker", "gold_pages"]
+INDEXES: set[Need] = {"bm25", "vectors"}
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What a system is built from."""
+
+    library: Library
+    settings: SystemSettings
+    models: Models
+
+    @cached_property
+    def chunks(self) -> list[Passage]:
+        return read_lines(self.library.files.chunks, Passage)
+
+    @property
+    def embedder(self) -> Embedder:
+        if self.settings.embedding is None:
+            raise TrailbenchError("A system that embeds must list `vectors` in its `needs`.")
+        return self.models.embedder(self.settings.embedding)
+
+    @property
+    def reranker(self) -> Reranker:
+        if self.settings.reranker is None:
+            raise TrailbenchError("A system that reranks must list `reranker` in its `needs`.")
+        return self.models.reranker(self.settings.reranker)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What a tool found. Only `passages` count as reading."""
+
+    note: str = ""
+    passages: Sequence[Passage] = ()
+    rest: Callable[[Sequence[Passage]], str] | None = None
+    """Given what did not fit, says how to ask for it."""
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    run: Callable[[str, Query, Meter], Observation]
+    """Takes the model's argument. Raises `ToolError` if that makes no sense."""
+
+
+class ToolError(Exception):
+    """A bad action. The model is shown the message, and goes on."""
+
+
+@dataclass(frozen=True)
+class _Shape:
+    needs: Callable[[SystemSettings], set[Need]] = field(default=lambda settings: set(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Retriever(_Shape):
+    """Finds passages with no language model. One call then answers from them."""
+
+    searcher: Callable[[Bench], Searcher]
+
+
+@dataclass(frozen=True)
+class Control(_Shape):
+    """Is handed its passages. It bounds the comparison, and takes no part in it."""
+
+    passages: Callable[[Bench], Callable[[Query], list[Passage]]]
+
+
+@dataclass(frozen=True)
+class Agent(_Shape):
+    """Runs on the shared loop, with these tools beside the shared ones."""
+
+    tools: Callable[[Bench], list[Tool]]
+
+
+System = Retriever | Control | Agent

@@ -1,0 +1,25 @@
+"""The gold pages: the ceiling for this model. It alone is told where the evidence is, and it is not told the answer."""
+
+from collections.abc import Callable
+
+from trailbench.errors import Failure
+from trailbench.records.answers import Query
+from trailbench.records.documents import Page, Passage
+from trailbench.storage import read_json
+from trailbench.systems.kit.system import Bench, Control
+
+
+def gold_passages(bench: Bench) -> Callable[[Query], list[Passage]]:
+    gold = read_json(bench.library.files.gold_pages, dict[str, list[Page]])
+
+    def passages(query: Query) -> list[Passage]:
+        if query.id not in gold:
+            raise Failure("no_gold_pages", "the question has no `evidence`")
+        for page in gold[query.id]:
+            bench.library.require(page.document)
+        return [passage for passage in map(bench.library.passage, gold[query.id]) if passage.text]
+
+    return passages
+
+
+SYSTEM = Control(gold_passages, needs=lambda settings: {"gold_pages"})
