@@ -2,13 +2,13 @@ rule ration_budget:
     input:
         [plan.answer_inputs(corpus, system) for corpus in plan.corpora for system in plan.systems],
         [CorpusFiles(corpus).questions for corpus in plan.corpora],
-        after=ancient(scheduling.before(plan, "answer")),
+        backend=scheduling.backend_inputs(settings, "answer"),
     output:
         ADMITTED,
-    threads: scheduling.TORCH_THREADS
+    priority: Priority.ANSWERING
+    threads: workflow.cores
     resources:
         gpu=scheduling.gpu(plan.roles().values()),
-        endpoint=1,
     params:
         job=lambda w: arguments(
             corpora=list(plan.corpora),
@@ -30,14 +30,13 @@ rule answer_questions:
     input:
         lambda w: plan.answer_inputs(w.corpus, w.system),
         admitted=plan.admission(),
-        after=ancient(scheduling.before(plan, "answer")),
+        backend=scheduling.backend_inputs(settings, "answer"),
     output:
         CORPUS.answers("{system}"),
-    priority: 20
-    threads: lambda w: scheduling.threads(plan.answering_models(w.system))
+    priority: Priority.ANSWERING
+    threads: workflow.cores
     resources:
         gpu=lambda w: scheduling.gpu(plan.answering_models(w.system)),
-        endpoint=lambda w: scheduling.endpoint(plan.answering_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

@@ -8,6 +8,7 @@ for name, corpus in plan.builtin.items():
         output:
             [source.path for source in plan.contents[name].sources],
             CorpusFiles(name).generated / "questions.jsonl",
+        priority: Priority.PREPARING
         params:
             job=lambda w, job=arguments(corpus=name, settings=corpus.model_copy(update={"scope": "document"})): job,
             code=fingerprint("generate_corpus"),
@@ -21,8 +22,11 @@ rule extract_pages:
         lambda w: plan.generated(w.corpus, w.document),
     output:
         CORPUS.pages("{document}"),
+    priority: Priority.PREPARING
     params:
-        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], extractor=settings.extractor),
+        job=lambda w: arguments(
+            corpus=w.corpus, source=plan.sources[w.corpus][w.document], extractor=settings.extractor
+        ),
         content=lambda w: plan.source_digest(w.corpus, w.document),
         code=fingerprint("extract_pages"),
         retry=lambda w: retry_token(CorpusFiles(w.corpus).pages(w.document)),
@@ -35,6 +39,7 @@ rule list_documents:
         lambda w: plan.pages(w.corpus),
     output:
         CORPUS.manifest,
+    priority: Priority.PREPARING
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.listing_digest(w.corpus),
@@ -51,6 +56,7 @@ rule prepare_questions:
         questions=CORPUS.questions,
         queries=CORPUS.queries,
         gold_pages=CORPUS.gold_pages,
+    priority: Priority.PREPARING
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.questions_digest(w.corpus),

@@ -2,14 +2,13 @@ rule judge_answers:
     input:
         answers=rules.answer_questions.output,
         questions=rules.prepare_questions.output.questions,
-        after=ancient(scheduling.before(plan, "judge")),
+        backend=scheduling.backend_inputs(settings, "judge"),
     output:
         CORPUS.judgments("{system}"),
-    priority: 10
-    threads: scheduling.threads([models.judge])
+    priority: Priority.JUDGING
+    threads: workflow.cores
     resources:
         gpu=scheduling.gpu([models.judge]),
-        endpoint=scheduling.endpoint([models.judge]),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

@@ -3,11 +3,12 @@ rule probe_endpoint:
         RECORD,
     output:
         touch(scheduling.PROBED),
-    priority: 50
-    resources:
-        endpoint=1,
+    priority: Priority.PROBING
+    threads: workflow.cores
     params:
-        job=lambda w: arguments(role=w.role, model=getattr(models, w.role), runtime=plan.runtime),
+        job=lambda w: arguments(
+            role=w.role, model=getattr(models, w.role), runtime=plan.runtime_for([getattr(models, w.role)])
+        ),
     shell:
         RUN
 
@@ -15,23 +16,8 @@ rule probe_endpoint:
 rule build_vllm:
     output:
         environment_marker(settings.cache),
-    priority: 40
+    priority: Priority.PREPARING
     params:
         job=lambda w: arguments(cache=settings.cache),
     shell:
         RUN
-
-
-rule finish_encoding:
-    input:
-        plan.indexes(),
-        plan.each("retrieval", plan.retrievers),
-    output:
-        touch(scheduling.ENCODED),
-
-
-rule finish_answering:
-    input:
-        plan.each("answers"),
-    output:
-        touch(scheduling.ANSWERED),

@@ -8,7 +8,7 @@ rule build_tables:
     output:
         csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],
         figures=FIGURES,
-    priority: 60
+    priority: Priority.REPORTING
     params:
         job=lambda w: arguments(settings=settings, roles=list(plan.roles())),
         code=fingerprint("build_tables"),
@@ -21,7 +21,7 @@ rule write_report:
         rules.build_tables.output.figures,
     output:
         REPORT,
-    priority: 60
+    priority: Priority.REPORTING
     params:
         job=lambda w: arguments(settings=settings),
         code=fingerprint("write_report"),

@@ -3,6 +3,7 @@ rule chunk_pages:
         rules.list_documents.output,
     output:
         CORPUS.chunks,
+    priority: Priority.PREPARING
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=settings.chunks),
         code=fingerprint("chunk_pages"),
@@ -15,6 +16,7 @@ rule index_bm25:
         rules.chunk_pages.output,
     output:
         CORPUS.index("bm25"),
+    priority: Priority.PREPARING
     params:
         job=lambda w: arguments(corpus=w.corpus, per_document=plan.corpora[w.corpus].scope == "document"),
         code=fingerprint("index_bm25"),
@@ -25,16 +27,14 @@ rule index_bm25:
 rule embed_chunks:
     input:
         chunks=rules.chunk_pages.output,
-        # A bad question stops the run before any model is called.
-        after=ancient([CORPUS.queries, *scheduling.before(plan, "embedding")]),
+        backend=scheduling.backend_inputs(settings, "embedding"),
     output:
         vectors=CORPUS.vectors,
         build=CORPUS.index("vectors"),
-    priority: 30
-    threads: scheduling.threads([models.embedding])
+    priority: Priority.ENCODING
+    threads: workflow.cores
     resources:
         gpu=scheduling.gpu([models.embedding]),
-        endpoint=scheduling.endpoint([models.embedding]),
     params:
         job=lambda w: arguments(corpus=w.corpus, model=models.embedding, runtime=plan.runtime_for([models.embedding])),
         code=fingerprint("embed_chunks"),
@@ -48,11 +48,10 @@ rule retrieve_passages:
         lambda w: plan.search_inputs(w.corpus, w.system),
     output:
         CORPUS.retrieval("{system}"),
-    priority: 30
-    threads: lambda w: scheduling.threads(plan.search_models(w.system))
+    priority: Priority.ENCODING
+    threads: lambda w: workflow.cores if plan.search_models(w.system) else 1
     resources:
         gpu=lambda w: scheduling.gpu(plan.search_models(w.system)),
-        endpoint=lambda w: scheduling.endpoint(plan.search_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -18,6 +19,9 @@ from reportlab.pdfgen.canvas import Canvas
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public corpora are not in ../shared/data")
+
+# Tests run side by side, and threads that spin while they wait would take minutes from each other.
+SHARING_THE_CORES = {"OMP_WAIT_POLICY": "PASSIVE"}
 
 PAGES = {
     "north": ["Northern depot handbook", "The code for apples is 1101", "The code for pears is 1102"],
@@ -86,8 +90,9 @@ class Project:
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,
-                env=os.environ | (env or {}),
+                env=os.environ | SHARING_THE_CORES | (env or {}),
                 start_new_session=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's `&` would leave it ignored
             )
 
     def run(self, *arguments, succeeds=True, env=None):

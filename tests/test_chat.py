@@ -36,7 +36,7 @@ LASTING = {
 }
 
 
-def ask(chat, text="Question: x? x is 7", meter=None):
+def ask(chat, text="x is 7. Question: x?", meter=None):
     return chat.ask([{"role": "user", "content": text}], SCHEMA, meter or Meter())
 
 

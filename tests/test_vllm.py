@@ -71,7 +71,7 @@ def test_nothing_else_takes_the_card_while_the_server_is_up(vllm, monkeypatch):
 
 
 def test_a_server_that_dies_mid_run_is_started_again(vllm):
-    assert ask(chat_with(vllm, "a"), "Question: crash? crash is 7") == GOOD
+    assert ask(chat_with(vllm, "a"), "crash is 7. Question: crash?") == GOOD
     assert len(launches()) == 2
     wait_until(lambda: living() == set(launches()[1]["pids"]))
 
@@ -116,7 +116,8 @@ def test_a_run_loads_each_model_once_after_all_embedding_and_stops_it(project, s
     assert [launch["model"] for launch in launches()] == ["answer", "judge"]
     assert server.calls and not loaded_when_embedding and not living()
     project.config["systems"].append("oracle")
-    assert project.run("--dry-run")["answer_questions"] == 2, "ordering the work must not rerun the other systems"
+    jobs = project.run("--dry-run")
+    assert jobs["answer_questions"] == jobs["judge_answers"] == 2, "ordering the work must not rerun the other systems"
 
 
 @pytest.mark.parametrize("ending", ["ctrl-c", "kill", "error"])

@@ -1,4 +1,4 @@
-"""What all rules share. Snakemake imports from an included file's folder, so this finds the library beside it."""
+# What all rules share. Snakemake imports from an included file's folder, so this finds the library beside it.
 
 import re
 import sys
@@ -10,6 +10,7 @@ from trailbench.pipeline import lifecycle, scheduling
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
+from trailbench.pipeline.scheduling import Priority
 from trailbench.pipeline.staleness import retry_token
 from trailbench.records.tables import TABLE_NAMES
 from trailbench.systems.kit.registry import system_module
@@ -29,7 +30,6 @@ RUN = "{PYTHON:q} {SCRIPTS:q}/{rule}.py {params.job:q}"
 
 # Here and not in the profile, which any `--resources` on the command line would replace.
 workflow.register_resource("gpu", 1)
-workflow.register_resource("endpoint", 1)
 
 
 wildcard_constraints:

@@ -1,5 +1,6 @@
 """Files that are whole or absent, and the hashes that name their content."""
 
+import fcntl
 import hashlib
 import uuid
 from collections.abc import Iterable, Iterator
@@ -25,6 +26,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[BinaryIO]:
+    """The file, open for reading and appending, once no other thread or process holds it. A death releases it.
+
+    Every model call takes two locks, and the filelock package would add a millisecond to it.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a+b") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield file
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
-from filelock import FileLock
 
-from trailbench.storage import write_bytes
+from trailbench.storage import locked, write_bytes
 
 T = TypeVar("T")
 
@@ -35,11 +34,11 @@ class Cache(Generic[T]):
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:
         """Makes others who want this key wait, so that identical calls are paid for once and get one reply."""
-        lock = self._path(key).with_suffix(".lock")
-        with FileLock(lock):
+        entry = self._path(key)
+        with locked(lock := entry.with_suffix(".lock")):
             yield
-        if self._path(key).exists():
+        if entry.exists():
             lock.unlink(missing_ok=True)  # safe now: whoever still holds the old file finds the entry
 
     def _path(self, key: str) -> Path:
-        return self._folder / key[:2] / f"{key}.json"
+        return self._folder / f"{key[:2]}/{key}.json"

@@ -1,18 +1,16 @@
 """`ledger.jsonl`: the append-only record of money spent."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
 import msgspec
-from filelock import FileLock
 
 from trailbench.errors import TrailbenchError
-from trailbench.layout import LEDGER, RUNTIME
+from trailbench.layout import LEDGER
 from trailbench.records.stored import Stored
+from trailbench.storage import locked
 
 
 class Entry(Stored):
@@ -30,46 +28,37 @@ class Ledger:
 
     def __init__(self, path: Path = LEDGER) -> None:
         self._path = path
-        self._lock = FileLock(path.parent / RUNTIME / "ledger.lock")
         self._offset = self._lines = 0
         self._spent = 0.0
         self._holds: dict[str, float] = {}
 
     def total(self) -> float:
         """All that has been spent. A call that never reported back counts at its hold."""
-        if self._path.exists():
-            with self._open("rb") as file:
-                self._read_on(file)
-        return self._spent + sum(self._holds.values())
+        if not self._path.exists():
+            return 0.0
+        with locked(self._path) as file:
+            return self._total(file)
 
-    def append(self, entry: Entry) -> None:
-        with self._open("a+b") as file:
-            if file.tell():
-                file.seek(-1, os.SEEK_END)
-                if file.read() != b"\n":
+    def append(self, entry: Entry, limit: float | None = None) -> bool:
+        """Appends the entry, unless it would take the total past `limit`."""
+        with locked(self._path) as file:
+            if limit is not None and self._total(file) + entry.usd > limit:
+                return False
+            if end := file.seek(0, os.SEEK_END):
+                file.seek(end - 1)
+                if file.read() != b"\n":  # an editor has been here
                     file.write(b"\n")
             file.write(msgspec.json.encode(entry) + b"\n")
+            return True
 
-    def append_within(self, entry: Entry, limit: float) -> bool:
-        """Appends the entry, unless it would take the total past `limit`."""
-        with self._lock:
-            fits = self.total() + entry.usd <= limit
-            if fits:
-                self.append(entry)
-            return fits
-
-    @contextmanager
-    def _open(self, mode: str) -> Iterator[BinaryIO]:
-        with self._lock, self._path.open(mode) as file:
-            yield file  # type: ignore[misc]
-
-    def _read_on(self, file: BinaryIO) -> None:
+    def _total(self, file: BinaryIO) -> float:
         file.seek(self._offset)
         for line in file:
             if text := line.decode("utf-8-sig", errors="replace").strip():
                 self._count(text)
             self._lines += 1
             self._offset += len(line)
+        return self._spent + sum(self._holds.values())
 
     def _count(self, line: str) -> None:
         try:

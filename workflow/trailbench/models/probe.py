@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from filelock import FileLock
-
 from trailbench.config.roles import ChatModel, Model
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.layout import RUNTIME
@@ -11,7 +9,7 @@ from trailbench.models.backend import Completion, Message
 from trailbench.models.owner import owner
 from trailbench.models.schemas import Schema, choice, parse_reply, record
 from trailbench.resources import prompt
-from trailbench.storage import digest
+from trailbench.storage import digest, locked
 
 # The prompt names neither the field nor its value, so only a model that was given the schema can pass.
 SCHEMA = record(probe=choice(["pebble"]))
@@ -20,7 +18,7 @@ ATTEMPTS = 3
 
 def probe_once_a_run(model: ChatModel, send: Callable[[list[Message], Schema, int], Completion]) -> None:
     note = RUNTIME / "probes" / digest([model.name, model.base_url, model.api_key_env, model.schemas])
-    with FileLock(note.with_suffix(".lock")):
+    with locked(note.with_suffix(".lock")):
         run = digest(owner())
         if not note.exists() or note.read_text() != run:
             _probe(model, send)

@@ -53,7 +53,7 @@ class Wallet:
     def _hold(self, hold: Entry) -> None:
         with self._turn:
             if self.budget_usd is not None:
-                while not self._ledger.append_within(hold, self.budget_usd - self.held_back):
+                while not self._ledger.append(hold, self.budget_usd - self.held_back):
                     if not self._in_flight:
                         raise Failure("budget_exhausted", f"budget_usd ({self.budget_usd:g}) cannot bear the next call")
                     self._turn.wait()  # calls in flight will hand back what they did not use

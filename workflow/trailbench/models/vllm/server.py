@@ -10,7 +10,6 @@ from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import TrailbenchError
@@ -20,13 +19,13 @@ from trailbench.models.vllm import watchdog
 from trailbench.models.vllm.command import diagnose, kv_tokens, placement_arguments, serve_arguments
 from trailbench.models.vllm.environment import executable
 from trailbench.models.vllm.state import FOLDER, STATE, Server, running_server
-from trailbench.storage import write_json
+from trailbench.storage import locked, write_json
 
 
 def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
     """A ready server for the model: the one that is up, or a new one in its place."""
     arguments = [executable(runtime), *serve_arguments(model)]
-    with FileLock(FOLDER / "lock"):
+    with locked(FOLDER / "lock"):
         server = running_server()
         ours = server and server.ready and server.arguments == arguments and server.owner == owner()
         if server and ours and _is_healthy(server.port):
