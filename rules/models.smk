@@ -15,9 +15,9 @@ rule probe_endpoint:
 
 rule build_vllm:
     output:
-        environment_marker(settings.cache),
+        environment_marker(settings.cache, "vllm"),
     priority: Priority.PREPARING
     params:
-        job=lambda w: arguments(cache=settings.cache),
+        job=lambda w: arguments(cache=settings.cache, name="vllm"),
     shell:
-        RUN
+        "{PYTHON:q} {SCRIPTS:q}/build_environment.py {params.job:q}"

@@ -14,10 +14,11 @@ from test_chat import GOOD, ask
 from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import Card
+from trailbench.models import environments
 from trailbench.models.chat import Chat
+from trailbench.models.environments import build_environment, environment_marker
 from trailbench.models.vllm import state
 from trailbench.models.vllm.command import diagnose, placement_arguments
-from trailbench.models.vllm.environment import build_environment, environment_marker
 from trailbench.models.vllm.server import stop_server
 from trailbench.models.wallet import Wallet
 
@@ -144,12 +145,13 @@ def test_the_gpu_preset_builds_vllm_on_first_use(project):
 
 
 @pytest.mark.slow
-def test_an_environment_is_marked_only_once_it_is_complete(tmp_path):
+def test_an_environment_is_marked_only_once_it_is_complete(tmp_path, monkeypatch):
+    monkeypatch.setattr(environments, "REQUIREMENTS", tmp_path)
     requirements = tmp_path / "tool.txt"
     requirements.write_text("not a requirement !\n")
     with pytest.raises(TrailbenchError, match=r"tool\.txt failed"):
-        build_environment("cache", requirements)
-    assert not environment_marker("cache", requirements).exists()
+        build_environment("cache", "tool")
+    assert not environment_marker("cache", "tool").exists()
     requirements.write_text("tabulate==0.10.0\n")
-    build_environment("cache", requirements)
-    assert (environment_marker("cache", requirements).parent / "bin" / "tabulate").exists()
+    build_environment("cache", "tool")
+    assert (environment_marker("cache", "tool").parent / "bin" / "tabulate").exists()

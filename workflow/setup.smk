@@ -5,7 +5,7 @@ import sys
 
 from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, FIGURES, REPORT, TABLES, CorpusFiles
-from trailbench.models.vllm.environment import environment_marker
+from trailbench.models.environments import environment_marker
 from trailbench.pipeline import lifecycle, scheduling
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments

@@ -12,7 +12,7 @@ from pathlib import Path
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.layout import STAGES
-from trailbench.models.vllm.environment import environment_marker
+from trailbench.models.environments import environment_marker
 
 PROBED = STAGES / "probed" / "{role}"
 
@@ -36,4 +36,4 @@ def backend_inputs(settings: Settings, role: str) -> list[Path]:
     backend = getattr(settings.models, role).backend
     if backend == "endpoint":
         return [PROBED.with_name(role)]
-    return [environment_marker(settings.cache)] if backend == "vllm" and not settings.vllm.executable else []
+    return [environment_marker(settings.cache, "vllm")] if backend == "vllm" and not settings.vllm.executable else []

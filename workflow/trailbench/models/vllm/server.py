@@ -14,17 +14,17 @@ import msgspec
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import cuda_card
+from trailbench.models.environments import program
 from trailbench.models.owner import Process, owner
 from trailbench.models.vllm import watchdog
 from trailbench.models.vllm.command import diagnose, kv_tokens, placement_arguments, serve_arguments
-from trailbench.models.vllm.environment import executable
 from trailbench.models.vllm.state import FOLDER, STATE, Server, running_server
 from trailbench.storage import locked, write_json
 
 
 def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
     """A ready server for the model: the one that is up, or a new one in its place."""
-    arguments = [executable(runtime), *serve_arguments(model)]
+    arguments = [runtime.vllm.executable or program(runtime.cache, "vllm", "vllm"), *serve_arguments(model)]
     with locked(FOLDER / "lock"):
         server = running_server()
         ours = server and server.ready and server.arguments == arguments and server.owner == owner()
@@ -80,11 +80,11 @@ def _detach(command: list[str], output: int, environment: dict[str, str]) -> int
     ).pid
 
 
-def _environment(program: str) -> dict[str, str]:
+def _environment(executable: str) -> dict[str, str]:
     # VLLM_API_KEY would lock us out of our own server.
     environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VLLM_API_KEY")}
-    if os.sep in program:  # it runs tools that are installed beside it, such as ninja
-        environment["PATH"] = f"{Path(program).absolute().parent}{os.pathsep}{environment.get('PATH', '')}"
+    if os.sep in executable:  # it runs tools that are installed beside it, such as ninja
+        environment["PATH"] = f"{Path(executable).absolute().parent}{os.pathsep}{environment.get('PATH', '')}"
     return environment | {"VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": "127.0.0.1", "VLLM_LOGGING_LEVEL": "INFO"}
 
 
