@@ -8,6 +8,7 @@ FailureKind = Literal[
     "context_overflow",
     "crashed",
     "cut_off",
+    "does_not_fit",
     "invalid_reply",
     "no_gold_pages",
     "rate_limited",
@@ -18,7 +19,9 @@ FailureKind = Literal[
 ]
 
 # The same inputs would fail in the same way again. Every other kind is a passing fault.
-LASTING: frozenset[FailureKind] = frozenset({"context_overflow", "cut_off", "no_gold_pages", "unreadable_document"})
+LASTING: frozenset[FailureKind] = frozenset(
+    {"context_overflow", "cut_off", "does_not_fit", "no_gold_pages", "unreadable_document"}
+)
 
 
 def is_passing(status: str) -> bool:

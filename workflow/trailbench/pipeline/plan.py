@@ -17,7 +17,7 @@ from trailbench.layout import ADMITTED, CorpusFiles, document_key
 from trailbench.models.prices import is_billed, runs_here, token_price
 from trailbench.storage import digest, file_digest
 from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import INDEXES, Agent, Need, Retriever
+from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever
 
 
 class Plan:
@@ -42,6 +42,7 @@ class Plan:
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
         self.source_digest = cache(self._source_digest)
         self._check_prices()
+        self._check_backends()
 
     @classmethod
     def of(cls, *overrides: Mapping[str, Any]) -> "Plan":
@@ -68,6 +69,8 @@ class Plan:
         """The roles that this run uses."""
         models, needs = self.settings.models, set().union(*map(self.needs, self.systems))
         roles: dict[str, Model] = {"answer": models.answer, "judge": models.judge}
+        if "pageindex" in needs:
+            roles["index"] = models.index
         if "vectors" in needs:
             roles["embedding"] = models.embedding
         if "reranker" in needs:
@@ -77,7 +80,7 @@ class Plan:
     def search_settings(self, system: str) -> SystemSettings:
         settings, needs = self.settings, self.needs(system)
         used: dict[str, Any] = {}
-        if isinstance(self.systems[system], Agent):
+        if isinstance(self.systems[system], Agent | External):
             used["agent"] = settings.agent
         if needs - {"gold_pages"}:
             used["search"] = settings.search
@@ -111,6 +114,7 @@ class Plan:
             "bm25": [files.chunks, files.index("bm25")],
             "vectors": [files.chunks, files.vectors, files.index("vectors")],
             "reranker": [],
+            "pageindex": [files.index("pageindex")],
             "gold_pages": [files.gold_pages],
         }
         needed = sorted({path for need in self.needs(system) for path in by_need[need]})
@@ -148,6 +152,14 @@ class Plan:
             return file_digest(Path(source.path))
         except OSError as error:
             return str(error.strerror)  # extraction will report it
+
+    def _check_backends(self) -> None:
+        models = self.settings.models
+        if "pageindex" in self.systems and "transformers" in (models.answer.backend, models.index.backend):
+            raise TrailbenchError(
+                "The pageindex system makes native tool calls, which the transformers backend does not serve. "
+                "Give models.answer and models.index the backend vllm or endpoint."
+            )
 
     def _check_prices(self) -> None:
         if self.settings.budget_usd is None:

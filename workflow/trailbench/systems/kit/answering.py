@@ -13,7 +13,7 @@ from trailbench.systems.kit.attempt import Attempt, run_attempt
 from trailbench.systems.kit.loop import run_agent
 from trailbench.systems.kit.reader import answer_from
 from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import Agent, Bench, Control
+from trailbench.systems.kit.system import Agent, Bench, Control, External
 
 
 def answerer(name: str, bench: Bench, chat: Chat) -> Callable[[Query], Answer]:
@@ -58,6 +58,8 @@ def _work(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
     system = load_system(name)
     if isinstance(system, Agent):
         return partial(run_agent, system.tools(bench), bench.settings.agent, chat=chat)
+    if isinstance(system, External):
+        return system.answerer(bench, chat)
     if isinstance(system, Control):
         passages = system.passages(bench)
         return lambda attempt: answer_from(passages(attempt.query), attempt, chat)

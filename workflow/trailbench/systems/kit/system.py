@@ -1,4 +1,4 @@
-"""The three shapes that a system can take. Each supplies only its way of finding evidence."""
+"""The shapes that a system can take. Each supplies only its way of finding evidence."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +8,7 @@ from typing import Literal
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.library import Library
 from trailbench.errors import TrailbenchError
+from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
 from trailbench.models.meter import Meter
 from trailbench.models.pool import Models
@@ -16,9 +17,10 @@ from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.search.searcher import Searcher
 from trailbench.storage import read_lines
+from trailbench.systems.kit.attempt import Attempt
 
-Need = Literal["bm25", "vectors", "reranker", "gold_pages"]
-INDEXES: set[Need] = {"bm25", "vectors"}
+Need = Literal["bm25", "vectors", "reranker", "gold_pages", "pageindex"]
+INDEXES: set[Need] = {"bm25", "vectors", "pageindex"}
 
 
 @dataclass(frozen=True)
@@ -94,4 +96,11 @@ class Agent(_Shape):
     tools: Callable[[Bench], list[Tool]]
 
 
-System = Retriever | Control | Agent
+@dataclass(frozen=True)
+class External(_Shape):
+    """Somebody else's program, with its own prompts and loop, on our model. It runs only when it is asked for."""
+
+    answerer: Callable[[Bench, Chat], Callable[[Attempt], str]]
+
+
+System = Retriever | Control | Agent | External
