@@ -8,6 +8,7 @@ min_version("9.27")
 include: "workflow/setup.smk"
 include: "rules/corpus.smk"
 include: "rules/search.smk"
+include: "rules/trees.smk"
 include: "rules/models.smk"
 include: "rules/answers.smk"
 include: "rules/judging.smk"
@@ -26,6 +27,12 @@ rule pages:
     """The text of every page."""
     input:
         [CorpusFiles(corpus).manifest for corpus in plan.corpora],
+
+
+rule trees:
+    """The tree of every document."""
+    input:
+        [CorpusFiles(corpus).index("trees") for corpus in plan.corpora],
 
 
 rule retrieval:

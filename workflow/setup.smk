@@ -11,7 +11,7 @@ from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.scheduling import Priority
-from trailbench.pipeline.staleness import retry_token
+from trailbench.pipeline.staleness import retry_if_missing, retry_token
 from trailbench.records.tables import TABLE_NAMES
 from trailbench.systems.kit.registry import system_module
 

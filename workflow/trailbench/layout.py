@@ -61,6 +61,12 @@ class CorpusFiles:
     def pages(self, key: str) -> Path:
         return self.root / "pages" / f"{key}.json"
 
+    def outline(self, key: str) -> Path:
+        return self.root / "outlines" / f"{key}.json"
+
+    def tree(self, document: str) -> Path:
+        return self.root / "trees" / f"{document}.json"
+
     def retrieval(self, system: str) -> Path:
         return self.root / "retrieval" / f"{system}.jsonl"
 

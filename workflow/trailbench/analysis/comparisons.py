@@ -13,7 +13,7 @@ from trailbench.stats import ALPHA, clustered_bootstrap, holm, mcnemar, smallest
 
 def paired_tests(run: CorpusRun) -> list[PairRow]:
     """Pairs with a control form their own family, so that listing a control costs the real comparison no power."""
-    pairs = [pair for pair in combinations(run.outcomes, 2) if run.graded(pair[0])]
+    pairs = [pair for pair in combinations(run.outcomes, 2) if _leads(run, *pair)]
     return [
         *_family(run, "systems", [pair for pair in pairs if run.controls.isdisjoint(pair)]),
         *_family(run, "controls", [pair for pair in pairs if not run.controls.isdisjoint(pair)]),
@@ -21,11 +21,11 @@ def paired_tests(run: CorpusRun) -> list[PairRow]:
 
 
 def _family(run: CorpusRun, family: str, pairs: list[tuple[str, str]]) -> list[PairRow]:
-    counts = [_discordant(run.graded(a), run.graded(b)) for a, b in pairs]
+    counts = [(leads.count(1), leads.count(-1)) for leads in (_leads(run, *pair) for pair in pairs)]
     p_values = [mcnemar(*count) for count in counts]
     rows = []
     for (a, b), (only_a, only_b), p, adjusted in zip(pairs, counts, p_values, holm(p_values), strict=True):
-        questions = len(run.graded(a))
+        questions = len(_leads(run, a, b))
         lead = smallest_significant_lead(only_a + only_b, len(pairs))
         detectable = lead / questions if lead <= questions else None
         difference = (only_a - only_b) / questions
@@ -37,9 +37,8 @@ def _family(run: CorpusRun, family: str, pairs: list[tuple[str, str]]) -> list[P
     return rows
 
 
-def _discordant(first: list[Outcome], second: list[Outcome]) -> tuple[int, int]:
-    leads = [a.correct - b.correct for a, b in zip(first, second, strict=True)]
-    return leads.count(1), leads.count(-1)
+def _leads(run: CorpusRun, first: str, second: str) -> list[int]:
+    return [a.correct - b.correct for a, b in run.paired(first, second) if a.question.answer is not None]
 
 
 def differences(run: CorpusRun) -> list[DifferenceRow]:
@@ -53,7 +52,7 @@ def differences(run: CorpusRun) -> list[DifferenceRow]:
     for a, b in combinations([system for system in run.outcomes if system not in run.controls], 2):
         for name, measure in measures.items():
             gaps, clusters = [], []
-            for first, second in zip(run.outcomes[a], run.outcomes[b], strict=True):
+            for first, second in run.paired(a, b):
                 if (of_a := measure(first)) is not None and (of_b := measure(second)) is not None:
                     gaps.append(of_a - of_b)
                     clusters.append(_cluster(first.question))

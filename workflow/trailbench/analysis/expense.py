@@ -15,7 +15,7 @@ ALONE = 0.98
 
 
 def tokens(run: CorpusRun, system: str) -> TokensRow:
-    outcomes = run.outcomes[system]
+    outcomes = run.attempted(system)
     used = [outcome.answer.usage for outcome in outcomes]
     return TokensRow(
         run.name,
@@ -32,7 +32,7 @@ def tokens(run: CorpusRun, system: str) -> TokensRow:
 
 
 def cost(run: CorpusRun, system: str) -> CostRow:
-    outcomes = run.outcomes[system]
+    outcomes = run.attempted(system)
 
     def spent(on: list[Outcome], discounted: bool) -> float | None:
         return _total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
@@ -99,7 +99,7 @@ def latency(run: CorpusRun, system: str) -> LatencyRow:
 
 
 def _hops(outcome: Outcome) -> int:
-    return sum(step.tool != "answer" for step in outcome.answer.trace)
+    return sum(step.tool not in ("answer", "route") for step in outcome.answer.trace)
 
 
 def _seconds(outcome: Outcome) -> float:

@@ -56,7 +56,9 @@ def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
 
 def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
     answer, judgment = outcome.answer, outcome.judgment
-    if answer.status not in ("ok", "unreadable_document"):
+    if answer.status == "does_not_fit":
+        yield "does not fit the context", "Left out of this system's figures, and not scored as wrong."
+    elif answer.status not in ("ok", "unreadable_document"):
         yield f"error: {answer.status}", answer.error or ""
     if judgment.status != "ok":
         yield f"unjudged: {judgment.status}", judgment.reason

@@ -1,6 +1,6 @@
 """Accuracy, and the evidence that was read."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
@@ -35,8 +35,9 @@ def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool, bool] | t
 def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
     graded = run.graded(system)
     counts = Counter(each.judgment.verdict if each.answer.status == "ok" else "errors" for each in graded)
+    unfit = len(run.outcomes[system]) - len(run.attempted(system))
     apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"])
-    return AccuracyRow(run.name, system, len(graded), *apart, *share(counts["correct"], len(graded)))
+    return AccuracyRow(run.name, system, len(graded), *apart, unfit, *share(counts["correct"], len(graded)))
 
 
 def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
@@ -49,7 +50,7 @@ def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
 
 
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
-    readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.outcomes[system]]
+    readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.attempted(system)]
     crossed = Counter((each.correct, gold_read(each.question, each.answer.read)[0]) for each in run.graded(system))
     cells = (crossed[True, True], crossed[False, True], crossed[True, False], crossed[False, False])
     return EvidenceRow(*(astuple(_reading(run, system, readings)) + cells))
@@ -87,10 +88,12 @@ def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
 
 
 def winners(run: CorpusRun) -> list[QuestionRow]:
-    rows = []
-    for outcomes in zip(*map(run.graded, run.outcomes), strict=True):
-        won = [system for system, outcome in zip(run.outcomes, outcomes, strict=True) if outcome.correct]
-        lost = [system for system in run.outcomes if system not in won]
-        question = outcomes[0].question
-        rows.append(QuestionRow(run.name, question.id, question.question, ", ".join(won), ", ".join(lost)))
-    return rows
+    results: defaultdict[str, dict[bool, list[str]]] = defaultdict(lambda: {True: [], False: []})
+    for system in run.outcomes:
+        for outcome in run.graded(system):
+            results[outcome.question.id][outcome.correct].append(system)
+    return [
+        QuestionRow(run.name, name, question.question, ", ".join(results[name][True]), ", ".join(results[name][False]))
+        for name, question in run.questions.items()
+        if name in results
+    ]

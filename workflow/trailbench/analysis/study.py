@@ -69,7 +69,16 @@ class CorpusRun:
 
     def graded(self, system: str) -> list[Outcome]:
         """The outcomes that count towards accuracy: those of questions with a gold answer."""
-        return [outcome for outcome in self.outcomes[system] if outcome.question.answer is not None]
+        return [outcome for outcome in self.attempted(system) if outcome.question.answer is not None]
+
+    def attempted(self, system: str) -> list[Outcome]:
+        """A system that cannot be run in this context has given no wrong answer, and no cheap one."""
+        return [outcome for outcome in self.outcomes[system] if outcome.answer.status != "does_not_fit"]
+
+    def paired(self, first: str, second: str) -> list[tuple[Outcome, Outcome]]:
+        """The two systems' outcomes on the questions that both attempted."""
+        others = {outcome.question.id: outcome for outcome in self.attempted(second)}
+        return [(each, others[each.question.id]) for each in self.attempted(first) if each.question.id in others]
 
     def usd(self, usage: Mapping[str, Usage], *, discounted: bool = False) -> float | None:
         """None if a model that was used has no price."""

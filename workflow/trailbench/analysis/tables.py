@@ -3,6 +3,7 @@
 from trailbench.analysis import comparisons, expense, quality
 from trailbench.analysis.failures import corpus_failures, model_failures
 from trailbench.analysis.study import CorpusRun, Study
+from trailbench.analysis.trees import routing, tree_quality
 from trailbench.models.prices import runs_here, token_price
 from trailbench.records.tables import CorpusRow, ModelRow, Tables
 from trailbench.storage import digest
@@ -25,7 +26,10 @@ def build_tables(study: Study) -> Tables:
         tables.break_even += expense.break_even(run)
         tables.paired += (pairs := comparisons.paired_tests(run))
         tables.differences += comparisons.differences(run)
-        tables.failures += corpus_failures(run, pairs)
+        tables.routing += routing(run)
+        trees, tree_failures = tree_quality(run)
+        tables.trees += trees
+        tables.failures += [*corpus_failures(run, pairs), *tree_failures]
     tables.failures += model_failures(study)
     return tables
 

@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 from trailbench.config.corpora import Corpus, UserPath
 from trailbench.config.roles import Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
-from trailbench.config.systems import AgentSettings, ChunkSettings, SearchSettings
+from trailbench.config.systems import AgentSettings, ChunkSettings, SearchSettings, TreeSettings
 
 
 class Settings(Strict):
@@ -22,6 +22,7 @@ class Settings(Strict):
     chunks: ChunkSettings = ChunkSettings()
     search: SearchSettings = SearchSettings()
     agent: AgentSettings = AgentSettings()
+    tree: TreeSettings = TreeSettings()
     summaries: Literal["extractive", "model"] = "extractive"
     experiments: list[str] = Field(default_factory=list)
     tolerance: float = Field(default=0.01, ge=0, lt=1)

@@ -24,10 +24,15 @@ class AgentSettings(Strict):
     search: Literal["hybrid", "dense", "bm25"] = "hybrid"
 
 
+class TreeSettings(Strict):
+    structure: Literal["branches", "whole"] = "branches"
+
+
 class SystemSettings(Strict):
     """What a system does not need is left at its default, so that changing it does not rerun that system."""
 
     search: SearchSettings = SearchSettings()
     agent: AgentSettings = AgentSettings()
+    tree: TreeSettings = TreeSettings()
     embedding: EmbeddingModel | None = None
     reranker: RerankerModel | None = None

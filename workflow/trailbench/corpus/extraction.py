@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 from trailbench.corpus.pdf import Extractor, UnreadableError, read_pdf
+from trailbench.corpus.text_files import SUFFIXES, read_text
 from trailbench.records.documents import Document, Source
 from trailbench.storage import file_digest
 
@@ -14,7 +15,7 @@ def extract(source: Source, extractor: Extractor) -> Document:
     sha256 = ""
     try:
         sha256 = file_digest(path)
-        pages = read_pdf(path, extractor)
+        pages = [read_text(path)] if path.suffix.lower() in SUFFIXES else read_pdf(path, extractor)
     except OSError as error:
         return Document(source.id, sha256, [], f"it cannot be opened: {error.strerror}")
     except UnreadableError as error:

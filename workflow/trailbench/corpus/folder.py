@@ -7,17 +7,20 @@ from pathlib import Path
 
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Source
+from trailbench.corpus.text_files import SUFFIXES
+
+READABLE = (".pdf", *SUFFIXES)
 
 
 def find_documents(folder: Path) -> tuple[list[Source], list[str]]:
-    """The PDFs below the folder, and the names of the other files there. Hidden files are neither."""
+    """The documents below the folder, and the names of the other files there. Hidden files are neither."""
     if not folder.is_dir():
         raise TrailbenchError(f"The documents folder {folder} does not exist.")
     files = sorted(_walk(folder))
     names = {file: unicodedata.normalize("NFC", file.relative_to(folder).as_posix()) for file in files}
-    stems = {file: names[file][: -len(file.suffix)] for file in files if file.suffix.lower() == ".pdf"}
+    stems = {file: names[file][: -len(file.suffix)] for file in files if file.suffix.lower() in READABLE}
     if not stems:
-        raise TrailbenchError(f"The documents folder {folder} holds no PDF.")
+        raise TrailbenchError(f"The documents folder {folder} holds no {', '.join(READABLE)} file.")
     uses = Counter(stems.values())
     sources = [Source(stem if uses[stem] == 1 else names[file], str(file)) for file, stem in stems.items()]
     return sources, [names[file] for file in files if file not in stems]

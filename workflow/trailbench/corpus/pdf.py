@@ -2,6 +2,8 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -37,17 +39,23 @@ def tidy(text: str) -> str:
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 
 
-def _with_pdfium(path: Path) -> list[str]:
+@contextmanager
+def opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
     try:
         with pypdfium2.PdfDocument(path) as pdf:
-            pages = []
-            for page in pdf:
-                pages.append(page.get_textpage().get_text_range())
-                page.close()
-            return pages
+            yield pdf
     except pypdfium2.PdfiumError as error:
         locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
         raise UnreadableError(_LOCKED if locked else f"it is damaged, or not a PDF: {error}") from error
+
+
+def _with_pdfium(path: Path) -> list[str]:
+    pages = []
+    with opened(path) as pdf:
+        for page in pdf:
+            pages.append(page.get_textpage().get_text_range())
+            page.close()
+    return pages
 
 
 def _with_pypdf(path: Path) -> list[str]:

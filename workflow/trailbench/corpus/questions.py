@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt, ValidationError
 
+from trailbench.corpus.folder import READABLE
 from trailbench.corpus.jsonl import read_rows
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Manifest, Page
@@ -90,7 +91,7 @@ def _pages(evidence: Sequence[_Evidence], default: str | None, documents: Collec
 
 def _resolve(name: str, documents: Collection[str]) -> str:
     name = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
-    for candidate in (name, name.rpartition(".")[0] if name.lower().endswith(".pdf") else name):
+    for candidate in (name, name.rpartition(".")[0] if name.lower().endswith(READABLE) else name):
         if candidate in documents:
             return candidate
     nearest = get_close_matches(name, documents, n=1)

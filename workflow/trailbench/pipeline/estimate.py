@@ -15,11 +15,13 @@ from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt, resource
-from trailbench.systems.kit.system import Agent, Retriever
+from trailbench.systems.kit.system import Control, Retriever
+from trailbench.systems.tree import TOP_TOKENS
 from trailbench.tokens import count_tokens
 
 QUESTION_TOKENS = 80
 TOOLS_TOKENS = 200
+TREE_TOKENS_A_PAGE = 200
 
 
 class Scenario(Strict):
@@ -74,15 +76,21 @@ class _Estimate:
 
     def lines(self, lengths: list[int | None]) -> list[Line]:
         lines = []
+        pages = sum(self.scenario.unseen_pages if length is None else length for length in lengths)
+        if "index" in self.plan.roles():
+            # About a node a page; each page is read for its leaf, and half of them again for a parent.
+            node = Usage(1, int(1.5 * self.scenario.page_tokens) + TOOLS_TOKENS, 0, self._reply(self.models.index))
+            indexes = ("pageindex" in self.plan.systems) + (self.settings.summaries == "model")
+            lines.append(self._chat("summaries", self.models.index, node, pages * indexes))
         if "embedding" in self.plan.roles():
-            pages = sum(self.scenario.unseen_pages if length is None else length for length in lengths)
             tokens = int(pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap))
             lines.append(self._encoding("embedding", self.models.embedding, Usage(len(lengths), tokens), self.local))
         for name, system in self.plan.systems.items():
-            usage = self._agent() if isinstance(system, Agent) else self._reader(name)
+            by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
+            usage = self._agent(name) if by_agent else self._reader(name)
             lines.append(self._chat(name, self.models.answer, usage, self.asked))
             if "reranker" in self.plan.needs(name):
-                lines.append(self._reranking(name, isinstance(system, Agent)))
+                lines.append(self._reranking(name, by_agent))
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
         return [*lines, self._chat("judging", self.models.judge, judging, self.asked * len(self.plan.systems))]
@@ -90,14 +98,20 @@ class _Estimate:
     def _reader(self, name: str) -> Usage:
         passages = 0.0
         if isinstance(self.plan.systems[name], Retriever):
-            passages = self.settings.search.top_k * self.chunk
+            whole_pages = "trees" in self.plan.needs(name)
+            passages = self.settings.search.top_k * (self.scenario.page_tokens if whole_pages else self.chunk)
         elif "gold_pages" in self.plan.needs(name):
             passages = self.scenario.gold_pages * self.scenario.page_tokens
         opening = count_tokens(prompt("reader", answering=prompt("answering"))) + QUESTION_TOKENS
         return Usage(1, min(int(opening + passages), self._room()), 0, self._reply(self.models.answer))
 
-    def _agent(self) -> Usage:
+    def _agent(self, name: str) -> Usage:
         opening = count_tokens(prompt("agent", tools="", steps=0, answering=prompt("answering")))
+        needs, whole = self.plan.needs(name), self.settings.tree.structure == "whole"
+        if "pageindex" in needs or ("trees" in needs and whole):
+            opening += self.scenario.unseen_pages * TREE_TOKENS_A_PAGE
+        elif "trees" in needs:
+            opening += min(TOP_TOKENS, self.settings.agent.observation_tokens)
         reply = self._reply(self.models.answer)
         turn = reply + int(self.settings.agent.observation_tokens * self.scenario.fill)
         sizes = [

@@ -7,7 +7,7 @@ from typing import Any
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.loading import load_settings
-from trailbench.config.roles import Model, Runtime, VllmSettings
+from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.contents import list_contents
@@ -17,7 +17,7 @@ from trailbench.layout import ADMITTED, CorpusFiles, document_key
 from trailbench.models.prices import is_billed, runs_here, token_price
 from trailbench.storage import digest, file_digest
 from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever
+from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
 
 
 class Plan:
@@ -69,7 +69,7 @@ class Plan:
         """The roles that this run uses."""
         models, needs = self.settings.models, set().union(*map(self.needs, self.systems))
         roles: dict[str, Model] = {"answer": models.answer, "judge": models.judge}
-        if "pageindex" in needs:
+        if "pageindex" in needs or ("trees" in needs and self.settings.summaries == "model"):
             roles["index"] = models.index
         if "vectors" in needs:
             roles["embedding"] = models.embedding
@@ -80,9 +80,11 @@ class Plan:
     def search_settings(self, system: str) -> SystemSettings:
         settings, needs = self.settings, self.needs(system)
         used: dict[str, Any] = {}
-        if isinstance(self.systems[system], Agent | External):
+        if isinstance(self.systems[system], Agent | Router | External):
             used["agent"] = settings.agent
-        if needs - {"gold_pages"}:
+        if "trees" in needs and system not in self.retrievers:
+            used["tree"] = settings.tree
+        if needs - {"gold_pages", "trees", "pageindex"}:
             used["search"] = settings.search
         if "vectors" in needs:
             used["embedding"] = settings.models.embedding
@@ -104,6 +106,13 @@ class Plan:
     def pages(self, corpus: str) -> list[Path]:
         return [CorpusFiles(corpus).pages(key) for key in self.sources[corpus]]
 
+    def outlines(self, corpus: str) -> list[Path]:
+        return [CorpusFiles(corpus).outline(key) for key in self.sources[corpus]]
+
+    def fetched(self, corpus: str, key: str) -> list[Path]:
+        """Extraction is what downloads a document. Any other can be outlined while it is being extracted."""
+        return [CorpusFiles(corpus).pages(key)] if self.sources[corpus][key].url else []
+
     def generated(self, corpus: str, key: str) -> list[str]:
         """A source that a rule writes. Users' files are followed by their hash, whatever their names and dates."""
         return [self.sources[corpus][key].path] if corpus in self.builtin else []
@@ -113,6 +122,7 @@ class Plan:
         by_need: dict[Need, list[Path]] = {
             "bm25": [files.chunks, files.index("bm25")],
             "vectors": [files.chunks, files.vectors, files.index("vectors")],
+            "trees": [files.index("trees")],
             "reranker": [],
             "pageindex": [files.index("pageindex")],
             "gold_pages": [files.gold_pages],

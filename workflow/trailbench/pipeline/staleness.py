@@ -16,7 +16,17 @@ from trailbench.storage import digest, write_bytes
 
 def retry_if_passing(output: Path, statuses: Iterable[str]) -> None:
     if any(map(is_passing, statuses)):
-        write_bytes(_token_file(output), uuid.uuid4().hex.encode())
+        _renew(output)
+
+
+def retry_if_missing(output: Path, companions: Iterable[Path]) -> None:
+    """For files that a job writes beside its declared output."""
+    if output.exists() and not all(map(Path.exists, companions)):
+        _renew(output)
+
+
+def _renew(output: Path) -> None:
+    write_bytes(_token_file(output), uuid.uuid4().hex.encode())
 
 
 @cache

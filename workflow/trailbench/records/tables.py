@@ -28,6 +28,7 @@ class AccuracyRow(SystemRow):
     refused: int
     unjudged: int
     errors: int
+    did_not_fit: int
     accuracy: float | None
     low: float | None
     high: float | None
@@ -137,6 +138,23 @@ class VerdictRow(Struct):
     all_gold: bool | None
 
 
+class TreeRow(Struct):
+    corpus: str
+    document: str
+    pages: int
+    nodes: int
+    generated_titles: int
+    pages_in_nodes_over_5: int
+    blind_pages: int
+    blind_share: float
+
+
+class RoutingRow(SystemRow):
+    split: str
+    correct: int
+    best_possible: int | None
+
+
 class FailureRow(Struct):
     corpus: str
     kind: str
@@ -168,6 +186,8 @@ class Tables(Stored):
     differences: list[DifferenceRow] = []
     questions: list[QuestionRow] = []
     verdicts: list[VerdictRow] = []
+    trees: list[TreeRow] = []
+    routing: list[RoutingRow] = []
     failures: list[FailureRow] = []
     models: list[ModelRow] = []
 

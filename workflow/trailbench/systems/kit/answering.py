@@ -7,18 +7,19 @@ from trailbench.errors import Failure
 from trailbench.models.chat import Chat
 from trailbench.models.concurrency import in_flight
 from trailbench.models.meter import Meter
-from trailbench.records.answers import Answer, Query, Retrieval
+from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
 from trailbench.systems.kit.attempt import Attempt, run_attempt
 from trailbench.systems.kit.loop import run_agent
 from trailbench.systems.kit.reader import answer_from
 from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import Agent, Bench, Control, External
+from trailbench.systems.kit.system import Agent, Bench, Control, External, Retriever, Router, System
 
 
 def answerer(name: str, bench: Bench, chat: Chat) -> Callable[[Query], Answer]:
     """The named system, ready for questions from several threads."""
-    work = _work(name, bench, chat)
+    system = load_system(name)
+    work = _replay(name, bench, chat) if isinstance(system, Retriever) else _work(system, bench, chat)
 
     def within_scope(attempt: Attempt) -> str:
         bench.library.require(attempt.query.document)
@@ -54,15 +55,33 @@ def answer_all(
     return in_flight(queries, counted, lambda: 1 if timed < alone else chat.slots(), label)
 
 
-def _work(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
-    system = load_system(name)
-    if isinstance(system, Agent):
-        return partial(run_agent, system.tools(bench), bench.settings.agent, chat=chat)
-    if isinstance(system, External):
-        return system.answerer(bench, chat)
-    if isinstance(system, Control):
-        passages = system.passages(bench)
-        return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
+def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+    match system:
+        case Agent():
+            briefing = partial(system.briefing, bench)
+            return partial(run_agent, system.tools(bench), briefing, bench.settings.agent, chat=chat)
+        case Router():
+            routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
+            return lambda attempt: routes[_route(system, attempt, chat)](attempt)
+        case External():
+            return system.answerer(bench, chat)
+        case Control():
+            passages = system.passages(bench)
+            return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
+        case Retriever():
+            search, count = system.searcher(bench).search, bench.settings.search.top_k
+            return lambda attempt: answer_from(
+                search(attempt.query.text, attempt.query.document, count, attempt.meter), attempt, chat
+            )
+
+
+def _route(router: Router, attempt: Attempt, chat: Chat) -> str:
+    attempt.trace.append(Step("route", router.choose(attempt, chat)))
+    return attempt.trace[-1].argument
+
+
+def _replay(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+    """A listed retriever has done its searching in a job of its own."""
     retrieved = {line.id: line for line in read_lines(bench.library.files.retrieval(name), Retrieval)}
     return lambda attempt: _answer_retrieved(retrieved[attempt.query.id], attempt, chat)
 

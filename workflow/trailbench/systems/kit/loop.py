@@ -1,5 +1,7 @@
 """The one agent loop: a JSON action a turn, until an answer or a typed failure."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from trailbench.config.systems import AgentSettings
@@ -7,7 +9,8 @@ from trailbench.errors import Failure
 from trailbench.models.backend import Message, prompt_tokens
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
-from trailbench.records.answers import Step
+from trailbench.records.answers import Query, Step
+from trailbench.tokens import count_tokens
 from trailbench.resources import prompt
 from trailbench.systems.kit.attempt import SHRINK, Attempt, reached_model
 from trailbench.systems.kit.calculator import calculator
@@ -15,10 +18,30 @@ from trailbench.systems.kit.system import Observation, Tool, ToolError
 from trailbench.systems.kit.transcript import Transcript
 
 
-def run_agent(own_tools: list[Tool], settings: AgentSettings, attempt: Attempt, chat: Chat) -> str:
+# With less room than this beside its briefing, an agent could not read a page.
+LEAST_ROOM = 1000
+
+
+def run_agent(
+    own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
+) -> str:
+    offered = [tool for tool in own_tools if not (tool.of_corpus and attempt.query.document)]
+    tools = {tool.name: tool for tool in (*offered, calculator())}
+    allowance = min(settings.observation_tokens, chat.room // 4)
+    brief = briefing(attempt.query, allowance)
+    opening = _opening(tools, brief, settings, attempt)
+    try:
+        if count_tokens(brief) > allowance and prompt_tokens(opening) + LEAST_ROOM > chat.room:
+            raise Failure("context_overflow", "no room is left to read")
+        return _turns(tools, Transcript(opening, chat.room, settings.observation_tokens), settings, attempt, chat)
+    except Failure as failure:
+        if failure.kind == "context_overflow" and count_tokens(brief) > allowance:
+            raise Failure("does_not_fit", "what the agent is shown at the start does not fit the context") from failure
+        raise
+
+
+def _turns(tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat) -> str:
     """The agent has `settings.steps` tool calls. After the last, the schema lets it do nothing but answer."""
-    tools = {tool.name: tool for tool in (*own_tools, calculator())}
-    transcript = Transcript(_opening(tools, settings, attempt), chat.room, settings.observation_tokens)
     left = settings.steps
     while True:
         attempt.out_of_steps = not left
@@ -29,14 +52,14 @@ def run_agent(own_tools: list[Tool], settings: AgentSettings, attempt: Attempt, 
             return step.argument
         left -= 1
         ending = prompt("agent_steps_left", steps=left) if left else prompt("agent_last_step")
-        transcript.add(step, _observe(tools[step.tool], step.argument, transcript, attempt), ending)
+        transcript.add(step, partial(_observe, tools[step.tool], step.argument, attempt), ending)
 
 
-def _opening(tools: dict[str, Tool], settings: AgentSettings, attempt: Attempt) -> list[Message]:
+def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attempt: Attempt) -> list[Message]:
     """All that questions share comes first, where a server can cache it."""
     listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
     instructions = prompt("agent", tools=listing, steps=settings.steps, answering=prompt("answering"))
-    return [{"role": "system", "content": instructions}, {"role": "user", "content": attempt.question()}]
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()}]
 
 
 def _next_action(transcript: Transcript, names: list[str], attempt: Attempt, chat: Chat) -> dict[str, Any]:
@@ -56,9 +79,7 @@ def _next_action(transcript: Transcript, names: list[str], attempt: Attempt, cha
         return action
 
 
-def _observe(tool: Tool, argument: str, transcript: Transcript, attempt: Attempt) -> Observation:
-    if transcript.still_shows(tool.name, argument):
-        return Observation(prompt("agent_repeated"))
+def _observe(tool: Tool, argument: str, attempt: Attempt) -> Observation:
     try:
         return tool.run(argument.strip(), attempt.query, attempt.meter)
     except ToolError as error:

@@ -1,9 +1,9 @@
 """The shapes that a system can take. Each supplies only its way of finding evidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.library import Library
@@ -18,9 +18,13 @@ from trailbench.records.documents import Passage
 from trailbench.search.searcher import Searcher
 from trailbench.storage import read_lines
 from trailbench.systems.kit.attempt import Attempt
+from trailbench.tree.store import Trees
 
-Need = Literal["bm25", "vectors", "reranker", "gold_pages", "pageindex"]
-INDEXES: set[Need] = {"bm25", "vectors", "pageindex"}
+if TYPE_CHECKING:
+    from trailbench.tree.catalogue import Catalogue
+
+Need = Literal["bm25", "vectors", "reranker", "gold_pages", "pageindex", "trees"]
+INDEXES: set[Need] = {"bm25", "vectors", "pageindex", "trees"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,16 @@ class Bench:
     @cached_property
     def chunks(self) -> list[Passage]:
         return read_lines(self.library.files.chunks, Passage)
+
+    @cached_property
+    def trees(self) -> Trees:
+        return Trees(self.library.files)
+
+    @cached_property
+    def catalogue(self) -> "Catalogue":
+        from trailbench.tree.catalogue import Catalogue
+
+        return Catalogue(self.library, self.trees)
 
     @property
     def embedder(self) -> Embedder:
@@ -64,6 +78,8 @@ class Tool:
     description: str
     run: Callable[[str, Query, Meter], Observation]
     """Takes the model's argument. Raises `ToolError` if that makes no sense."""
+    of_corpus: bool = False
+    """It is offered only for questions that are asked of the whole corpus."""
 
 
 class ToolError(Exception):
@@ -94,6 +110,16 @@ class Agent(_Shape):
     """Runs on the shared loop, with these tools beside the shared ones."""
 
     tools: Callable[[Bench], list[Tool]]
+    briefing: Callable[[Bench, Query, int], str] = lambda bench, query, tokens: ""
+    """What it is shown before the question, and on every turn after. It should keep within the given tokens."""
+
+
+@dataclass(frozen=True)
+class Router(_Shape):
+    """Hands each question to one of several systems."""
+
+    routes: Mapping[str, "System"]
+    choose: Callable[[Attempt, Chat], str]
 
 
 @dataclass(frozen=True)
@@ -103,4 +129,4 @@ class External(_Shape):
     answerer: Callable[[Bench, Chat], Callable[[Attempt], str]]
 
 
-System = Retriever | Control | Agent | External
+System = Retriever | Control | Agent | Router | External

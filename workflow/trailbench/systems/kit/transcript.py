@@ -1,6 +1,7 @@
 """An agent's conversation, kept within the context."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from trailbench.errors import Failure
@@ -29,6 +30,8 @@ class _Turn:
     brief: bool = False
     """The thought has gone too."""
 
+    repeated: bool = False
+
     def messages(self) -> list[Message]:
         step = self.step
         thought, argument = ("", clip(step.argument, BRIEF_ARGUMENT)) if self.brief else (step.thought, step.argument)
@@ -47,12 +50,16 @@ class Transcript:
         self._turns: list[_Turn] = []
         self._dropped = 0
 
-    def add(self, step: Step, observation: Observation, ending: str) -> None:
-        self._turns.append(_Turn(step, observation, ending, show(observation, self._observation_tokens)))
+    def add(self, step: Step, observe: Callable[[], Observation], ending: str) -> None:
+        """An action whose result is still in view is not carried out again."""
+        repeated = self._still_shows(step.tool, step.argument)
+        observation = Observation(prompt("agent_repeated")) if repeated else observe()
+        shown = show(observation, self._observation_tokens)
+        self._turns.append(_Turn(step, observation, ending, shown, repeated=repeated))
 
-    def still_shows(self, tool: str, argument: str) -> bool:
+    def _still_shows(self, tool: str, argument: str) -> bool:
         return any(
-            turn.observed and turn.shown.passages and (turn.step.tool, turn.step.argument) == (tool, argument)
+            turn.observed and not turn.repeated and (turn.step.tool, turn.step.argument) == (tool, argument)
             for turn in self._turns
         )
 

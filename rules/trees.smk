@@ -1,0 +1,55 @@
+# Trees are written at their documents' own names, which Snakemake cannot always take as outputs.
+for name, contents in plan.contents.items():
+    retry_if_missing(CorpusFiles(name).index("trees"), (CorpusFiles(name).tree(each.id) for each in contents.sources))
+
+
+rule outline_document:
+    input:
+        RECORD,
+        lambda w: plan.generated(w.corpus, w.document),
+        lambda w: plan.fetched(w.corpus, w.document),
+    output:
+        CORPUS.outline("{document}"),
+    priority: Priority.PREPARING
+    params:
+        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document]),
+        content=lambda w: plan.source_digest(w.corpus, w.document),
+        code=fingerprint("outline_document"),
+    shell:
+        RUN
+
+
+if settings.summaries == "extractive":
+
+    rule collect_trees:
+        input:
+            lambda w: plan.outlines(w.corpus),
+        output:
+            CORPUS.index("trees"),
+        priority: Priority.PREPARING
+        params:
+            job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
+            code=fingerprint("collect_trees"),
+            retry=lambda w: retry_token(CorpusFiles(w.corpus).index("trees")),
+        shell:
+            RUN
+
+else:
+
+    rule refine_trees:
+        input:
+            lambda w: plan.outlines(w.corpus),
+            manifest=rules.list_documents.output,
+            backend=scheduling.backend_inputs(settings, "index"),
+        output:
+            CORPUS.index("trees"),
+        priority: Priority.SUMMARISING
+        threads: workflow.cores
+        resources:
+            gpu=scheduling.gpu([models.index]),
+        params:
+            job=lambda w: arguments(corpus=w.corpus, model=models.index, runtime=plan.runtime_for([models.index])),
+            code=fingerprint("refine_trees"),
+            retry=lambda w: retry_token(CorpusFiles(w.corpus).index("trees")),
+        shell:
+            RUN

@@ -1,0 +1,42 @@
+"""A document as it is set on the page: what an outline is read from."""
+
+from msgspec import Struct
+
+
+class Line(Struct):
+    text: str
+    face: str
+    size: float
+    bold: bool
+    italic: bool
+    left: float
+    right: float
+    """Shares of the page's width."""
+    top: float
+    bottom: float
+    """Points from the top of the page to the first and last baselines. PDFium makes one line of two that a hyphen joins."""
+    lead: int = 0
+    """How many characters are in the opening face, where the line goes on in another. Else 0."""
+
+
+class Link(Struct):
+    top: float
+    bottom: float
+    target: int
+
+
+class Sheet(Struct):
+    lines: list[Line]
+    height: float
+    links: list[Link]
+
+
+class Bookmark(Struct):
+    title: str
+    level: int
+    page: int
+
+
+class Typeset(Struct):
+    sheets: list[Sheet]
+    bookmarks: list[Bookmark]

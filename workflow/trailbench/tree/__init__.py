@@ -1,0 +1,1 @@
+"""Document trees: the outline, the optimiser, summaries and their quality."""

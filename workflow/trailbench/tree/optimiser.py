@@ -1,0 +1,54 @@
+"""Shaping a tree by what it costs to use, in pages read."""
+
+from collections.abc import Callable
+from itertools import groupby
+
+from trailbench.records.trees import Node, walk
+
+LARGEST_LEAF = 5
+# The author gave these a name or a number, so a reader will look for them by it.
+_DECLARED = ("bookmark", "contents", "label")
+
+
+def cost(node: Node) -> int:
+    """The most pages that finding something in it takes. Looking at a list of children counts as one."""
+    if not node.children:
+        return node.span
+    covered = {page for child in node.children for page in range(child.start, child.end + 1)}
+    return 1 + max(node.span - len(covered), *map(cost, node.children))
+
+
+def merge(nodes: list[Node]) -> list[Node]:
+    """Makes a leaf of every subtree that costs no less than reading it, keeping its titles as key items."""
+    for node in nodes:
+        node.children = merge(node.children)
+        named_pages = {each.start for each in walk(node.children) if each.source in _DECLARED}
+        if node.children and cost(node) >= node.span and len(named_pages | {node.start}) == 1:
+            _absorb(node, node.children)
+            node.children = []
+    return _one_a_page(nodes)
+
+
+def _one_a_page(nodes: list[Node]) -> list[Node]:
+    """Siblings within one page cost the same to read together as apart."""
+    kept = []
+    for _, group in groupby(nodes, key=lambda node: node.start if node.span == 1 and node.source not in _DECLARED else -id(node)):
+        first, *others = group
+        _absorb(first, others)
+        kept.append(first)
+    return kept
+
+
+def _absorb(node: Node, others: list[Node]) -> None:
+    node.key_items += [title for each in walk(others) for title in (each.title, *each.key_items)]
+    node.summary = node.summary or next((each.summary for each in walk(others) if each.summary), "")
+
+
+def cover(nodes: list[Node], first: int, last: int, title: str, summarise: Callable[[int, int], str]) -> list[Node]:
+    """Gives the pages before the first heading of each level a node, so that they can be read without all the rest."""
+    for node in nodes:
+        if node.children:
+            node.children = cover(node.children, node.start, node.end, f"{node.title} (opening)", summarise)
+    end = nodes[0].start - 1 if nodes else last
+    opening = [Node(title, first, end, summarise(first, end), generated=True, source="gap")] if end >= first else []
+    return opening + nodes

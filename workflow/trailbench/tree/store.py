@@ -1,0 +1,41 @@
+"""A corpus's trees on disk."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import msgspec
+
+from trailbench.layout import CorpusFiles, document_key
+from trailbench.records.indexes import IndexBuild
+from trailbench.records.trees import Tree
+from trailbench.records.usage import Usage
+from trailbench.storage import digest, read_json, write_bytes
+
+TREES_IN_MEMORY = 256
+
+
+def read_outline(files: CorpusFiles, document: str) -> Tree:
+    return read_json(files.outline(document_key(document)), Tree)
+
+
+def save_trees(files: CorpusFiles, trees: Iterable[tuple[str, Tree, Usage]]) -> IndexBuild:
+    """Leaves an unchanged tree's file alone, and removes those of documents that have gone."""
+    hashes, used, seconds = {}, Usage(), 0.0
+    for document, tree, usage in trees:
+        used, seconds, tree.seconds = used + usage, seconds + tree.seconds, 0.0
+        path, content = files.tree(document), msgspec.json.encode(tree) + b"\n"
+        if not path.exists() or path.read_bytes() != content:
+            write_bytes(path, content)
+        hashes[path] = digest(content)
+    for stale in set((files.root / "trees").rglob("*.json")) - hashes.keys():
+        stale.unlink()
+    return IndexBuild(digest(list(hashes.values())), len(hashes), seconds, {"index": used} if used.calls else {})
+
+
+class Trees:
+    def __init__(self, files: CorpusFiles) -> None:
+        self._files = files
+        self.of = lru_cache(TREES_IN_MEMORY)(self._read)
+
+    def _read(self, document: str) -> Tree:
+        return read_json(self._files.tree(document), Tree)
