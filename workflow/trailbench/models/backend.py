@@ -1,6 +1,6 @@
 """What a chat backend is asked, and what it must give."""
 
-from typing import Literal, Protocol, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
 
 from msgspec import Struct
 
@@ -24,12 +24,15 @@ class Request(Struct, frozen=True):
     messages: list[Message]
     schema: Schema
     seed: int | None
+    relayed: dict[str, Any] | None = None
+    """Another program's messages and tools, in OpenAI's format. They take the place of `messages` and `schema`."""
 
 
 class Completion(Struct, frozen=True):
     text: str
     cut_off: bool
     usage: Usage
+    tool_calls: tuple[dict[str, Any], ...] = ()
 
 
 class ChatBackend(Protocol):

@@ -1,6 +1,7 @@
 """A chat model as the rest of trailbench sees it: messages and a schema in, a valid object or a `Failure` out."""
 
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -55,12 +56,20 @@ class Chat:
         model = self.model
         if model.max_chars:
             schema = limit_text(schema, model.max_chars)
+        return self.once(self.key(messages, schema), lambda: self._call(messages, schema), meter)
+
+    def key(self, *request: object) -> str:
+        """Names a request together with all of the model's settings that bear on the reply."""
+        model = self.model
         sampling = [model.max_tokens, model.temperature, model.seed, model.schemas, model.extra_body, model.serve_args]
-        key = digest([model.name, model.revision, messages, schema, sampling])
+        return digest([model.name, model.revision, *request, sampling])
+
+    def once(self, key: str, call: Callable[[], Outcome], meter: Meter) -> dict[str, Any]:
+        """The reply from the cache, or else from `call`. It is metered either way."""
         outcome = self._recall(key)
         if outcome is None:
             with self._cache.claim(key):
-                outcome = self._recall(key) or self._call(key, messages, schema)
+                outcome = self._recall(key) or self._keep(key, call())
         meter.add(self.role, outcome.usage)
         if outcome.reply is None:
             raise Failure(outcome.failure or "invalid_reply", outcome.message)
@@ -102,7 +111,7 @@ class Chat:
         stale = outcome and outcome.failure == "context_overflow" and outcome.context != self.model.context
         return None if stale else outcome
 
-    def _call(self, key: str, messages: list[Message], schema: Schema) -> Outcome:
+    def _call(self, messages: list[Message], schema: Schema) -> Outcome:
         outcome = Outcome(Usage(), context=self.model.context)
         sent = messages
         for attempt in range(ATTEMPTS):
@@ -123,6 +132,9 @@ class Chat:
                 else:
                     outcome.failure, outcome.message = "invalid_reply", f"the reply is not valid: {error}"
                     sent = _with_note(messages, prompt("retry_invalid"))
+        return outcome
+
+    def _keep(self, key: str, outcome: Outcome) -> Outcome:
         self._fresh += 1
         if not is_passing(outcome.failure or "ok"):
             self._cache.put(key, outcome)
@@ -132,7 +144,11 @@ class Chat:
         if self.model.schemas == "prompted":
             messages = _with_note(messages, prompt("schema", schema=msgspec.json.encode(schema).decode()))
         request = Request(messages, schema, None if self.model.seed is None else self.model.seed + attempt)
-        at_most = worst_usage(self.model, messages, schema)
+        return self.send(backend, request)
+
+    def send(self, backend: ChatBackend, request: Request) -> Completion:
+        """One request, past the cache: paid for, timed, and tried again after a passing fault."""
+        at_most = worst_usage(self.model, request.messages, request.relayed or request.schema)
 
         def timed() -> tuple[Completion, Usage]:
             backend.prepare()

@@ -104,6 +104,7 @@ class TokenCounts(Struct):
 class _Message(Struct):
     content: str | None = None
     refusal: str | None = None
+    tool_calls: list[dict[str, Any]] | None = None
 
 
 class _Choice(Struct):
@@ -123,7 +124,9 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
         body["temperature"] = model.temperature
     if request.seed is not None:
         body["seed"] = request.seed
-    if model.schemas == "enforced":
+    if request.relayed:
+        body |= request.relayed
+    elif model.schemas == "enforced":
         schema = {"name": "reply", "strict": True, "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
     reply = endpoint.post("/chat/completions", body | model.extra_body, _ChatReply)
@@ -131,6 +134,7 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
         raise Failure("server_error", "the reply holds no finished choice")
     first = reply.choices[0]
     text = first.message.content or first.message.refusal or ""
+    calls = tuple(first.message.tool_calls or ())
     # llama.cpp names its model by the file's whole path, which is no business of a published report.
     served = (reply.model or model.name).rsplit("/", 1)[-1]
     counts = reply.usage
@@ -138,8 +142,10 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
         cached = (counts.prompt_tokens_details or _PromptDetails()).cached_tokens or 0
         usage = Usage(1, counts.prompt_tokens, cached, counts.completion_tokens, served=(served,))
     else:
-        usage = Usage(1, prompt_tokens(request.messages), 0, count_tokens(text), estimated_calls=1, served=(served,))
-    return Completion(text, first.finish_reason == "length", usage)
+        sent = count_tokens(str(request.relayed)) if request.relayed else prompt_tokens(request.messages)
+        written = count_tokens(text + "".join(map(str, calls)))
+        usage = Usage(1, sent, 0, written, estimated_calls=1, served=(served,))
+    return Completion(text, first.finish_reason == "length", usage, calls)
 
 
 class EndpointChat:
