@@ -1,0 +1,32 @@
+rule build_pageindex:
+    output:
+        environment_marker(settings.cache, "pageindex"),
+    priority: Priority.PREPARING
+    params:
+        job=lambda w: arguments(cache=settings.cache, name="pageindex"),
+    shell:
+        "{PYTHON:q} {SCRIPTS:q}/build_environment.py {params.job:q}"
+
+
+rule index_pageindex:
+    input:
+        rules.list_documents.output,
+        environment=rules.build_pageindex.output,
+        backend=scheduling.backend_inputs(settings, "index"),
+    output:
+        CORPUS.index("pageindex"),
+    priority: Priority.SUMMARISING
+    threads: workflow.cores
+    resources:
+        gpu=scheduling.gpu([models.index]),
+    params:
+        job=lambda w: arguments(
+            corpus=w.corpus,
+            settings=plan.corpora[w.corpus],
+            model=models.index,
+            runtime=plan.runtime_for([models.index]),
+        ),
+        code=fingerprint("index_pageindex"),
+        retry=lambda w: retry_token(CorpusFiles(w.corpus).index("pageindex")),
+    shell:
+        RUN

@@ -1,0 +1,1 @@
+"""Running the PageIndex SDK, unmodified, in its own environment."""
