@@ -10,6 +10,8 @@ corpora:
 extractor: pypdf
 chunks: {tokens: 512}
 agent: {steps: 20, observation_tokens: 16000}
+summaries: model
+tree: {structure: whole} # as PageIndex shows it, at PageIndex's price; add `pageindex` to `systems` for the SDK itself
 budget_usd: 50
 models:
   answer: &gpt

@@ -1,5 +1,6 @@
 # The full reproduction, in one night on a 12 GB card. docs/models.md has the arithmetic of memory and time.
 evaluate: [financebench, builtin]
+summaries: extractive # a model's would take another night
 chunks: {tokens: 512}
 models:
   answer: &qwen

@@ -49,7 +49,10 @@ def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
     for name, build in run.indexes.items():
         for document, (kind, cause) in build.failed.items():
             yield FailureRow(run.name, f"not in the {name} index: {kind}", "", document, cause)
-        if build.overlong:
+        if build.overlong and name == "pageindex":
+            detail = f"{build.overlong} of its prompts overflowed the context, and it went on without those summaries."
+            yield FailureRow(run.name, "index prompts too long", "pageindex", name, detail)
+        elif build.overlong:
             detail = f"The embedder saw only the start of {build.overlong} of {build.items}. Lower chunks.tokens."
             yield FailureRow(run.name, "chunks too long", "", name, detail)
 

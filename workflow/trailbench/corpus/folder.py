@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
+from trailbench.corpus.text_files import SUFFIXES
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Source
-from trailbench.corpus.text_files import SUFFIXES
 
 READABLE = (".pdf", *SUFFIXES)
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.loading import load_settings
-from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
+from trailbench.config.roles import Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.contents import list_contents
 from trailbench.corpus.question_sets import load_questions
 from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, CorpusFiles, document_key
+from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
 from trailbench.storage import digest, file_digest
 from trailbench.systems.kit.registry import load_system
@@ -124,7 +125,7 @@ class Plan:
             "vectors": [files.chunks, files.vectors, files.index("vectors")],
             "trees": [files.index("trees")],
             "reranker": [],
-            "pageindex": [files.index("pageindex")],
+            "pageindex": [files.index("pageindex"), environment_marker(self.settings.cache, "pageindex")],
             "gold_pages": [files.gold_pages],
         }
         needed = sorted({path for need in self.needs(system) for path in by_need[need]})

@@ -14,7 +14,7 @@ class Line(Struct):
     """Shares of the page's width."""
     top: float
     bottom: float
-    """Points from the top of the page to the first and last baselines. PDFium makes one line of two that a hyphen joins."""
+    """Points down the page to the first and last baselines: PDFium makes one line of two that a hyphen joins."""
     lead: int = 0
     """How many characters are in the opening face, where the line goes on in another. Else 0."""
 

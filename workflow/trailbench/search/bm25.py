@@ -32,13 +32,17 @@ def terms(texts: list[str]) -> list[list[str]]:
 def build_bm25(files: CorpusFiles, *, per_document: bool) -> IndexBuild:
     start = time.process_time()
     chunks = read_lines(files.chunks, Passage)
-    split = terms([f"{readable_name(chunk.document)}\n{chunk.text}" for chunk in chunks])
+    split = terms([chunk.text for chunk in chunks])
+    ranges = document_ranges(chunks)
+    names = {document: terms([readable_name(document)])[0] for document in ranges if document}
     shutil.rmtree(_folder(files, None).parent, ignore_errors=True)
-    for document, rows in document_ranges(chunks).items():
+    for document, rows in ranges.items():
         if rows and (per_document or document is None):
+            # A name tells documents apart. Within one, it would only make its own words look common.
+            texts = [split[row] + ([] if document else names[chunks[row].document]) for row in rows]
             index = bm25s.BM25()
             # bm25s cannot index an empty vocabulary, and no query holds this term.
-            index.index([words or ["-"] for words in split[rows.start : rows.stop]], show_progress=False)
+            index.index([words or ["-"] for words in texts], show_progress=False)
             index.save(_folder(files, document), show_progress=False)
     return IndexBuild(file_digest(files.chunks), len(chunks), time.process_time() - start)
 

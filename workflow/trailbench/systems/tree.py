@@ -44,7 +44,7 @@ def open_section(bench: Bench, argument: str, query: Query, meter: Meter) -> Obs
     number = titled[0] if titled else int(match[1] or match[3]) if match else 0
     if number > len(view.nodes):
         raise ToolError(f"{document} has sections #1 to #{len(view.nodes)}. To see a page, use read.")
-    return Observation(view.opened(view.nodes[number - 1] if number else None, tokens, int(match and match[2] or 0)))
+    return Observation(view.opened(view.nodes[number - 1] if number else None, tokens, int((match and match[2]) or 0)))
 
 
 def find_documents(bench: Bench, text: str, query: Query, meter: Meter) -> Observation:

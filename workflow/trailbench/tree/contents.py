@@ -45,7 +45,10 @@ def read_contents(pages: list[Page]) -> tuple[list[Listing], set[Row]]:
             found = [(row, title, _locate(title, pages, near, after=page)) for row, title, near in entries]
             confirmed = [(row, title, target) for row, title, target in found if target]
             if len({target.page.number for *_, target in confirmed}) >= 3 and len(confirmed) >= 0.35 * len(entries):
-                listings += [Listing(title, target, row.line.left - page.left, table=page.number) for row, title, target in confirmed]
+                listings += [
+                    Listing(title, target, row.line.left - page.left, table=page.number)
+                    for row, title, target in confirmed
+                ]
                 first, last = entries[0][0], entries[-1][0]
                 over = first.before is not None and first.before.label is not None and first.before.label.rank == PART
                 excluded.update(page.rows[first.index - over : last.index + 1])
@@ -126,7 +129,14 @@ def _locate(
                 continue
             for row in pages[number + shift - 1].rows:
                 if (likeness := _likeness(row, whole, bare)) and not (taken and row in taken):
-                    score = likeness + 0.5 * row.emphasised + 0.2 * bool(row.larger or row.label) - 0.4 * (row.line.size < 0.9 * row.page.body_size) - 0.35 * abs(shift) - 0.05 * (shift < 0)
+                    score = (
+                        likeness
+                        + 0.5 * row.emphasised
+                        + 0.2 * bool(row.larger or row.label)
+                        - 0.4 * (row.line.size < 0.9 * row.page.body_size)
+                        - 0.35 * abs(shift)
+                        - 0.05 * (shift < 0)
+                    )
                     best = max(best, (score, row), key=lambda pair: pair[0])
     return best[1]
 

@@ -145,13 +145,21 @@ def _emphasised(block: list[Row], apart: bool, stock: set[str]) -> Heading | Non
         title = first.text[: first.line.lead]
         alone = first.at_head and first.centred
         opens = title[-1] in ".:—–" or first.text[first.line.lead :].lstrip()[:1] in ".:—–-"
-        if (apart and opens and not first.tabular or alone) and could_be_title(title):
+        if ((apart and opens and not first.tabular) or alone) and could_be_title(title):
             return _heading(first, title, standing=3 if alone else 1)
         return None
-    if not (apart or first.at_head or (first.before and first.before.line.bold != first.line.bold and first.before.text.endswith("."))):
+    if not (
+        apart
+        or first.at_head
+        or (first.before and first.before.line.bold != first.line.bold and first.before.text.endswith("."))
+    ):
         return None
     if first.centred or first.at_head:
-        own = [row for row in block if not row.repeats and row.squashed not in stock and (could_be_title(row.text) or row.text[0].islower())]
+        own = [
+            row
+            for row in block
+            if not row.repeats and row.squashed not in stock and (could_be_title(row.text) or row.text[0].islower())
+        ]
         block = own or ([first] if first.repeats and not _heads_another(last) else [])
     text = " ".join(row.text for row in block)
     if not text or not could_be_title(text) or text.endswith(","):
@@ -162,7 +170,9 @@ def _emphasised(block: list[Row], apart: bool, stock: set[str]) -> Heading | Non
         return None
     # Only lines that follow one another are printed as one title.
     adjoining = [row for offset, row in enumerate(block) if row.index == block[0].index + offset]
-    return _heading(block[0], " ".join(row.text for row in adjoining), rows=len(adjoining), standing=2 if sentence else 3)
+    return _heading(
+        block[0], " ".join(row.text for row in adjoining), rows=len(adjoining), standing=2 if sentence else 3
+    )
 
 
 def _heads_another(row: Row) -> bool:
@@ -180,12 +190,19 @@ def _in_the_text(first: Row, last: Row) -> bool:
     if not (over_prose or first.line.left < page.left + 0.06 or first.centred):
         return False
     among_figures = after is not None and before is not None and not over_prose and (before.tabular or not first.spaced)
-    return not (among_figures and after is not None and (after.tabular or (after.after is not None and after.after.tabular and before is not None and before.tabular)) and first.from_top > 1)
+    return not (
+        among_figures
+        and after is not None
+        and (
+            after.tabular or (after.after is not None and after.after.tabular and before is not None and before.tabular)
+        )
+        and first.from_top > 1
+    )
 
 
 def _plain(row: Row) -> Heading | None:
     """A title in the body's font has only its shape to show for it."""
-    if row.prose and row.full or not could_be_title(row.text) or row.line.size < 0.95 * row.page.body_size:
+    if (row.prose and row.full) or not could_be_title(row.text) or row.line.size < 0.95 * row.page.body_size:
         return None
     after = row.after
     if after and row.full and after.prose:

@@ -17,7 +17,9 @@ _WORDED = re.compile(
     rf"(?i:({'|'.join(_WORDS)}))\s*(\d{{1,3}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z]|(?i:{'|'.join(_SPELT)}))"
     r"(?:\s*\(\w{1,4}\))*(?:\s*[.:)\-–—]+\s*|\s+|$)"
 )
-_BARE = re.compile(r"(?:(?P<dotted>(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.:]?|(?P<sign>[IVX]{1,5}|[A-Z])\.|\((?P<bracketed>\d{1,2})\))\s+[-–—]?\s*")
+_BARE = re.compile(
+    r"(?:(?P<dotted>(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.:]?|(?P<sign>[IVX]{1,5}|[A-Z])\.|\((?P<bracketed>\d{1,2})\))\s+[-–—]?\s*"
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,11 @@ def parse_label(text: str) -> Label | None:
     """The label that the text starts with, if what follows could be a title."""
     label = _worded(text) or _bare(text)
     rest = text[label.length :] if label else ""
-    return label if label and (not rest or rest[0].isupper() or rest[0] in "[“\"" or label.rank < BARE and rest[0].isdigit()) else None
+    return (
+        label
+        if label and (not rest or rest[0].isupper() or rest[0] in '[“"' or (label.rank < BARE and rest[0].isdigit()))
+        else None
+    )
 
 
 def _worded(text: str) -> Label | None:
@@ -48,7 +54,9 @@ def _bare(text: str) -> Label | None:
     if not (match := _BARE.match(text)) or match.end() == len(text):
         return None
     number = match["dotted"] or match["sign"] or match["bracketed"]
-    series = "(1)" if match["bracketed"] else "I." if set(number) <= set("IVX") else "A." if number[0].isalpha() else "1."
+    series = (
+        "(1)" if match["bracketed"] else "I." if set(number) <= set("IVX") else "A." if number[0].isalpha() else "1."
+    )
     value = (ord(number[0]), *_value(number[2:])) if series == "A." else _value(number)
     return Label(series, BARE, value, number.count("."), match.end())
 

@@ -54,7 +54,8 @@ def _under_stacked(sections: list[Section]) -> list[Section]:
     stacked = {
         first.heading
         for first, second in pairwise(sections)
-        if second.heading.row.place == (first.heading.page, first.heading.row.index + first.heading.rows) and first.heading.page > 1
+        if second.heading.row.place == (first.heading.page, first.heading.row.index + first.heading.rows)
+        and first.heading.page > 1
     }
     kept: list[Section] = []
     for section in sections:
@@ -93,11 +94,17 @@ def _dividers(headings: list[Heading], first: int, last: int) -> tuple[list[Head
         headings = [each for each in headings if each.style.standing >= 2 or each.label or each.listed is not None]
     if series := _bare_series(headings, first, last):
         return series, _trailing(series[-1], headings)
-    top = set(_listed(headings) or _most_prominent(headings))
-    if top:  # whatever its style, a heading for which a page was left unfinished is no minor one
+    return _with_fresh_pages(set(_listed(headings) or _most_prominent(headings)), headings), None
+
+
+def _with_fresh_pages(top: set[Heading], headings: list[Heading]) -> list[Heading]:
+    """Whatever its style, a heading for which a page was left unfinished is no minor one."""
+    if top:
         least = min(each.style.size for each in top)
-        top |= {each for each in headings if each.on_fresh_page and each.row.emphasised and each.style.size >= least - 1}
-    return [each for each in headings if each in top], None
+        top |= {
+            each for each in headings if each.on_fresh_page and each.row.emphasised and each.style.size >= least - 1
+        }
+    return [each for each in headings if each in top]
 
 
 def _attachments(headings: list[Heading]) -> list[Heading]:
@@ -110,7 +117,9 @@ def _attachments(headings: list[Heading]) -> list[Heading]:
         if heading.label and heading.label.rank == ATTACHMENT and heading.page > end_of_body:
             # "Appendix A" within "Exhibit 10.1" is that exhibit's own.
             inner = found and _has_figures(found[-1]) and not _has_figures(heading)
-            if not inner and not (found and squash(found[-1].title) == squash(heading.title) and heading.page <= found[-1].page + 1):
+            if not inner and not (
+                found and squash(found[-1].title) == squash(heading.title) and heading.page <= found[-1].page + 1
+            ):
                 found.append(heading)
     return found
 
@@ -184,14 +193,16 @@ def _ends(last: Heading, heading: Heading) -> bool:
     style, own = heading.style, last.style
     if (heading.label and heading.label.depth) or style.standing < 3 or (style.size, style.bold) < (own.size, own.bold):
         return False
-    if heading.listed is not None and (last.listed is None or heading.listed < last.listed + INDENT or heading.row.at_head):
+    if heading.listed is not None and (
+        last.listed is None or heading.listed < last.listed + INDENT or heading.row.at_head
+    ):
         return True
     set_alike = style == own and last.row.larger
     return set_alike or style.size > own.size or (heading.row.at_head and style.centred and not own.centred)
 
 
 def _listed(headings: list[Heading]) -> list[Heading]:
-    """Those at the least indent in the contents, and any others that are set just as they are, at the head of a page."""
+    """Those at the least indent in the contents, and others that are set as they are, at the head of a page."""
     listed = [each for each in headings if each.listed is not None]
     if len(listed) < 2:
         return []
@@ -199,7 +210,11 @@ def _listed(headings: list[Heading]) -> list[Heading]:
     top = [each for each in listed if (each.listed or 0) < least + INDENT]
     top = top if len(top) > 1 else listed
     styles = {each.style for each in top}
-    return [each for each in headings if each in top or (each.listed is None and each.row.at_head and each.style >= max(styles))]
+    return [
+        each
+        for each in headings
+        if each in top or (each.listed is None and each.row.at_head and each.style >= max(styles))
+    ]
 
 
 def _most_prominent(headings: list[Heading]) -> list[Heading]:

@@ -32,7 +32,9 @@ def merge(nodes: list[Node]) -> list[Node]:
 def _one_a_page(nodes: list[Node]) -> list[Node]:
     """Siblings within one page cost the same to read together as apart."""
     kept = []
-    for _, group in groupby(nodes, key=lambda node: node.start if node.span == 1 and node.source not in _DECLARED else -id(node)):
+    for _, group in groupby(
+        nodes, key=lambda node: node.start if node.span == 1 and node.source not in _DECLARED else -id(node)
+    ):
         first, *others = group
         _absorb(first, others)
         kept.append(first)

@@ -72,11 +72,17 @@ def _nodes(sections: list[Section], following: Heading | None, pages: list[Page]
 def _opens_page(row: Row, previous: Row) -> bool:
     """Whether nothing of the section before is on this page. A name or a date may stand over a title."""
     above = row.page.rows[: row.index]
-    return previous.page is not row.page and len(above) <= 3 and all(each.emphasised and not each.tabular for each in above)
+    return (
+        previous.page is not row.page
+        and len(above) <= 3
+        and all(each.emphasised and not each.tabular for each in above)
+    )
 
 
 def _opening(heading: Heading, after: Heading | None, pages: list[Page]) -> list[str]:
     """The section's first lines."""
     skip = heading.rows if heading.style.standing == 3 and not heading.generated and not heading.row.line.lead else 0
     rows = chain(heading.row.page.rows[heading.row.index + skip :], *(page.rows for page in pages[heading.page :][:2]))
-    return [row.text for row, _ in zip(rows, range(SUMMARY_ROWS), strict=False) if not after or row.place < after.row.place]
+    return [
+        row.text for row, _ in zip(rows, range(SUMMARY_ROWS), strict=False) if not after or row.place < after.row.place
+    ]

@@ -120,7 +120,9 @@ def lay_out(sheets: list[Sheet]) -> list[Page]:
     for number, (sheet, lines) in enumerate(zip(sheets, by_height, strict=True), 1):
         page = Page(number, sheet.links)
         page.folio, folio_line = _folio(lines, running)
-        ranks = {id(line): rank for rank, line in enumerate(x for x in lines if id(x) not in running and x is not folio_line)}
+        ranks = {
+            id(line): rank for rank, line in enumerate(x for x in lines if id(x) not in running and x is not folio_line)
+        }
         for line in sheet.lines:
             if id(line) in ranks:
                 page.rows.append(Row(line, page, len(page.rows), ranks[id(line)], id(line) in first_of_run))
@@ -148,7 +150,7 @@ def _running_lines(pages: list[list[Line]]) -> tuple[set[int], set[int]]:
                 label = parse_label(line.text)
                 text = line.text if label and label.rank < BARE else _FOLIO_AT_AN_END.sub("", line.text)
                 seen[at_top, squash(text)].append((number, line))
-    running, first_of_run = set(), set()
+    running, first_of_run = set[int](), set[int]()
     for (at_top, _), places in seen.items():
         runs = [[places[0]]]
         for (number, line), following in pairwise(places):
@@ -188,7 +190,9 @@ def _measure(pages: list[Page]) -> None:
     overall = sum(sizes, Counter[float]()) or Counter(row.line.size for page in pages for row in page.rows)
     usual = max(overall, key=overall.__getitem__, default=10.0)
     for index, page in enumerate(pages):
-        near = sizes[index] if sizes[index].total() >= 10 else sum(sizes[max(0, index - 2) : index + 3], Counter[float]())
+        near = (
+            sizes[index] if sizes[index].total() >= 10 else sum(sizes[max(0, index - 2) : index + 3], Counter[float]())
+        )
         page.body_size = max(near, key=near.__getitem__, default=usual)
         if page.body_size < usual and sizes[index][usual]:
             page.body_size = usual  # a page of footnotes or references

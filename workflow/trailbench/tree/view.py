@@ -23,7 +23,9 @@ class View:
         level = self.tree.nodes
         while level:
             # An attachment can outweigh the document that it is attached to.
-            parents = sorted((node for node in level if node.children), key=lambda node: (_is_undeclared(node), -node.span))
+            parents = sorted(
+                (node for node in level if node.children), key=lambda node: (_is_undeclared(node), -node.span)
+            )
             level = []
             for node in parents:
                 if (size := self._size(node.children)) <= tokens:
@@ -66,10 +68,20 @@ class View:
     def _entry(self, node: Node, summary_tokens: int, item_tokens: int) -> str:
         items = "; ".join([clip(title, 12) for title in (*node.key_items, *(child.title for child in node.children))])
         summary, listed = _shortened(node.summary, summary_tokens), _shortened(items, item_tokens)
-        return self._line(node, unfolded=False) + (f"\n  {summary}" if summary else "") + (f"\n  Includes: {listed}" if listed else "")
+        return (
+            self._line(node, unfolded=False)
+            + (f"\n  {summary}" if summary else "")
+            + (f"\n  Includes: {listed}" if listed else "")
+        )
 
     def _line(self, node: Node, unfolded: bool) -> str:
-        pages = f"{node.start}@{node.offset}" if node.offset else f"{node.start}-{node.end}" if node.span > 1 else node.start
+        pages = (
+            f"{node.start}@{node.offset}"
+            if node.offset
+            else f"{node.start}-{node.end}"
+            if node.span > 1
+            else node.start
+        )
         more = " +" if node.children and not unfolded else ""
         return f"#{self._numbers[id(node)]} {_shortened(node.title, TITLE_TOKENS)} (p{pages}){more}"
 

@@ -53,7 +53,12 @@ def mend_spaces(title: str, words: Counter[str]) -> str:
     mended: list[str] = []
     for part in title.split():
         left, right = mended and _WORD.findall(mended[-1].casefold()), _WORD.match(part.casefold())
-        if left and right and mended[-1][-1].isalpha() and words[left[-1] + right[0]] > 2 * min(words[left[-1]], words[right[0]]):
+        if (
+            left
+            and right
+            and mended[-1][-1].isalpha()
+            and words[left[-1] + right[0]] > 2 * min(words[left[-1]], words[right[0]])
+        ):
             mended[-1] += part
         else:
             mended.append(part)

@@ -10,13 +10,12 @@ from trailbench.models.backend import Message, prompt_tokens
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Query, Step
-from trailbench.tokens import count_tokens
 from trailbench.resources import prompt
 from trailbench.systems.kit.attempt import SHRINK, Attempt, reached_model
 from trailbench.systems.kit.calculator import calculator
 from trailbench.systems.kit.system import Observation, Tool, ToolError
 from trailbench.systems.kit.transcript import Transcript
-
+from trailbench.tokens import count_tokens
 
 # With less room than this beside its briefing, an agent could not read a page.
 LEAST_ROOM = 1000
@@ -40,7 +39,9 @@ def run_agent(
         raise
 
 
-def _turns(tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat) -> str:
+def _turns(
+    tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat
+) -> str:
     """The agent has `settings.steps` tool calls. After the last, the schema lets it do nothing but answer."""
     left = settings.steps
     while True:
@@ -59,7 +60,10 @@ def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attemp
     """All that questions share comes first, where a server can cache it."""
     listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
     instructions = prompt("agent", tools=listing, steps=settings.steps, answering=prompt("answering"))
-    return [{"role": "system", "content": instructions}, {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()}]
+    return [
+        {"role": "system", "content": instructions},
+        {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()},
+    ]
 
 
 def _next_action(transcript: Transcript, names: list[str], attempt: Attempt, chat: Chat) -> dict[str, Any]:
