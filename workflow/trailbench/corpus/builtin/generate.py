@@ -11,20 +11,27 @@ from trailbench.corpus.builtin.chance import stream
 from trailbench.corpus.builtin.facts import Company
 from trailbench.corpus.builtin.invention import invent_company
 from trailbench.corpus.builtin.listing import document_id, report_years, short_names
+from trailbench.corpus.builtin.multihop import write_multihop
+from trailbench.corpus.builtin.network import Report
 from trailbench.corpus.builtin.pagination import Layout, paginate
 from trailbench.corpus.builtin.pdf import write_pdf
 from trailbench.corpus.builtin.questions import Question, pick_questions, questions_per_report
+from trailbench.corpus.builtin.roster import name_subjects
 
 
-def write_corpus(folder: Path, *, seed: int, companies: int, years: int, pages: int, questions: int) -> None:
+def write_corpus(
+    folder: Path, *, seed: int, companies: int, years: int, pages: int, questions: int, multihop: int = 0
+) -> None:
     """Write `documents/*.pdf` and `questions.jsonl` in `folder`. The same arguments give the same bytes.
 
-    A report has about `pages` pages, and never fewer than its fixed sections need.
+    A report has about `pages` pages, and never fewer than its fixed sections need. `multihop` adds that many
+    questions of three to five hops, and the notes and tables that they lead through.
     """
     names, covered = short_names(seed, companies), report_years(years)
     shares = _share_out(questions, companies * years)
+    subjects = name_subjects(seed, multihop)
     (folder / "documents").mkdir(parents=True, exist_ok=True)
-    lines = []
+    lines, reports = [], []
     for name in names:
         company = invent_company(seed, name)
         for year in covered:
@@ -33,6 +40,9 @@ def write_corpus(folder: Path, *, seed: int, companies: int, years: int, pages: 
             write_pdf(layout, folder / "documents" / f"{document}.pdf")
             picked = pick_questions(company, year, next(shares), stream(seed, document, "questions"))
             lines += [_question_line(question, document, layout) for question in picked]
+            reports.append(Report(document, company, year, layout.fact_pages))
+    if multihop:
+        lines += write_multihop(folder / "documents", seed, subjects, reports, multihop)
     (folder / "questions.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
 
 

@@ -1,6 +1,7 @@
 """Which companies and reports a corpus has. The Snakefile asks each time it is parsed, so this stays light."""
 
 from trailbench.corpus.builtin.chance import stream
+from trailbench.corpus.builtin.roster import linked_files
 from trailbench.corpus.builtin.templates import load
 from trailbench.resources import resource
 
@@ -8,10 +9,11 @@ LAST_YEAR = 2024
 MAX_YEARS = 10
 
 
-def document_files(*, seed: int, companies: int, years: int) -> list[str]:
-    """The file name of each annual report, by company and then by year."""
+def document_files(*, seed: int, companies: int, years: int, multihop: int = 0) -> list[str]:
+    """The file of each annual report, by company and then by year; then those that `multihop` questions need."""
     covered = report_years(years)
-    return [f"{document_id(name, year)}.pdf" for name in short_names(seed, companies) for year in covered]
+    reports = [f"{document_id(name, year)}.pdf" for name in short_names(seed, companies) for year in covered]
+    return reports + linked_files(seed, multihop)
 
 
 def short_names(seed: int, companies: int) -> list[str]:
