@@ -9,6 +9,7 @@ include: "workflow/setup.smk"
 include: "rules/corpus.smk"
 include: "rules/search.smk"
 include: "rules/trees.smk"
+include: "rules/forests.smk"
 include: "rules/models.smk"
 include: "rules/pageindex.smk"
 include: "rules/answers.smk"
@@ -34,6 +35,13 @@ rule trees:
     """The tree of every document."""
     input:
         [CorpusFiles(corpus).index("trees") for corpus in plan.corpora],
+
+
+rule forests:
+    """The forest of every corpus, and its tables."""
+    input:
+        [CorpusFiles(corpus).forest for corpus in plan.corpora],
+        [CorpusFiles(corpus).database for corpus in plan.corpora if plan.has_tables(corpus)],
 
 
 rule retrieval:

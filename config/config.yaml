@@ -15,7 +15,7 @@ preset: auto
 #     scope: document
 
 ## Keep the controls: closed_book shows what the model knows by heart, and oracle the most that it can do.
-# systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router]
+# systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
 
 ## extractive builds trees with no language model. model has the index role expand long sections and write summaries.
 # summaries: extractive

@@ -4,6 +4,7 @@ rule build_tables:
         plan.each("judgments"),
         plan.each("retrieval", plan.retrievers),
         plan.indexes(),
+        plan.forest_reports(),
         [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
     output:
         csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],

@@ -1,6 +1,6 @@
 # Trees are written at their documents' own names, which Snakemake cannot always take as outputs.
 for name, contents in plan.contents.items():
-    retry_if_missing(CorpusFiles(name).index("trees"), (CorpusFiles(name).tree(each.id) for each in contents.sources))
+    retry_if_missing(CorpusFiles(name).index("trees"), map(CorpusFiles(name).tree, contents.documents()))
 
 
 rule outline_document:

@@ -99,7 +99,9 @@ class Project:
         """How many jobs of each rule ran, or would run."""
         code = self.start(*arguments, env=env).wait()
         assert (code == 0) == succeeds, self.output[-6000:]
-        return Counter(re.findall(r"^(?:local)?rule (?!(?:all|pages|trees|forests|retrieval):)(\w+):", self.output, re.MULTILINE))
+        return Counter(
+            re.findall(r"^(?:local)?rule (?!(?:all|pages|trees|forests|retrieval):)(\w+):", self.output, re.MULTILINE)
+        )
 
     @property
     def output(self):

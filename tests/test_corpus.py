@@ -27,7 +27,7 @@ both_extractors = pytest.mark.parametrize("extractor", ["pypdfium2", "pypdf"])
 @both_extractors
 def test_pages_keep_their_positions(tmp_path, extractor):
     path = write_pdf(tmp_path / "a.pdf", ["one\nline two", "", "three"])
-    assert extract(Source("a", str(path)), extractor).pages == ["one\nline two", "", "three"]
+    assert extract(Source("a", str(path)), extractor)[0].pages == ["one\nline two", "", "three"]
 
 
 @both_extractors
@@ -37,12 +37,12 @@ def test_an_unreadable_file_gives_its_cause(tmp_path, extractor):
     (tmp_path / "empty.pdf").touch()
     causes = {"locked": "password", "junk": "damaged", "empty": "damaged", "absent": "No such file"}
     for name, cause in causes.items():
-        assert cause in extract(Source(name, f"{name}.pdf"), extractor).error
+        assert cause in extract(Source(name, f"{name}.pdf"), extractor)[0].error
 
 
 def test_a_broken_word_is_joined_only_if_it_occurs_whole(tmp_path):
     path = write_pdf(tmp_path / "a.pdf", ["Our equip-\nment is for the long-\nterm view of equipment."])
-    assert extract(Source("a", str(path)), "pypdfium2").pages == [
+    assert extract(Source("a", str(path)), "pypdfium2")[0].pages == [
         "Our equipment is for the long-term view of equipment."
     ]
 
@@ -179,6 +179,6 @@ def test_only_needed_filings_are_fetched_and_a_failed_one_is_tried_again(project
 def test_a_real_gold_page_holds_its_answer():
     corpus = FinanceBenchCorpus(source=str(SHARED / "financebench"), select=["3M_2018_10K"])
     (source,), questions = read_financebench(corpus, Path("cache"))
-    pages = extract(source, "pypdfium2").pages
+    pages = extract(source, "pypdfium2")[0].pages
     assert questions[0].answer == "$1577.00"
     assert "(1,577)" in pages[questions[0].evidence[0].page - 1]

@@ -109,7 +109,7 @@ def on_vllm(project, vllm, *serve_args):
 
 def test_a_run_loads_each_model_once_after_all_embedding_and_stops_it(project, server, vllm):
     on_vllm(project, vllm)
-    project.config["corpora"]["builtin"] = {"questions": 2}
+    project.config["corpora"]["builtin"] = {"questions": 2, "multihop": 0}
     project.config |= {"evaluate": ["mine", "builtin"], "systems": ["closed_book", "dense"]}
     loaded_when_embedding = []
     server.script = lambda request: loaded_when_embedding.extend(launches())

@@ -8,12 +8,12 @@ from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run
 from trailbench.records.usage import Usage
 from trailbench.storage import write_json
-from trailbench.tree.store import read_outline, save_trees
+from trailbench.tree.store import read_outlines, save_trees
 
 
 def main(corpus: str, settings: Corpus, cache: Path) -> None:
     files, sources = CorpusFiles(corpus), list_contents(corpus, settings, cache).sources
-    trees = ((source.id, read_outline(files, source.id), Usage()) for source in sources)
+    trees = ((tree, Usage()) for tree in read_outlines(files, (source.id for source in sources)))
     write_json(files.index("trees"), save_trees(files, trees))
 
 

@@ -13,8 +13,9 @@ from trailbench.storage import write_json
 
 def main(corpus: str, model: EmbeddingModel, runtime: Runtime) -> None:
     exit_with_owner()
-    files = CorpusFiles(corpus)
-    build = build_vectors(files, Embedder(model, runtime, Wallet(runtime.budget_usd)))
+    files, wallet = CorpusFiles(corpus), Wallet(runtime.budget_usd)
+    wallet.hold_back_half()
+    build = build_vectors(files, Embedder(model, runtime, wallet))
     write_json(files.index("vectors"), build)
     retry_if_passing(files.index("vectors"), (kind for kind, _ in build.failed.values()))
 

@@ -1,4 +1,4 @@
-"""Extracts the text of one document, after fetching it if it has a URL."""
+"""Extracts the text of one file, after fetching it if it has a URL."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from trailbench.layout import CorpusFiles, document_key
 from trailbench.pipeline.job import run
 from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.records.documents import Document, Source
-from trailbench.storage import write_json
+from trailbench.storage import write_json, write_lines
 
 
 def main(corpus: str, source: Source, extractor: Extractor) -> None:
@@ -22,7 +22,7 @@ def main(corpus: str, source: Source, extractor: Extractor) -> None:
             write_json(output, Document(source.id, "", [], str(error)))
             retry_if_passing(output, ["connection_error"])
             return
-    write_json(output, extract(source, extractor))
+    write_lines(output, extract(source, extractor))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from trailbench.systems.sdk.indexing import build_index
 def main(corpus: str, settings: Corpus, model: ChatModel, runtime: Runtime) -> None:
     files = CorpusFiles(corpus)
     pdfs = {source.id: Path(source.path) for source in list_contents(corpus, settings, Path(runtime.cache)).sources}
-    build = build_index(Library(files), pdfs, Models(runtime).chat("index", model), runtime.cache)
+    build = build_index(Library(files), pdfs, Models(runtime, indexing=True).chat("index", model), runtime.cache)
     write_json(files.index("pageindex"), build)
     retry_if_passing(files.index("pageindex"), (kind for kind, _ in build.failed.values()))
 

@@ -1,14 +1,14 @@
-"""Builds one document's tree, with no model."""
+"""Builds the tree of each document in one file, with no model."""
 
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.pipeline.job import run
 from trailbench.records.documents import Source
-from trailbench.storage import write_json
-from trailbench.tree.building import build_tree
+from trailbench.storage import write_lines
+from trailbench.tree.building import build_trees
 
 
 def main(corpus: str, source: Source) -> None:
-    write_json(CorpusFiles(corpus).outline(document_key(source.id)), build_tree(source))
+    write_lines(CorpusFiles(corpus).outline(document_key(source.id)), build_trees(source))
 
 
 if __name__ == "__main__":

@@ -36,7 +36,10 @@ class TrailbenchError(Exception):
 class Failure(Exception):
     """One question, or one document, could not be done. The run goes on and reports it."""
 
-    def __init__(self, kind: FailureKind, message: str, *, retry_after: float | None = None) -> None:
+    def __init__(
+        self, kind: FailureKind, message: str, *, retry_after: float | None = None, may_be_billed: bool = False
+    ) -> None:
         super().__init__(message)
         self.kind: FailureKind = kind
         self.retry_after = retry_after
+        self.may_be_billed = may_be_billed

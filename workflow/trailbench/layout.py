@@ -55,6 +55,26 @@ class CorpusFiles:
     def vectors(self) -> Path:
         return self.root / "vectors.npy"
 
+    @property
+    def database(self) -> Path:
+        return self.root / "tables.sqlite"
+
+    @property
+    def forest(self) -> Path:
+        return self.root / "forest.sqlite"
+
+    @property
+    def census(self) -> Path:
+        return self.root / "forest.json"
+
+    @property
+    def passport_vectors(self) -> Path:
+        return self.root / "passports.npy"
+
+    @property
+    def locating(self) -> Path:
+        return self.root / "locate.jsonl"
+
     def index(self, name: str) -> Path:
         return self.root / "indexes" / f"{name}.json"
 

@@ -2,9 +2,10 @@
 
 import fcntl
 import hashlib
+import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -13,6 +14,8 @@ import msgspec
 from trailbench.errors import TrailbenchError
 
 T = TypeVar("T")
+
+DATABASE_VERSION = 1
 
 
 @contextmanager
@@ -43,6 +46,24 @@ def locked(path: Path) -> Iterator[BinaryIO]:
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
+
+
+@contextmanager
+def new_database(path: Path) -> Iterator[sqlite3.Connection]:
+    """An SQLite database that takes the place of `path` once it is complete, and so needs no journal."""
+    with replacing(path) as file, closing(sqlite3.connect(file.name)) as database, database:
+        database.executescript(
+            f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA user_version={DATABASE_VERSION}"
+        )
+        yield database
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    """For reading only."""
+    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    if database.execute("PRAGMA user_version").fetchone() != (DATABASE_VERSION,):
+        raise TrailbenchError(f"{path} is from a later release. Delete it and rerun.")
+    return database
 
 
 def write_json(path: Path, record: object) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome, Study
 from trailbench.models.prices import runs_here, token_price
 from trailbench.records.tables import FailureRow, PairRow
 
@@ -42,7 +42,13 @@ def _documents(run: CorpusRun) -> Iterator[FailureRow]:
             detail = f"{len(listed.empty_pages)} of {listed.pages} pages are blank or scanned: {numbers}"
             yield FailureRow(run.name, "empty pages", "", listed.id, detail)
     for name in run.manifest.ignored:
-        yield FailureRow(run.name, "file not read", "", name, "It is not of a format that trailbench reads.")
+        yield FailureRow(
+            run.name,
+            "file not read",
+            "",
+            name,
+            "It is not of a format that trailbench reads, or its name is not UTF-8.",
+        )
 
 
 def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
@@ -59,8 +65,9 @@ def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
 
 def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
     answer, judgment = outcome.answer, outcome.judgment
-    if answer.status == "does_not_fit":
-        yield "does not fit the context", "Left out of this system's figures, and not scored as wrong."
+    if answer.status in NOT_ATTEMPTED:
+        kind = "does not fit the context" if answer.status == "does_not_fit" else "no gold pages to give"
+        yield kind, "Left out of this system's figures, and not scored as wrong."
     elif answer.status not in ("ok", "unreadable_document"):
         yield f"error: {answer.status}", answer.error or ""
     if judgment.status != "ok":

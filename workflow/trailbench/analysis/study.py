@@ -16,6 +16,8 @@ from trailbench.storage import read_json, read_lines
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Control, Retriever
 
+NOT_ATTEMPTED = ("does_not_fit", "no_gold_pages")
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -49,9 +51,11 @@ class CorpusRun:
         self.questions = {question.id: question for question in read_lines(files.questions, Question)}
         self.controls = {name for name, system in systems.items() if isinstance(system, Control)}
         self.indexes_of = {
-            name: sorted(system.needs(SystemSettings(agent=settings.agent)) & INDEXES)
+            name: sorted(system.needs(SystemSettings(agent=settings.agent, forest=settings.forest)) & INDEXES)
             for name, system in systems.items()
         }
+        for indexes in self.indexes_of.values():
+            indexes += ["trees"] if "forest" in indexes else []  # a forest is grown from them
         used = sorted({index for indexes in self.indexes_of.values() for index in indexes})
         self.indexes = {index: read_json(files.index(index), IndexBuild) for index in used}
         self.retrievals = {
@@ -72,8 +76,8 @@ class CorpusRun:
         return [outcome for outcome in self.attempted(system) if outcome.question.answer is not None]
 
     def attempted(self, system: str) -> list[Outcome]:
-        """A system that cannot be run in this context has given no wrong answer, and no cheap one."""
-        return [outcome for outcome in self.outcomes[system] if outcome.answer.status != "does_not_fit"]
+        """A system that cannot be run on a question has given no wrong answer to it, and no cheap one."""
+        return [outcome for outcome in self.outcomes[system] if outcome.answer.status not in NOT_ATTEMPTED]
 
     def paired(self, first: str, second: str) -> list[tuple[Outcome, Outcome]]:
         """The two systems' outcomes on the questions that both attempted."""

@@ -2,6 +2,7 @@
 
 from trailbench.analysis import comparisons, expense, quality
 from trailbench.analysis.failures import corpus_failures, model_failures
+from trailbench.analysis.forests import add_forest, by_hops
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.analysis.trees import routing, tree_quality
 from trailbench.models.prices import runs_here, token_price
@@ -30,6 +31,8 @@ def build_tables(study: Study) -> Tables:
         trees, tree_failures = tree_quality(run)
         tables.trees += trees
         tables.failures += [*corpus_failures(run, pairs), *tree_failures]
+        tables.hops += by_hops(run)
+        add_forest(run, tables)
     tables.failures += model_failures(study)
     return tables
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +19,8 @@ ConfigFiles = Annotated[
     list[Path] | None, typer.Option("--configfile", help="Laid over the preset, as by Snakemake. May be repeated.")
 ]
 
+CorpusName = Annotated[str | None, typer.Option(help="Needed if the config evaluates several.")]
+
 
 @app.callback()
 def trailbench() -> None:
@@ -34,11 +36,55 @@ def estimate(configfile: ConfigFiles = None) -> None:
         print(describe_estimate(_plan(configfile)))
 
 
-def _plan(files: list[Path] | None) -> "Plan":
+@app.command()
+def ask(
+    question: str,
+    system: Annotated[str, typer.Option(help="Any system but oracle.")] = "forest",
+    document: Annotated[str | None, typer.Option(help="Look in this document only.")] = None,
+    corpus: CorpusName = None,
+    configfile: ConfigFiles = None,
+) -> None:
+    """Put one question to a built corpus, and print the answer, its pages and its trail."""
+    from trailbench.cli import ask as asking
+
+    with _plainly():
+        answer = asking.ask(_plan(configfile, system), corpus, system, question, document)
+    print(asking.describe_answer(answer))
+    raise typer.Exit(answer.status != "ok")
+
+
+@app.command()
+def serve(
+    corpus: CorpusName = None,
+    configfile: ConfigFiles = None,
+    directory: Annotated[
+        Path, typer.Option(help="The folder that holds results/.", exists=True, file_okay=False)
+    ] = Path(),
+) -> None:
+    """Offer a built corpus's forest and tree tools over MCP, on standard input and output."""
+    from trailbench.cli.built import open_bench
+    from trailbench.cli.serve import mcp_server
+
+    with chdir(directory), _plainly():
+        mcp_server(open_bench(_plan(configfile, "forest"), corpus, "forest")).run("stdio")
+
+
+@app.command()
+def export(folder: Path, corpus: CorpusName = None, configfile: ConfigFiles = None) -> None:
+    """Write a built corpus's forest into a new folder, as linked Markdown notes."""
+    from trailbench.cli.built import open_bench
+    from trailbench.forest.export import export_forest
+
+    with _plainly():
+        notes = export_forest(open_bench(_plan(configfile, "forest"), corpus, "forest").forest, folder)
+    print(f"Wrote {notes} notes to {folder}.")
+
+
+def _plan(files: list[Path] | None, system: str | None = None) -> "Plan":
     from trailbench.config.loading import read_config
     from trailbench.pipeline.plan import Plan
 
-    return Plan.of(*map(read_config, files or []))
+    return Plan.of(*map(read_config, files or []), {"systems": [system]} if system else {})
 
 
 @contextmanager

@@ -35,6 +35,7 @@ class BuiltinCorpus(Strict):
     years: int = Field(default=2, ge=1, le=10)
     pages: int = Field(default=60, ge=12, le=150)
     questions: PositiveInt = 80
+    multihop: int = Field(default=200, ge=0, le=450)
 
 
 Corpus = Annotated[FolderCorpus | FinanceBenchCorpus | BuiltinCorpus, Field(discriminator="format")]

@@ -8,6 +8,8 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from trailbench.config.strict import Strict
 
+_SECRET = re.compile(r"api[-_]?key|(hf|access|auth)[-_]token|authorization|secret", re.IGNORECASE)
+
 
 class TokenPrice(Strict):
     """US dollars per million tokens."""
@@ -61,6 +63,10 @@ class ChatModel(Model):
     def _leave_room_for_a_prompt(self) -> Self:
         if self.context - self.max_tokens < 1000:
             raise ValueError("`context` must exceed `max_tokens` by at least 1000, to leave room for a prompt")
+        if self.extra_body.keys() & {"max_tokens", "max_completion_tokens", "n"}:
+            raise ValueError("`extra_body` must not change the length or number of replies; set `max_tokens`")
+        if any(_SECRET.search(name.partition("=")[0]) for name in (*self.extra_body, *self.serve_args)):
+            raise ValueError("keys would reach the report from here; use `api_key_env`, or HF_TOKEN in the environment")
         return self
 
 

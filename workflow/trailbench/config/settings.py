@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 from trailbench.config.corpora import Corpus, UserPath
 from trailbench.config.roles import Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
-from trailbench.config.systems import AgentSettings, ChunkSettings, SearchSettings, TreeSettings
+from trailbench.config.systems import AgentSettings, ChunkSettings, ForestSettings, SearchSettings, TreeSettings
 
 
 class Settings(Strict):
@@ -23,6 +23,7 @@ class Settings(Strict):
     search: SearchSettings = SearchSettings()
     agent: AgentSettings = AgentSettings()
     tree: TreeSettings = TreeSettings()
+    forest: ForestSettings = ForestSettings()
     summaries: Literal["extractive", "model"] = "extractive"
     experiments: list[str] = Field(default_factory=list)
     tolerance: float = Field(default=0.01, ge=0, lt=1)

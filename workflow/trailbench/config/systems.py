@@ -28,11 +28,19 @@ class TreeSettings(Strict):
     structure: Literal["branches", "whole"] = "branches"
 
 
+LocateMode = Literal["flat", "weighted", "fused"]
+
+
+class ForestSettings(Strict):
+    locate: LocateMode = "weighted"
+
+
 class SystemSettings(Strict):
     """What a system does not need is left at its default, so that changing it does not rerun that system."""
 
     search: SearchSettings = SearchSettings()
     agent: AgentSettings = AgentSettings()
     tree: TreeSettings = TreeSettings()
+    forest: ForestSettings = ForestSettings()
     embedding: EmbeddingModel | None = None
     reranker: RerankerModel | None = None

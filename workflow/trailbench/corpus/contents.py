@@ -1,12 +1,15 @@
 """What a corpus of any format holds, as far as that is known before any work."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from trailbench.config.corpora import BuiltinCorpus, Corpus, FolderCorpus
 from trailbench.corpus.builtin.listing import document_files
+from trailbench.corpus.collections import collection_ids, is_many
 from trailbench.corpus.financebench import read_financebench
 from trailbench.corpus.folder import find_documents
+from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Source
 
@@ -16,6 +19,15 @@ class Contents:
     sources: list[Source]
     ignored: list[str] = field(default_factory=list)
 
+    def documents(self) -> list[str]:
+        """Their ids. This reads the files that hold many."""
+        names = [
+            name for each in self.sources for name in (collection_ids(Path(each.path)) if is_many(each) else [each.id])
+        ]
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise TrailbenchError(f"Two documents have the id `{repeated[0]}`.")
+        return names
+
 
 def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
     if isinstance(corpus, FolderCorpus):
@@ -24,6 +36,6 @@ def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
         return Contents(sources, [other for other in others if (corpus.documents / other).resolve() != questions])
     if isinstance(corpus, BuiltinCorpus):
         folder = CorpusFiles(name).generated / "documents"
-        files = document_files(seed=corpus.seed, companies=corpus.companies, years=corpus.years)
-        return Contents([Source(Path(file).stem, str(folder / file)) for file in files])
+        files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop"}))
+        return Contents([Source(file.rpartition(".")[0], str(folder / file)) for file in files])
     return Contents(read_financebench(corpus, cache)[0])

@@ -1,23 +1,40 @@
-"""From a source to a document. A file that cannot be read becomes a document that says why."""
+"""From a source to its documents. A file that cannot be read becomes a document that says why."""
 
 import time
 from pathlib import Path
 
+from trailbench.corpus import collections
 from trailbench.corpus.pdf import Extractor, UnreadableError, read_pdf
-from trailbench.corpus.text_files import SUFFIXES, read_text
+from trailbench.corpus.tabular import parse_csv
+from trailbench.corpus.text_files import MARKDOWN, SUFFIXES, read_text
 from trailbench.records.documents import Document, Source
 from trailbench.storage import file_digest
 
 
-def extract(source: Source, extractor: Extractor) -> Document:
-    path = Path(source.path)
-    start = time.process_time()
-    sha256 = ""
+def extract(source: Source, extractor: Extractor) -> list[Document]:
+    path, start = Path(source.path), time.process_time()
+    if collections.is_many(source):
+        documents = collections.read_collection(path)
+    else:
+        documents = [_read(source.id, path, extractor)]
+    share = (time.process_time() - start) / len(documents)
+    for document in documents:
+        document.seconds = share
+    return documents
+
+
+def _read(name: str, path: Path, extractor: Extractor) -> Document:
+    document, suffix = Document(name, "", []), path.suffix.lower()
     try:
-        sha256 = file_digest(path)
-        pages = [read_text(path)] if path.suffix.lower() in SUFFIXES else read_pdf(path, extractor)
+        document.sha256 = file_digest(path)
+        if suffix == ".csv":
+            document.table, text = parse_csv(read_text(path))
+            document.pages = [text]
+        else:
+            document.pages = [read_text(path)] if suffix in SUFFIXES else read_pdf(path, extractor)
+            document.markdown = suffix in MARKDOWN
     except OSError as error:
-        return Document(source.id, sha256, [], f"it cannot be opened: {error.strerror}")
+        document.error = f"it cannot be opened: {error.strerror}"
     except UnreadableError as error:
-        return Document(source.id, sha256, [], str(error))
-    return Document(source.id, sha256, pages, seconds=time.process_time() - start)
+        document.error = str(error)
+    return document

@@ -6,33 +6,53 @@ from functools import lru_cache
 from trailbench.errors import Failure
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.records.documents import Document, Listed, Manifest, Page, Passage
-from trailbench.storage import read_json
+from trailbench.storage import read_json, read_lines
 
-DOCUMENTS_IN_MEMORY = 256
+SOURCES_IN_MEMORY = 256
 
 
-def build_manifest(files: CorpusFiles, documents: Iterable[str], ignored: list[str]) -> Manifest:
+def build_manifest(files: CorpusFiles, sources: Iterable[str], ignored: list[str]) -> Manifest:
     listing = []
-    for name in documents:
-        document = _read(files, name)
-        empty = [number for number, text in enumerate(document.pages, 1) if not text]
-        listing.append(Listed(name, document.sha256, len(document.pages), empty, document.error, document.seconds))
+    for source in sources:
+        for each in _read(files, source).values():
+            empty = [number for number, text in enumerate(each.pages, 1) if not text]
+            listing.append(
+                Listed(
+                    each.id,
+                    each.sha256,
+                    len(each.pages),
+                    empty,
+                    each.error,
+                    each.seconds,
+                    source,
+                    each.table is not None,
+                )
+            )
     return Manifest(listing, ignored)
 
 
-def _read(files: CorpusFiles, document: str) -> Document:
-    return read_json(files.pages(document_key(document)), Document)
+def _read(files: CorpusFiles, source: str) -> dict[str, Document]:
+    return {document.id: document for document in read_lines(files.pages(document_key(source)), Document)}
 
 
 class Library:
     def __init__(self, files: CorpusFiles) -> None:
         self.files = files
         self.listed = {listed.id: listed for listed in read_json(files.manifest, Manifest).documents}
-        self.pages = lru_cache(DOCUMENTS_IN_MEMORY)(self._pages)
+        self._readable = [name for name, listed in self.listed.items() if not listed.error]
+        self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
+
+    def document(self, name: str) -> Document:
+        return self._source(self.listed[name].source)[name]
+
+    def pages(self, document: str) -> list[str]:
+        return self.document(document).pages
 
     def in_scope(self, document: str | None) -> list[str]:
         """The readable documents that a query may look in."""
-        return [name for name in ([document] if document else self.listed) if not self.listed[name].error]
+        if document is None:
+            return self._readable
+        return [] if self.listed[document].error else [document]
 
     def require(self, document: str | None) -> None:
         """Fails the question if there is nothing in its scope to read."""
@@ -48,6 +68,3 @@ class Library:
         for name in self.in_scope(document):
             for number, text in enumerate(self.pages(name), 1):
                 yield Passage(name, number, text)
-
-    def _pages(self, document: str) -> list[str]:
-        return _read(self.files, document).pages

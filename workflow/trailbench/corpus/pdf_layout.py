@@ -7,6 +7,7 @@ would cost many times as much.
 import ctypes
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -133,5 +134,6 @@ def _bookmarks(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:
     for bookmark in pdf.get_toc():
         destination = bookmark.get_dest()
         index = destination.get_index() if destination else None
-        if index is not None and (title := " ".join(tidy(bookmark.get_title()).split())):
-            yield Bookmark(title, bookmark.level, index + 1)
+        with suppress(UnicodeDecodeError):  # a title that was cut in the middle of a character
+            if index is not None and (title := " ".join(tidy(bookmark.get_title()).split())):
+                yield Bookmark(title, bookmark.level, index + 1)

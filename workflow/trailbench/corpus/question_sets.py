@@ -16,7 +16,7 @@ def load_questions(name: str, corpus: Corpus, cache: Path) -> list[Question]:
     if isinstance(corpus, FinanceBenchCorpus):
         return read_financebench(corpus, cache)[1]
     path = corpus.questions if isinstance(corpus, FolderCorpus) else CorpusFiles(name).generated / "questions.jsonl"
-    return read_questions(path, {source.id for source in list_contents(name, corpus, cache).sources})
+    return read_questions(path, set(list_contents(name, corpus, cache).documents()))
 
 
 def as_query(question: Question, scope: Scope) -> Query:

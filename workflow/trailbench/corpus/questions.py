@@ -35,6 +35,7 @@ class _Question(_Row):
     document: str | None = None
     evidence: list[_Evidence] | None = None
     kind: str | None = None
+    hops: PositiveInt | None = None
 
 
 def read_questions(path: Path, documents: Collection[str]) -> list[Question]:
@@ -76,7 +77,7 @@ def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
     parsed = _Question.model_validate(fields)
     document = _resolve(parsed.document, documents) if parsed.document else None
     evidence = None if parsed.evidence is None else _pages(parsed.evidence, document, documents)
-    return Question(parsed.id, parsed.question, parsed.answer or None, document, evidence, parsed.kind)
+    return Question(parsed.id, parsed.question, parsed.answer or None, document, evidence, parsed.kind, parsed.hops)
 
 
 def _pages(evidence: Sequence[_Evidence], default: str | None, documents: Collection[str]) -> list[Page]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from trailbench.corpus.pdf import UnreadableError
 
 MARKDOWN = (".md", ".markdown")
-SUFFIXES = (*MARKDOWN, ".txt")
+SUFFIXES = (*MARKDOWN, ".txt", ".csv")
 
 
 def read_text(path: Path) -> str:

@@ -46,20 +46,25 @@ class Endpoint:
         """One attempt. The SDK's typed methods spend more CPU on checking the body than on all the rest."""
         try:
             response = self._client.post(path, body=body, cast_to=httpx2.Response)
-        except openai.APITimeoutError:
-            raise Failure("timeout", f"no reply within {self._model.timeout:g} s") from None
+        except openai.APITimeoutError as error:
+            said = f"no reply within {self._model.timeout:g} s"
+            raise Failure("timeout", said, may_be_billed=_arrived(error)) from None
         except openai.APIConnectionError as error:
-            raise Failure("connection_error", self._hide_key(str(error.__cause__ or error))) from None
+            said = self._hide_key(str(error.__cause__ or error))
+            raise Failure("connection_error", said, may_be_billed=_arrived(error)) from None
         except openai.APIStatusError as error:
             raise self._classify(error.status_code, error.response) from None
         try:
             content = msgspec.json.decode(self._hide_key(response.text), type=dict)
             if fault := content.get("error"):
                 code = str(fault.get("code")) if isinstance(fault, dict) else ""
-                raise self._classify(int(code) if code.isdigit() else 500, response)
+                problem = self._classify(int(code) if code.isdigit() else 500, response)
+                if isinstance(problem, Failure):
+                    problem.may_be_billed = bool(content.get("usage"))
+                raise problem
             return msgspec.convert(content, kind)
         except msgspec.DecodeError as error:
-            raise Failure("server_error", f"the reply is not in OpenAI's format: {error}") from None
+            raise Failure("server_error", f"the reply is not in OpenAI's format: {error}", may_be_billed=True) from None
 
     def _classify(self, status: int, response: httpx2.Response) -> Exception:
         said = f"HTTP {status}: {' '.join(self._hide_key(response.text).split())[:400]}"
@@ -71,7 +76,7 @@ class Endpoint:
             return TrailbenchError(f"The account at {self.base_url} is out of credit. ({said})")
         if status == 429:
             return Failure("rate_limited", said, retry_after=_retry_after(response))
-        if status == 413 or _OVERFLOW.search(said):
+        if status == 413 or (status < 500 and _OVERFLOW.search(said)):
             return Failure("context_overflow", said)
         if status >= 500 or status in (408, 409):
             return Failure("server_error", said, retry_after=_retry_after(response))
@@ -80,6 +85,10 @@ class Endpoint:
     def _hide_key(self, text: str) -> str:
         # Local servers take placeholders such as "ollama", which may well be a word of the reply.
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+
+def _arrived(error: Exception) -> bool:
+    return not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
 
 
 def _retry_after(response: httpx2.Response) -> float | None:
@@ -131,7 +140,7 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
     reply = endpoint.post("/chat/completions", body | model.extra_body, _ChatReply)
     if not reply.choices or reply.choices[0].finish_reason == "error":
-        raise Failure("server_error", "the reply holds no finished choice")
+        raise Failure("server_error", "the reply holds no finished choice", may_be_billed=True)
     first = reply.choices[0]
     text = first.message.content or first.message.refusal or ""
     calls = tuple(first.message.tool_calls or ())

@@ -10,10 +10,12 @@ from trailbench.models.wallet import Wallet
 
 
 class Models:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, *, indexing: bool = False) -> None:
         exit_with_owner()
         self.runtime = runtime
         self.wallet = Wallet(runtime.budget_usd)
+        if indexing:
+            self.wallet.hold_back_half()
         self._embedders: dict[EmbeddingModel, Embedder] = {}
         self._rerankers: dict[RerankerModel, Reranker] = {}
 

@@ -27,6 +27,11 @@ class Wallet:
         with self._turn:
             return self._ledger.total()
 
+    def hold_back_half(self) -> None:
+        """For a job that indexes: one system's index must leave money to ask questions with."""
+        if self.budget_usd is not None:
+            self.held_back = max(0.0, self.budget_usd - self.spent()) / 2
+
     def pay(self, model: Model, at_most: Usage, request: Callable[[], tuple[T, Usage]]) -> tuple[T, Usage]:
         """Makes the request if the budget can bear `at_most`, and records what it cost."""
         price = token_price(model)
@@ -40,8 +45,7 @@ class Wallet:
             usd = bill(price, usage)
             return reply, usage
         except (Failure, TrailbenchError) as error:
-            may_be_billed = isinstance(error, Failure) and error.kind in ("timeout", "connection_error")
-            usd = None if may_be_billed else 0.0
+            usd = None if isinstance(error, Failure) and error.may_be_billed else 0.0
             raise
         finally:
             with self._turn:

@@ -20,6 +20,7 @@ from trailbench.systems.tree import TOP_TOKENS
 from trailbench.tokens import count_tokens
 
 QUESTION_TOKENS = 80
+PAGE_BYTES = 3000
 TOOLS_TOKENS = 200
 TREE_TOKENS_A_PAGE = 200
 
@@ -68,7 +69,9 @@ class _Estimate:
     def __init__(self, plan: Plan, scenario: Scenario, rates: dict[str, Rates]) -> None:
         self.plan, self.scenario, self.rates = plan, scenario, rates
         self.settings, self.models = plan.settings, plan.settings.models
-        counts = [corpus.questions for corpus in plan.builtin.values()] + list(map(len, plan.questions.values()))
+        counts = [corpus.questions + corpus.multihop for corpus in plan.builtin.values()] + list(
+            map(len, plan.questions.values())
+        )
         self.questions = sum(counts)
         self.asked = sum(min(count, self.settings.sample or count) for count in counts)
         self.local = "gpu" if self.settings.preset == "gpu" or cuda_card() else "cpu"
@@ -80,9 +83,11 @@ class _Estimate:
         if "index" in self.plan.roles():
             # About a node a page; each page is read for its leaf, and half of them again for a parent.
             node = Usage(1, int(1.5 * self.scenario.page_tokens) + TOOLS_TOKENS, 0, self._reply(self.models.index))
-            indexes = ("pageindex" in self.plan.systems) + (self.settings.summaries == "model")
+            forest = any("forest" in self.plan.needs(name) for name in self.plan.systems)
+            # A forest reads each node again for its passport, and asks once more for its links.
+            indexes = ("pageindex" in self.plan.systems) + (self.settings.summaries == "model") * (1 + 2 * forest)
             lines.append(self._chat("summaries", self.models.index, node, pages * indexes))
-        if "embedding" in self.plan.roles():
+        if any("vectors" in self.plan.needs(name) for name in self.plan.systems):
             tokens = int(pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap))
             lines.append(self._encoding("embedding", self.models.embedding, Usage(len(lengths), tokens), self.local))
         for name, system in self.plan.systems.items():
@@ -98,7 +103,7 @@ class _Estimate:
     def _reader(self, name: str) -> Usage:
         passages = 0.0
         if isinstance(self.plan.systems[name], Retriever):
-            whole_pages = "trees" in self.plan.needs(name)
+            whole_pages = self.plan.needs(name) & {"trees", "forest"}
             passages = self.settings.search.top_k * (self.scenario.page_tokens if whole_pages else self.chunk)
         elif "gold_pages" in self.plan.needs(name):
             passages = self.scenario.gold_pages * self.scenario.page_tokens
@@ -113,7 +118,10 @@ class _Estimate:
         elif "trees" in needs:
             opening += min(TOP_TOKENS, self.settings.agent.observation_tokens)
         reply = self._reply(self.models.answer)
-        turn = reply + int(self.settings.agent.observation_tokens * self.scenario.fill)
+        # Only one of the forest's tools, and about one call in three, shows over 800 tokens.
+        observation = self.settings.agent.observation_tokens
+        observation = (observation + 2 * min(observation, 800)) // 3 if "forest" in needs else observation
+        turn = reply + int(observation * self.scenario.fill)
         sizes = [
             min(opening + TOOLS_TOKENS + QUESTION_TOKENS + calls * turn, self._room())
             for calls in range(self._tool_calls() + 1)
@@ -157,13 +165,19 @@ def _line(work: str, model: Model, usage: Usage, seconds: float) -> Line:
 
 def _lengths(plan: Plan, name: str) -> list[int | None]:
     corpus = plan.corpora[name]
-    return [corpus.pages if isinstance(corpus, BuiltinCorpus) else _pages(each) for each in plan.contents[name].sources]
+    return [
+        _pages(each, corpus.pages if isinstance(corpus, BuiltinCorpus) else None)
+        for each in plan.contents[name].sources
+    ]
 
 
-def _pages(source: Source) -> int | None:
-    """None for a document that is still to be downloaded."""
-    if source.url and not Path(source.path).exists():
-        return None
+def _pages(source: Source, generated: int | None) -> int | None:
+    """None for a document that is still to be downloaded. A text file counts by its size."""
+    path = Path(source.path)
+    if path.suffix.lower() != ".pdf":
+        return 1 + path.stat().st_size // PAGE_BYTES if path.exists() else 1
+    if generated or (source.url and not path.exists()):
+        return generated
     try:
         with pypdfium2.PdfDocument(source.path) as pdf:
             return len(pdf)

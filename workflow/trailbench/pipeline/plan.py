@@ -7,7 +7,7 @@ from typing import Any
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.loading import load_settings
-from trailbench.config.roles import Model, Runtime, VllmSettings
+from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.contents import list_contents
@@ -64,15 +64,15 @@ class Plan:
         )
 
     def needs(self, system: str) -> set[Need]:
-        return self.systems[system].needs(SystemSettings(agent=self.settings.agent))
+        return self.systems[system].needs(SystemSettings(agent=self.settings.agent, forest=self.settings.forest))
 
     def roles(self) -> dict[str, Model]:
         """The roles that this run uses."""
         models, needs = self.settings.models, set().union(*map(self.needs, self.systems))
         roles: dict[str, Model] = {"answer": models.answer, "judge": models.judge}
-        if "pageindex" in needs or ("trees" in needs and self.settings.summaries == "model"):
+        if "pageindex" in needs or (needs & {"trees", "forest"} and self.settings.summaries == "model"):
             roles["index"] = models.index
-        if "vectors" in needs:
+        if needs & {"vectors", "forest"}:  # the report compares ways of locating, and one of them embeds
             roles["embedding"] = models.embedding
         if "reranker" in needs:
             roles["reranker"] = models.reranker
@@ -85,9 +85,11 @@ class Plan:
             used["agent"] = settings.agent
         if "trees" in needs and system not in self.retrievers:
             used["tree"] = settings.tree
-        if needs - {"gold_pages", "trees", "pageindex"}:
+        if system in self.retrievers or needs & {"bm25", "vectors"}:
             used["search"] = settings.search
-        if "vectors" in needs:
+        if "forest" in needs:
+            used["forest"] = settings.forest
+        if needs & {"vectors", "passports"}:
             used["embedding"] = settings.models.embedding
         if "reranker" in needs:
             used["reranker"] = settings.models.reranker
@@ -124,12 +126,30 @@ class Plan:
             "bm25": [files.chunks, files.index("bm25")],
             "vectors": [files.chunks, files.vectors, files.index("vectors")],
             "trees": [files.index("trees")],
+            "forest": [files.forest, files.index("forest")],
+            "passports": [files.passport_vectors, files.index("passports")],
             "reranker": [],
             "pageindex": [files.index("pageindex"), environment_marker(self.settings.cache, "pageindex")],
             "gold_pages": [files.gold_pages],
         }
         needed = sorted({path for need in self.needs(system) for path in by_need[need]})
-        return [files.manifest, files.queries, *needed]
+        queries_tables = isinstance(self.systems[system], Agent | Router) and self.has_tables(corpus)
+        return [files.manifest, files.queries, *needed, *[files.database] * queries_tables]
+
+    def has_tables(self, corpus: str) -> bool:
+        return any(source.path.lower().endswith(".csv") for source in self.contents[corpus].sources)
+
+    def forest_reports(self) -> list[Path]:
+        if not any("forest" in self.needs(system) for system in self.systems):
+            return []
+        return [
+            path
+            for files in map(CorpusFiles, self.corpora)
+            for path in (files.census, files.locating, files.index("trees"))
+        ]
+
+    def index_model(self) -> ChatModel | None:
+        return self.settings.models.index if self.settings.summaries == "model" else None
 
     def answer_inputs(self, corpus: str, system: str) -> list[Path]:
         files = CorpusFiles(corpus)

@@ -29,11 +29,16 @@ def pages_of(passages: Iterable[Passage]) -> list[Page]:
 
 
 class Source(Struct, frozen=True):
-    """Where a document comes from. With a `url`, `path` is where its download is kept."""
+    """A file of one document, or of many. With a `url`, `path` is where its download is kept."""
 
     id: str
     path: str
     url: str | None = None
+
+
+class Table(Struct):
+    columns: list[str]
+    rows: list[list[str]]
 
 
 class Document(Stored):
@@ -42,6 +47,9 @@ class Document(Stored):
     pages: list[str]
     error: str | None = None
     seconds: float = 0.0
+    title: str = ""
+    markdown: bool = False
+    table: Table | None = None
 
 
 class Listed(Struct):
@@ -53,6 +61,9 @@ class Listed(Struct):
     empty_pages: list[int]
     error: str | None
     seconds: float
+    source: str = ""
+    """The id of the file that it came from, which may hold other documents."""
+    table: bool = False
 
 
 class Manifest(Stored):

@@ -18,6 +18,7 @@ class Question(Stored):
     evidence: list[Page] | None = None
     """None where nobody has labelled it; empty where no page holds the answer."""
     kind: str | None = None
+    hops: int | None = None
 
 
 class Judgment(Stored):

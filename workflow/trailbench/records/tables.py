@@ -28,7 +28,7 @@ class AccuracyRow(SystemRow):
     refused: int
     unjudged: int
     errors: int
-    did_not_fit: int
+    not_attempted: int
     accuracy: float | None
     low: float | None
     high: float | None
@@ -155,6 +155,53 @@ class RoutingRow(SystemRow):
     best_possible: int | None
 
 
+class ForestRow(Struct):
+    corpus: str
+    nodes: int
+    within_contract: int
+    by_author: int
+    extracted: int
+    by_model: int
+    fallbacks: int
+    broken_links: int
+
+
+class LinksRow(Struct):
+    corpus: str
+    kind: str
+    confidence: float
+    links: int
+
+
+class IngestRow(Struct):
+    corpus: str
+    document: str
+    seconds: float
+
+
+class LocateRow(Struct):
+    corpus: str
+    mode: str
+    questions: int
+    recall_at_1: float
+    recall_at_3: float
+    recall_at_5: float
+    mrr: float
+    p95_seconds: float | None
+    error: str | None
+
+
+class HopsRow(SystemRow):
+    hops: int
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+    all_gold: int
+    tokens_per_correct: float | None
+    against_iterative: float | None
+
+
 class FailureRow(Struct):
     corpus: str
     kind: str
@@ -188,6 +235,11 @@ class Tables(Stored):
     verdicts: list[VerdictRow] = []
     trees: list[TreeRow] = []
     routing: list[RoutingRow] = []
+    forests: list[ForestRow] = []
+    links: list[LinksRow] = []
+    ingest: list[IngestRow] = []
+    locate: list[LocateRow] = []
+    hops: list[HopsRow] = []
     failures: list[FailureRow] = []
     models: list[ModelRow] = []
 

@@ -42,6 +42,7 @@ class Lapse(Struct):
 class Tree(Stored):
     nodes: list[Node]
     pages: int = 0
+    document: str = ""
     error: str | None = None
     lapses: list[Lapse] = []
     seconds: float = 0.0

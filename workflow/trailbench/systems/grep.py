@@ -9,6 +9,7 @@ from trailbench.models.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.resources import prompt
+from trailbench.systems.kit.excerpts import widen
 from trailbench.systems.kit.reading import read_tool
 from trailbench.systems.kit.system import Agent, Bench, Observation, Tool, ToolError
 
@@ -48,19 +49,10 @@ def _excerpt(page: Passage, pattern: re.Pattern[str]) -> Passage:
     parts: list[str] = []
     end = 0
     while len(parts) < MATCHES_A_PAGE and (match := pattern.search(page.text, end)):
-        start = _word_start(page.text, max(end, match.start() - CHARACTERS_AROUND))
-        end = _word_end(page.text, match.end() + CHARACTERS_AROUND)
-        parts.append(page.text[start:end])
+        start, reach = widen(page.text, *match.span(), CHARACTERS_AROUND)
+        parts.append(page.text[max(start, end) : reach])
+        end = reach
     return Passage(page.document, page.page, " … ".join(parts))
-
-
-# Half of a figure would be read as another figure, so excerpts hold whole words.
-def _word_start(text: str, position: int) -> int:
-    return position - len(re.split(r"\s", text[max(0, position - 30) : position])[-1])
-
-
-def _word_end(text: str, position: int) -> int:
-    return position + len(re.split(r"\s", text[position : position + 30])[0])
 
 
 def _unshown(pages: list[Passage]) -> str:

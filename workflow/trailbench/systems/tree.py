@@ -9,12 +9,11 @@ from trailbench.systems.kit.reading import find_document, prefix, read_tool
 from trailbench.systems.kit.system import Agent, Bench, Observation, Tool, ToolError
 from trailbench.tokens import count_tokens
 from trailbench.tree.view import View
-from trailbench.tree.wording import squash
 
 TOP_TOKENS = 1300
 OPEN_TOKENS = 1500
 DOCUMENTS_FOUND = 10
-_SECTION = re.compile(r"(?:^|[\s:]|(?=#))#?(\d{1,6})(?:\+(\d{1,6}))?\W*$|#(\d{1,6})\s")
+_NUMBER = re.compile(r"\W*?(?:#|(?=\d+(?:\+\d+)?\W*$))(\d{1,6})(?:\+(\d{1,6}))?")
 
 
 def briefing(bench: Bench, query: Query, tokens: int) -> str:
@@ -23,7 +22,7 @@ def briefing(bench: Bench, query: Query, tokens: int) -> str:
         return "\n\n".join(_contents(bench, name, View(bench.trees.of(name)).whole()) for name in documents)
     tokens = min(tokens, TOP_TOKENS)
     if len(documents) == 1:
-        return _top(bench, documents[0], tokens)
+        return _top(bench, documents[0], query, tokens)
     listing = "\n".join(map(bench.catalogue.entry, documents[:100]))
     if len(documents) <= 100 and count_tokens(listing) <= tokens:
         return prompt("tree_documents", documents=listing)
@@ -32,19 +31,32 @@ def briefing(bench: Bench, query: Query, tokens: int) -> str:
 
 def open_section(bench: Bench, argument: str, query: Query, meter: Meter) -> Observation:
     tokens = min(bench.settings.agent.observation_tokens, OPEN_TOKENS)
-    documents = bench.library.in_scope(query.document)
-    match = None if argument in documents else _SECTION.search(argument)
-    if len(documents) > 1 and not match:
-        return Observation(_top(bench, find_document(bench.library, argument, query), min(tokens, TOP_TOKENS)))
-    document = find_document(bench.library, argument[: match.start()] if match else "", query)
-    view = View(bench.trees.of(document))
-    titled = [n for n, node in enumerate(view.nodes, 1) if squash(argument) and squash(node.title) == squash(argument)]
-    if not (titled or match or argument in ("", document)):
+    document, section = _parts(bench, argument, query)
+    if not section:
+        return Observation(_top(bench, document, query, min(tokens, TOP_TOKENS)))
+    view = View(bench.trees.of(document), prefix(document, query))
+    if match := _NUMBER.match(section):
+        if int(match[1]) > len(view.nodes):
+            raise ToolError(f"{document} has sections #1 to #{len(view.nodes)}. To see a page, use read.")
+        return Observation(
+            view.opened(view.nodes[int(match[1]) - 1] if int(match[1]) else None, tokens, int(match[2] or 0))
+        )
+    words = re.findall(r"\w+", section.casefold())
+    titled = [node for node in view.nodes if re.findall(r"\w+", node.title.casefold())[: len(words)] == words]
+    if not (words and titled):
         raise ToolError(f'give a section\'s number, such as "{prefix(document, query)}#3".')
-    number = titled[0] if titled else int(match[1] or match[3]) if match else 0
-    if number > len(view.nodes):
-        raise ToolError(f"{document} has sections #1 to #{len(view.nodes)}. To see a page, use read.")
-    return Observation(view.opened(view.nodes[number - 1] if number else None, tokens, int((match and match[2]) or 0)))
+    return Observation(view.opened(titled[0], tokens))
+
+
+def _parts(bench: Bench, argument: str, query: Query) -> tuple[str, str]:
+    """The document that an argument means, and what it says of the section."""
+    documents = bench.library.in_scope(query.document)
+    if argument in documents:
+        return argument, ""
+    name, section = re.split(r":|(?=#)|$", argument, maxsplit=1)
+    if len(documents) == 1 and name.strip() != documents[0]:
+        return documents[0], argument
+    return find_document(bench.library, name, query), section.strip()
 
 
 def find_documents(bench: Bench, text: str, query: Query, meter: Meter) -> Observation:
@@ -54,8 +66,11 @@ def find_documents(bench: Bench, text: str, query: Query, meter: Meter) -> Obser
     return Observation("\n".join(map(catalogue.entry, found)) or "No document matches. Try other words.")
 
 
-def _top(bench: Bench, document: str, tokens: int) -> str:
-    view, tokens = View(bench.trees.of(document)), tokens - count_tokens(_contents(bench, document, ""))
+def _top(bench: Bench, document: str, query: Query, tokens: int) -> str:
+    view, tokens = (
+        View(bench.trees.of(document), prefix(document, query)),
+        tokens - count_tokens(_contents(bench, document, "")),
+    )
     top = view.top(tokens)
     return _contents(bench, document, top if count_tokens(top) <= tokens else view.opened(None, tokens))
 
@@ -67,7 +82,12 @@ def _contents(bench: Bench, document: str, tree: str) -> str:
 def tools(bench: Bench) -> list[Tool]:
     return [
         Tool("open", prompt("tool_open"), lambda *call: open_section(bench, *call)),
-        Tool("find", prompt("tool_find"), lambda *call: find_documents(bench, *call), of_corpus=True),
+        Tool(
+            "find",
+            prompt("tool_find"),
+            lambda *call: find_documents(bench, *call),
+            offered=lambda query: query.document is None,
+        ),
         read_tool(bench.library),
     ]
 

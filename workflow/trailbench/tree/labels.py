@@ -14,12 +14,17 @@ _WORDS = {
 _SPELT = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _WORDED = re.compile(
-    rf"(?i:({'|'.join(_WORDS)}))\s*(\d{{1,3}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z]|(?i:{'|'.join(_SPELT)}))"
+    rf"(?ai:({'|'.join(_WORDS)}))\s*(\d{{1,3}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z]|(?ai:{'|'.join(_SPELT)}))"
     r"(?:\s*\(\w{1,4}\))*(?:\s*[.:)\-–—]+\s*|\s+|$)"
 )
 _BARE = re.compile(
     r"(?:(?P<dotted>(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.:]?|(?P<sign>[IVX]{1,5}|[A-Z])\.|\((?P<bracketed>\d{1,2})\))\s+[-–—]?\s*"
 )
+
+REFERENCE = re.compile(
+    rf"\b(?:{'|'.join(map(str.capitalize, _WORDS))})\s(?:\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|[IVXL]{{1,7}}|[A-Z])\b"
+)
+"""A label in running text, as in "see Note 12"."""
 
 
 @dataclass(frozen=True)

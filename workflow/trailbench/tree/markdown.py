@@ -1,14 +1,12 @@
 """The outline of a Markdown document. It is one page, so a node says at which character it starts."""
 
-import re
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
+from trailbench.corpus.notes import FRONT_MATTER
 from trailbench.records.trees import Node
 from trailbench.tree.summaries import extract_summary
-
-FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 
 
 def markdown_outline(text: str) -> list[Node]:

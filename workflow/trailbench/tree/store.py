@@ -1,6 +1,6 @@
 """A corpus's trees on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import msgspec
@@ -9,21 +9,22 @@ from trailbench.layout import CorpusFiles, document_key
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.trees import Tree
 from trailbench.records.usage import Usage
-from trailbench.storage import digest, read_json, write_bytes
+from trailbench.storage import digest, read_json, read_lines, write_bytes
 
 TREES_IN_MEMORY = 256
 
 
-def read_outline(files: CorpusFiles, document: str) -> Tree:
-    return read_json(files.outline(document_key(document)), Tree)
+def read_outlines(files: CorpusFiles, sources: Iterable[str]) -> Iterator[Tree]:
+    for source in dict.fromkeys(sources):
+        yield from read_lines(files.outline(document_key(source)), Tree)
 
 
-def save_trees(files: CorpusFiles, trees: Iterable[tuple[str, Tree, Usage]]) -> IndexBuild:
+def save_trees(files: CorpusFiles, trees: Iterable[tuple[Tree, Usage]]) -> IndexBuild:
     """Leaves an unchanged tree's file alone, and removes those of documents that have gone."""
     hashes, used, seconds = {}, Usage(), 0.0
-    for document, tree, usage in trees:
+    for tree, usage in trees:
         used, seconds, tree.seconds = used + usage, seconds + tree.seconds, 0.0
-        path, content = files.tree(document), msgspec.json.encode(tree) + b"\n"
+        path, content = files.tree(tree.document), msgspec.json.encode(tree) + b"\n"
         if not path.exists() or path.read_bytes() != content:
             write_bytes(path, content)
         hashes[path] = digest(content)

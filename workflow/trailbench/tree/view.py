@@ -11,7 +11,8 @@ _DETAIL = ((200, 120), (45, 60), (20, 30), (0, 20), (0, 0))
 
 
 class View:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, prefix: str = "") -> None:
+        self._prefix = prefix
         self.tree = tree
         self.nodes = list(walk(tree.nodes))
         self._numbers = {id(node): number for number, node in enumerate(self.nodes, 1)}
@@ -44,9 +45,11 @@ class View:
             entries = [self._entry(child, *detail) for child in children[skip:]]
             if count_tokens(text := "\n".join(head + entries)) <= tokens:
                 return text
-        shown = max(1, clip(text, tokens - 25).count("\n") - len(head))
+        shown = max(1, clip(text, tokens - 25 - count_tokens(self._prefix)).count("\n") - len(head))
         number = self._numbers[id(node)] if node else 0
-        return "\n".join([*head, *entries[:shown], f'[Cut to fit. For the rest, open "#{number}+{skip + shown}".]'])
+        return "\n".join(
+            [*head, *entries[:shown], f'[Cut to fit. For the rest, open "{self._prefix}#{number}+{skip + shown}".]']
+        )
 
     def whole(self) -> str:
         """Every node with its summary, as PageIndex shows it."""

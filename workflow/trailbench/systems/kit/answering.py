@@ -11,15 +11,16 @@ from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
 from trailbench.systems.kit.attempt import Attempt, run_attempt
 from trailbench.systems.kit.loop import run_agent
+from trailbench.systems.kit.querying import query_tools
 from trailbench.systems.kit.reader import answer_from
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import Agent, Bench, Control, External, Retriever, Router, System
 
 
-def answerer(name: str, bench: Bench, chat: Chat) -> Callable[[Query], Answer]:
+def answerer(name: str, bench: Bench, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
     """The named system, ready for questions from several threads."""
     system = load_system(name)
-    work = _replay(name, bench, chat) if isinstance(system, Retriever) else _work(system, bench, chat)
+    work = _replay(name, bench, chat) if replay and isinstance(system, Retriever) else _work(system, bench, chat)
 
     def within_scope(attempt: Attempt) -> str:
         bench.library.require(attempt.query.document)
@@ -59,7 +60,9 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
     match system:
         case Agent():
             briefing = partial(system.briefing, bench)
-            return partial(run_agent, system.tools(bench), briefing, bench.settings.agent, chat=chat)
+            return partial(
+                run_agent, [*system.tools(bench), *query_tools(bench)], briefing, bench.settings.agent, chat=chat
+            )
         case Router():
             routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
             return lambda attempt: routes[_route(system, attempt, chat)](attempt)

@@ -38,6 +38,8 @@ def calculate(expression: str) -> float:
     """Takes figures as documents print them: with currency signs, thousands commas and per cent signs."""
     if len(expression) > LONGEST:
         raise ToolError(f"an expression may have at most {LONGEST} characters.")
+    if re.search("min|max", expression) and _GROUPED.search(expression):
+        raise ToolError("with min or max, leave thousands commas out, and put a space after each other comma.")
     text = _GROUPED.sub(lambda match: match[0].replace(",", ""), expression.translate(_SIGNS))
     text = re.sub(r"([\d.]+)\s*%", r"(\1/100)", text).strip().removesuffix("=")
     try:

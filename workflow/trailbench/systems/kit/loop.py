@@ -24,7 +24,7 @@ LEAST_ROOM = 1000
 def run_agent(
     own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
 ) -> str:
-    offered = [tool for tool in own_tools if not (tool.of_corpus and attempt.query.document)]
+    offered = [tool for tool in own_tools if tool.offered(attempt.query)]
     tools = {tool.name: tool for tool in (*offered, calculator())}
     allowance = min(settings.observation_tokens, chat.room // 4)
     brief = briefing(attempt.query, allowance)
@@ -32,7 +32,7 @@ def run_agent(
     try:
         if count_tokens(brief) > allowance and prompt_tokens(opening) + LEAST_ROOM > chat.room:
             raise Failure("context_overflow", "no room is left to read")
-        return _turns(tools, Transcript(opening, chat.room, settings.observation_tokens), settings, attempt, chat)
+        return _turns(tools, Transcript(opening, chat.room), settings, attempt, chat)
     except Failure as failure:
         if failure.kind == "context_overflow" and count_tokens(brief) > allowance:
             raise Failure("does_not_fit", "what the agent is shown at the start does not fit the context") from failure
@@ -53,7 +53,9 @@ def _turns(
             return step.argument
         left -= 1
         ending = prompt("agent_steps_left", steps=left) if left else prompt("agent_last_step")
-        transcript.add(step, partial(_observe, tools[step.tool], step.argument, attempt), ending)
+        tool = tools[step.tool]
+        observe = partial(_observe, tool, step.argument, attempt)
+        transcript.add(step, observe, tool.budget(settings.observation_tokens), ending)
 
 
 def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attempt: Attempt) -> list[Message]:

@@ -21,10 +21,12 @@ from trailbench.systems.kit.attempt import Attempt
 from trailbench.tree.store import Trees
 
 if TYPE_CHECKING:
+    from trailbench.forest.catalogue import Forest
+    from trailbench.forest.locating import Locator
     from trailbench.tree.catalogue import Catalogue
 
-Need = Literal["bm25", "vectors", "reranker", "gold_pages", "pageindex", "trees"]
-INDEXES: set[Need] = {"bm25", "vectors", "pageindex", "trees"}
+Need = Literal["bm25", "vectors", "reranker", "gold_pages", "pageindex", "trees", "forest", "passports"]
+INDEXES: set[Need] = {"bm25", "vectors", "pageindex", "trees", "forest", "passports"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,18 @@ class Bench:
         from trailbench.tree.catalogue import Catalogue
 
         return Catalogue(self.library, self.trees)
+
+    @cached_property
+    def forest(self) -> "Forest":
+        from trailbench.forest.catalogue import Forest
+
+        return Forest(self.library.files.forest)
+
+    @cached_property
+    def locator(self) -> "Locator":
+        from trailbench.forest.locating import Locator
+
+        return Locator(self.library.files, self.forest, self.settings.forest.locate, lambda: self.embedder)
 
     @property
     def embedder(self) -> Embedder:
@@ -78,8 +92,12 @@ class Tool:
     description: str
     run: Callable[[str, Query, Meter], Observation]
     """Takes the model's argument. Raises `ToolError` if that makes no sense."""
-    of_corpus: bool = False
-    """It is offered only for questions that are asked of the whole corpus."""
+    offered: Callable[[Query], bool] = lambda query: True
+    tokens: int | None = None
+    """A budget of its own for what it shows."""
+
+    def budget(self, largest: int) -> int:
+        return min(self.tokens or largest, largest)
 
 
 class ToolError(Exception):

@@ -43,18 +43,17 @@ class _Turn:
 class Transcript:
     """Older observations give way first, then older thoughts, then the oldest turns. The newest is cut last."""
 
-    def __init__(self, opening: list[Message], room: int, observation_tokens: int) -> None:
+    def __init__(self, opening: list[Message], room: int) -> None:
         self.room = room
         self._opening = opening
-        self._observation_tokens = observation_tokens
         self._turns: list[_Turn] = []
         self._dropped = 0
 
-    def add(self, step: Step, observe: Callable[[], Observation], ending: str) -> None:
+    def add(self, step: Step, observe: Callable[[], Observation], tokens: int, ending: str) -> None:
         """An action whose result is still in view is not carried out again."""
         repeated = self._still_shows(step.tool, step.argument)
         observation = Observation(prompt("agent_repeated")) if repeated else observe()
-        shown = show(observation, self._observation_tokens)
+        shown = show(observation, tokens)
         self._turns.append(_Turn(step, observation, ending, shown, repeated=repeated))
 
     def _still_shows(self, tool: str, argument: str) -> bool:

@@ -1,0 +1,1 @@
+"""The knowledge forest: nodes, passports, links and the catalogue that holds them."""

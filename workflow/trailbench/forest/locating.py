@@ -1,0 +1,65 @@
+"""The three ways of finding entry nodes."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from trailbench.config.systems import LocateMode
+from trailbench.errors import Failure
+from trailbench.forest.catalogue import Forest, Weighting
+from trailbench.layout import CorpusFiles
+from trailbench.models.embedder import Embedder
+from trailbench.models.encoded import Vectors
+from trailbench.models.meter import Meter
+from trailbench.records.forests import Passport
+from trailbench.records.indexes import IndexBuild
+from trailbench.search.fusion import reciprocal_rank_fusion
+from trailbench.storage import file_digest, read_json, replacing
+
+POOL = 30
+
+
+def embed_passports(files: CorpusFiles, embedder: Embedder) -> IndexBuild:
+    texts = [f"{node.title}\n{node.summary}" for node in Forest(files.forest).nodes()]
+    build, vectors = IndexBuild("", len(texts)), np.zeros((0, 0), np.float32)
+    try:
+        encoded = embedder.embed(texts, "document")
+        vectors, build.usage = encoded.vectors, {"embedding": encoded.usage}
+    except Failure as failure:
+        build.failed = {files.corpus: (failure.kind, str(failure))}
+    with replacing(files.passport_vectors) as file:
+        np.save(file, vectors)
+    build.content = file_digest(files.passport_vectors)
+    return build
+
+
+class Locator:
+    def __init__(self, files: CorpusFiles, forest: Forest, mode: LocateMode, embedder: Callable[[], Embedder]) -> None:
+        self._files, self._forest, self._mode, self._embedder = files, forest, mode, embedder
+
+    def locate(self, text: str, scope: Passport, count: int, meter: Meter) -> list[tuple[Passport, float]]:
+        """Nodes with their strength, from 1 for the best."""
+        with meter.timing():
+            weighting: Weighting = "flat" if self._mode == "flat" else "weighted"
+            found = self._forest.match(text, scope, max(count, POOL) if self._mode == "fused" else count, weighting)
+        if self._mode == "fused":
+            fused = reciprocal_rank_fusion(
+                [[node for node, _ in found], self._nearest(text, scope, max(count, POOL), meter)]
+            )
+            found = [(node, 1 / (1 + 0.15 * rank)) for rank, node in enumerate(fused[:count])]
+        return [(self._forest.node(node), score / found[0][1]) for node, score in found]
+
+    def _nearest(self, text: str, scope: Passport, count: int, meter: Meter) -> list[int]:
+        vectors = self._vectors[scope.id : scope.last + 1]
+        query = self._embedder().embed([text], "query")
+        meter.add("embedding", query.usage)
+        with meter.timing():
+            return [scope.id + int(row) for row in np.argsort(-(vectors @ query.vectors[0]), kind="stable")[:count]]
+
+    @cached_property
+    def _vectors(self) -> Vectors:
+        for kind, cause in read_json(self._files.index("passports"), IndexBuild).failed.values():
+            raise Failure(kind, f"the passports could not be embedded: {cause}")
+        vectors: Vectors = np.load(self._files.passport_vectors)
+        return vectors

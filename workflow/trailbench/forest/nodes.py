@@ -1,0 +1,130 @@
+"""A forest's nodes, from the corpus's folders and trees."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from trailbench.corpus.library import Library
+from trailbench.corpus.notes import FrontMatter, plain, read_front_matter
+from trailbench.records.documents import Document, Passage
+from trailbench.records.forests import NodeKind, Passport, Problem
+from trailbench.records.trees import Node, walk
+from trailbench.search.chunks import readable_name
+from trailbench.tree.sections import section_pages
+from trailbench.tree.store import Trees
+
+# A note this short is read in one go, and its headings are not worth nodes.
+SHORT_NOTE = 2000
+MOST_TAGS = 8
+_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w&'’-]+(?: [A-Z][\w&'’-]+)*")
+_QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+
+
+@dataclass
+class Draft:
+    """A node in the making."""
+
+    passport: Passport
+    texts: list[Passage] = field(default_factory=list)
+    """Its own text, without its children's."""
+    material: str = ""
+    """What its summary is to be drawn from."""
+    front_matter: FrontMatter = field(default_factory=FrontMatter)
+    markdown: bool = False
+    key_items: list[str] = field(default_factory=list)
+    named: bool = True
+    """Other texts may mention it by its title."""
+
+    @property
+    def body(self) -> str:
+        """Without front matter."""
+        return "\n".join(passage.text for passage in self.texts)[self.front_matter.length :]
+
+
+class Drafts:
+    def __init__(self, library: Library, trees: Trees) -> None:
+        self.nodes: list[Draft] = []
+        self.problems: list[Problem] = []
+        folders = {"": self._add("corpus", None, library.files.corpus)}
+        for name in sorted(library.in_scope(None), key=lambda name: (name.split("/")[:-1], name)):
+            parent = folders[""]
+            for end in (match.start() for match in re.finditer("/", name)):
+                if name[:end] not in folders:
+                    folders[name[:end]] = self._add("folder", parent, name[:end])
+                parent = folders[name[:end]]
+            self._add_document(library.document(name), trees.of(name).nodes, parent)
+        self._close_branches()
+
+    def _add(
+        self, kind: NodeKind, parent: Draft | None, title: str, document: str = "", pages: tuple[int, int] = (0, 0)
+    ) -> Draft:
+        number = len(self.nodes)
+        passport = Passport(number, number, parent.passport.id if parent else None, kind, document, *pages, title)
+        self.nodes.append(Draft(passport, named=bool(document)))
+        return self.nodes[-1]
+
+    def _add_document(self, document: Document, sections: list[Node], parent: Draft) -> None:
+        name, pages = document.id, document.pages
+        matter = read_front_matter(pages[0]) if document.markdown else FrontMatter()
+        if matter.problem:
+            self.problems.append(Problem("front matter not read", name, matter.problem))
+        heading = sections[0].title if document.markdown and len(sections) == 1 and not sections[0].generated else ""
+        title = matter.title or document.title or heading or readable_name(name.rsplit("/", 1)[-1])
+        node = self._add("table" if document.table else "document", parent, title, name, (1, len(pages)))
+        node.front_matter, node.markdown = matter, document.markdown
+        aliases = [*matter.aliases, heading, _QUALIFIER.sub("", title)]
+        node.passport.aliases = "; ".join(dict.fromkeys(alias for alias in aliases if alias and alias != title))
+        children = sections[0].children if heading else sections
+        if len(pages) == 1 and (len(pages[0]) < SHORT_NOTE or not any(not child.generated for child in children)):
+            children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
+        if len(pages) == 1 and children and children[0].generated:
+            children = children[1:]
+        first = children[0] if children else None
+        if first is None or first.offset:
+            node.texts = [Passage(name, 1, pages[0][: first.offset if first else None])]
+        opening = pages[0][len(document.title) :]
+        node.material = plain(opening) if document.markdown else " ".join(opening[:4000].split())
+        if document.table:
+            node.material = (
+                f"Table of {len(document.table.rows)} rows: {', '.join(document.table.columns)}. {node.material}"
+            )
+        self._tag(node, matter.tags or (document.table.columns if document.table else []))
+        self._add_sections(children, None, document, node)
+
+    def _add_sections(self, sections: list[Node], following: Node | None, document: Document, parent: Draft) -> None:
+        for section, after in zip(sections, [*sections[1:], following], strict=False):
+            node = self._add("section", parent, section.title, document.id, (section.start, section.end))
+            node.markdown, node.named, node.key_items = document.markdown, not section.generated, section.key_items
+            first = section.children[0] if section.children else None
+            own = Node(
+                section.title,
+                section.start,
+                first.start if first else section.end,
+                generated=section.generated,
+                source=section.source,
+                offset=section.offset,
+            )
+            texts = {} if first and first.generated else section_pages(own, first or after, document.pages)
+            node.texts = [
+                Passage(document.id, page, text, document.pages[page - 1].find(text)) for page, text in texts.items()
+            ]
+            node.material = plain(section.summary) if document.markdown else section.summary
+            self._tag(node, section.key_items)
+            self._add_sections(section.children, after, document, node)
+
+    def _tag(self, node: Draft, given: list[str]) -> None:
+        """The author's tags, or else the names that the text uses most."""
+        tags = given or [name for name, _ in Counter(_NAME.findall(node.body)).most_common(MOST_TAGS)]
+        node.passport.tags = "; ".join(tag[:80] for tag in tags[: 3 * MOST_TAGS])
+
+    def _close_branches(self) -> None:
+        children: dict[int, list[str]] = {}
+        for node in reversed(self.nodes):
+            passport = node.passport
+            if not passport.document:
+                titles = children.get(passport.id, [])[::-1]
+                node.material = f"Holds {len(titles)}: {'; '.join(titles[:40])}"
+            if passport.parent is not None:
+                parent = self.nodes[passport.parent].passport
+                parent.last = max(parent.last, passport.last)
+                children.setdefault(parent.id, []).append(passport.title.rsplit("/", 1)[-1])

@@ -1,0 +1,189 @@
+"""The forest's tools. Each keeps to its budget of tokens, and says when it has cut and how to get the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from trailbench.forest.catalogue import Forest
+from trailbench.forest.folding import fold
+from trailbench.forest.locating import Locator
+from trailbench.models.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.records.documents import Passage
+from trailbench.records.forests import Passport
+from trailbench.resources import prompt
+from trailbench.systems.kit.excerpts import widen
+from trailbench.systems.kit.system import Observation, Tool, ToolError
+from trailbench.tokens import clip, count_tokens
+
+BUDGETS = {"locate": 800, "look": 500, "move": 600, "scan": 800, "sniff": 800, "pick": 4000}
+LOCATED = 8
+SNIFFED = 6
+AROUND = 110
+WAYS = ("out", "in", "parent", "child", "author", "reference", "mention", "model")
+_NODE = re.compile(r"\W*?#?(\d{1,9})\b[\s:,]*(.*)", re.DOTALL)
+_SKIP = re.compile(r"(?:^|\s)\+(\d{1,9})\s*$")
+_NOTICE_TOKENS = 40
+
+
+@dataclass(frozen=True)
+class _Call:
+    """One use of a tool. Nodes are numbered from the scope, so that other documents change no prompt."""
+
+    tool: str
+    argument: str
+    skip: int
+    scope: Passport
+    budget: int
+    meter: Meter
+
+    def label(self, node: Passport) -> str:
+        title = clip(node.title, 30)
+        if node.kind != "section":
+            return f"#{node.id - self.scope.id} {title}" + (f" ({node.kind})" if node.kind != "document" else "")
+        pages = f"p{node.start}" + (f"-{node.end}" if node.end > node.start else "")
+        return f"#{node.id - self.scope.id} {title} ({'' if self.scope.document else f'{node.document}, '}{pages})"
+
+    def entry(self, node: Passport) -> str:
+        return f"{self.label(node)}: {node.summary}"
+
+    def rest(self, shown: int) -> str:
+        return f'For the rest, {self.tool} "{clip(self.argument, 20)} +{self.skip + shown}".'
+
+    def listing(self, lines: Sequence[str], nothing: str, more: bool = False) -> Observation:
+        """As many of the lines as fit. They are those after the ones skipped."""
+        left = self.budget - _NOTICE_TOKENS
+        shown = [line for line in lines if (left := left - count_tokens(line) - 1) >= 0] or [
+            clip(x, self.budget - _NOTICE_TOKENS) for x in lines[:1]
+        ]
+        cut = f"\n[Cut to fit.] {self.rest(len(shown))}" if more or len(shown) < len(lines) else ""
+        return Observation("\n".join(shown) + cut or nothing)
+
+
+class Navigator:
+    def __init__(self, forest: Forest, locator: Locator, largest_observation: int) -> None:
+        self._forest, self._locator, self._largest = forest, locator, largest_observation
+
+    def tools(self) -> list[Tool]:
+        return [
+            self._tool("locate", prompt("tool_locate"), self._locate),
+            self._tool("look", prompt("tool_look"), self._look),
+            self._tool("move", prompt("tool_move"), self._move),
+            self._tool("scan", prompt("tool_scan"), self._scan),
+            self._tool("sniff", prompt("tool_sniff"), self._sniff),
+            self._tool("pick", prompt("tool_pick"), self._pick),
+        ]
+
+    def _tool(self, name: str, description: str, work: Callable[[_Call], Observation]) -> Tool:
+        budget = min(BUDGETS[name], self._largest)
+
+        def run(argument: str, query: Query, meter: Meter) -> Observation:
+            skip = _SKIP.search(argument)
+            argument = argument[: skip.start()] if skip else argument
+            return work(
+                _Call(name, argument, int(skip[1]) if skip else 0, self._forest.scope(query.document), budget, meter)
+            )
+
+        return Tool(name, description, run, tokens=budget)
+
+    def _node(self, call: _Call) -> tuple[Passport, str]:
+        """The node that the argument starts with, by number or by name, and the words after it."""
+        if match := _NODE.fullmatch(call.argument):
+            if call.scope.id + int(match[1]) > call.scope.last:
+                raise ToolError(f"nodes run from #0 to #{call.scope.last - call.scope.id}.")
+            return self._forest.node(call.scope.id + int(match[1])), match[2].strip()
+        if named := self._forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
+            return named, ""
+        raise ToolError('give a node\'s number, such as "#12". Use locate to find one, or scan "#0" to see the top.')
+
+    def _locate(self, call: _Call) -> Observation:
+        found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter)[call.skip :]
+        return call.listing([call.entry(node) for node, _ in found], "No passport matches. Try other words, or sniff.")
+
+    def _look(self, call: _Call) -> Observation:
+        node, _ = self._node(call)
+        lines = [call.entry(node)]
+        lines += [
+            f"{name}: {clip(text, 40)}" for name, text in (("Also called", node.aliases), ("Tags", node.tags)) if text
+        ]
+        # Links go both ways and may be many, so each way gets a turn before the budget runs out.
+        ways, turns = self._neighbours(node, call.scope), Counter[str]()
+        order = []
+        for way, _, _ in ways:
+            turns[way] += 1
+            order.append(turns[way])
+        lines += [
+            f"{way} {call.label(far)}"
+            for _, (way, _, far) in sorted(zip(order, ways, strict=True), key=lambda pair: pair[0])
+        ]
+        return call.listing(lines[call.skip :], "There is no more.")
+
+    def _move(self, call: _Call) -> Observation:
+        node, words = self._node(call)
+        wanted = {word for word in re.findall(r"\w+", words.lower().replace("children", "child")) if word in WAYS}
+        ways = [(way, kind, far) for way, kind, far in self._neighbours(node, call.scope) if wanted <= {way, kind}]
+        lines = [
+            f"{way if way == kind else f'{way} ({kind})'} {call.entry(far)}" for way, kind, far in ways[call.skip :]
+        ]
+        return call.listing(lines, f"No such links. The kinds are: {', '.join(WAYS)}.")
+
+    def _neighbours(self, node: Passport, scope: Passport) -> list[tuple[str, str, Passport]]:
+        forest = self._forest
+        parent = [] if node.parent is None or node.id == scope.id else [forest.node(node.parent)]
+        return [
+            *(("out", link.kind, forest.node(link.target)) for link in forest.links(node, scope)),
+            *(("in", link.kind, forest.node(link.source)) for link in forest.links(node, scope, inbound=True)),
+            *(("child", "child", child) for child in forest.children(node)),
+            *(("parent", "parent", each) for each in parent),
+        ]
+
+    def _scan(self, call: _Call) -> Observation:
+        node, words = self._node(call) if call.argument else (call.scope, "")
+        with call.meter.timing():
+            children, wanted = self._forest.children(node), fold(words).split()
+            kept = [
+                x
+                for x in children
+                if all(word in fold(f"{x.title} {x.aliases} {x.tags} {x.summary}") for word in wanted)
+            ]
+        kept, describe = kept[call.skip :], call.entry if len(kept) <= LOCATED else call.label
+        nothing = (
+            f"None of its {len(children)} children has those words." if children else "It has no children. Pick it."
+        )
+        return call.listing(list(map(describe, kept[:200])), nothing)
+
+    def _sniff(self, call: _Call) -> Observation:
+        within, text = self._node(call) if call.argument.startswith("#") else (call.scope, call.argument)
+        if not (text := text.strip("\"' ")):
+            raise ToolError("say what text to look for.")
+        with call.meter.timing():
+            found = self._forest.containing(text, within, SNIFFED + 1, call.skip)
+        left = call.budget - 2 * _NOTICE_TOKENS
+        shown: list[Passage] = []
+        for node, passage, at in found[:SNIFFED]:
+            start, end = widen(passage.text, at, at + len(text), AROUND)
+            excerpt = Passage(node.document, passage.page, f"{call.label(node)}: {passage.text[start:end]}")
+            if (left := left - count_tokens(f"{excerpt.text} [{node.document}, page 1000]") - 3) >= 0 or not shown:
+                shown.append(excerpt)
+        note = f"[Cut to fit.] {call.rest(len(shown))}" if len(shown) < len(found) else ""
+        return Observation(note if found else "No body has that exact text. Try fewer words.", shown)
+
+    def _pick(self, call: _Call) -> Observation:
+        node, section = self._node(call)
+        if not node.document:
+            raise ToolError("a folder has no text of its own. Scan it.")
+        parts = (x for x in self._forest.children(node) if section and fold(section) in fold(x.title))
+        node = next(parts, node)
+        passages, skip = [], call.skip
+        for passage in self._forest.texts(node):
+            if skip < len(passage.text):
+                passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
+            skip = max(0, skip - len(passage.text))
+        links = [call.label(self._forest.node(link.target)) for link in self._forest.links(node, call.scope)]
+        total = sum(len(passage.text) for passage in passages)
+        return Observation(
+            call.label(node) + (f"\nLinks to: {clip('; '.join(links), call.budget // 8)}" if links else ""),
+            passages,
+            lambda left: call.rest(total - sum(len(passage.text) for passage in left)),
+        )

@@ -1,0 +1,44 @@
+"""The tool that runs SQL on a corpus's tables. Every agent has it wherever a table is in scope."""
+
+from trailbench.corpus.database import MOST_ROWS, Database, QueryError
+from trailbench.models.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.records.documents import Passage
+from trailbench.resources import prompt
+from trailbench.systems.kit.system import Bench, Observation, Tool, ToolError
+
+MOST_TABLES = 30
+
+
+def query_tools(bench: Bench) -> list[Tool]:
+    if not any(listed.table for listed in bench.library.listed.values()):
+        return []
+    database = Database(bench.library.files.database)
+
+    def tables(query: Query, about: str = "") -> str:
+        every = database.signatures(query.document)
+        shown = [each for each in every if about.lower() in each.lower()] or every
+        more = "\nThere are more. Give part of a name to see them." if len(shown) > MOST_TABLES else ""
+        return "Tables:\n" + "\n".join(shown[:MOST_TABLES]) + more
+
+    def run(sql: str, query: Query, meter: Meter) -> Observation:
+        if len(sql.split()) < 2:
+            return Observation(tables(query, sql))
+        try:
+            with meter.timing():
+                result = database.query(sql.strip("`").removeprefix("sql"), query.document)
+        except QueryError as error:
+            raise ToolError(f"{error}. Give one SELECT statement. {tables(query)}") from error
+        lines = (" | ".join(map(_cell, row)) for row in (result.columns, *result.rows))
+        note = f"[Cut at {MOST_ROWS} rows. For the rest, use OFFSET, or aggregate.]" if result.cut else ""
+        if not (result.rows and result.documents):
+            return Observation("\n".join(lines) if result.rows else "No rows.")
+        first, *others = result.documents
+        passages = [Passage(first, 1, "\n".join(lines)), *(Passage(name, 1, "Joined above.") for name in others)]
+        return Observation(note, passages, lambda left: "For the rest, use OFFSET, or select fewer columns.")
+
+    return [Tool("query", prompt("tool_query"), run, offered=lambda query: bool(database.signatures(query.document)))]
+
+
+def _cell(value: object) -> str:
+    return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
