@@ -85,7 +85,7 @@ class CorpusFiles:
         return self.root / "outlines" / f"{key}.json"
 
     def tree(self, document: str) -> Path:
-        return self.root / "trees" / f"{document}.json"
+        return Path(f"{RESULTS}/{self.corpus}/trees/{document}.json")
 
     def retrieval(self, system: str) -> Path:
         return self.root / "retrieval" / f"{system}.jsonl"

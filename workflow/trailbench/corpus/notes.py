@@ -66,6 +66,12 @@ def find_links(text: str) -> Iterator[str]:
             yield unquote(re.split("[#?]", target)[0])
 
 
+def is_index(text: str) -> bool:
+    """Whether a note is mostly a list of links: a way to other notes, with nothing of its own to read."""
+    lines = [line for line in FRONT_MATTER.sub("", text).splitlines() if line.strip() and not line.startswith("#")]
+    return 2 * sum(bool(re.match(r"\s*[-*+] \[.+\][\](]", line)) for line in lines) > len(lines) > 2
+
+
 def plain(text: str) -> str:
     """The words of some Markdown, without its headings and markup."""
     text = _WIKI_LINK.sub(lambda match: match[2] or match[1].rsplit("/", 1)[-1], FRONT_MATTER.sub("", text))

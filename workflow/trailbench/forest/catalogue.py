@@ -4,11 +4,10 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
-from bm25s.stopwords import STOPWORDS_EN_PLUS
 from msgspec.structs import astuple
 
 from trailbench.errors import Failure
@@ -21,7 +20,6 @@ from trailbench.storage import open_database
 Weighting = Literal["flat", "weighted"]
 
 _WEIGHTS: dict[Weighting, str] = {"flat": "1, 1, 1, 1", "weighted": "4, 3, 2, 1"}
-_STOPWORDS = frozenset(STOPWORDS_EN_PLUS)
 MOST_TERMS = 32
 # Scoring takes time for every passport that matches. Terms join a search, rarest first, until this many would.
 MOST_MATCHES = 2000
@@ -64,9 +62,16 @@ def add_links(database: sqlite3.Connection, links: Iterable[Link]) -> None:
     database.executemany("INSERT OR IGNORE INTO links VALUES (?,?,?,?)", map(astuple, links))
 
 
+@cache
+def _stopwords() -> frozenset[str]:
+    from bm25s.stopwords import STOPWORDS_EN_PLUS  # it brings SciPy, which building a forest has no use for
+
+    return frozenset(STOPWORDS_EN_PLUS)
+
+
 def search_words(text: str) -> list[str]:
     words = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
-    return ([word for word in words if word not in _STOPWORDS] or words)[:MOST_TERMS]
+    return ([word for word in words if word not in _stopwords()] or words)[:MOST_TERMS]
 
 
 class Forest:

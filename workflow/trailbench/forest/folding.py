@@ -1,5 +1,6 @@
 """Text without case or accents."""
 
+import re
 import unicodedata
 
 
@@ -13,8 +14,11 @@ class _Folding(dict[int, str]):
 
 
 _FOLDING = _Folding()
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def fold(text: str) -> str:
     """Each character stays in its place, so a match in the folded text is a match in the original."""
-    return text.lower().replace("\n", " ") if text.isascii() else text.translate(_FOLDING)
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda match: match[0].translate(_FOLDING), text)
+    return text.lower().replace("\n", " ")

@@ -119,6 +119,8 @@ def _by_mention(nodes: list[Draft], documents: list[list[Draft]]) -> Iterator[Li
             for names, most in ((everywhere, MOST_NAMESAKES), (here, 1)):
                 for key, start, end in names.find(body) if names.nodes else ():
                     targets = names.nodes[key]
+                    if document[0].passport.id in targets:
+                        continue  # its own name
                     if len(targets) <= most and _is_used_as_name(body, start, end, nodes[targets[0]].passport.title):
                         context = _around(body, start, end)
                         yield from (Link(node.passport.id, target, "mention", context) for target in targets)

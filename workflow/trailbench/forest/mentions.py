@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import compress, count, pairwise
 
 from trailbench.forest.folding import fold
 
 _WORD = re.compile(r"\w+")
+_BETWEEN = re.compile(r"(\W+)")
 LONGEST_NAME = 14
 
 
@@ -26,26 +28,27 @@ class Names:
     def __init__(self, names: Iterable[tuple[str, int]]) -> None:
         """From pairs of a name's key and its node."""
         self.nodes: defaultdict[str, list[int]] = defaultdict(list)
-        self._lengths: dict[str, set[int]] = {}
+        self._lengths: dict[tuple[str, ...], set[int]] = {}
+        """By a name's first two words."""
         for key, node in names:
             words = key.split()
             if 0 < len(words) <= LONGEST_NAME:
                 self.nodes[key].append(node)
-                self._lengths.setdefault(" ".join(words[:2]), set()).add(len(words))
-        self._first_words = {opening.partition(" ")[0] for opening in self._lengths}
+                self._lengths.setdefault(tuple(words[:2]), set()).add(len(words))
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each name's key with where it starts and ends. Of names that overlap, the longest."""
-        folded = fold(text)
-        words = _WORD.findall(folded)
-        spans: list[tuple[int, int]] = []
-        free = 0
-        for index in [index for index, word in enumerate(words) if word in self._first_words]:
-            if index < free:
-                continue
-            for length in (*sorted(self._lengths.get(" ".join(words[index : index + 2]), ()), reverse=True), 1):
+        pieces = _BETWEEN.split(fold(text))
+        words = pieces[::2]
+        # Nearly every word starts no name, and these two lines pass over those without a step of Python's.
+        singles = compress(count(), map(self.nodes.__contains__, words))
+        pairs = compress(count(), map(self._lengths.__contains__, pairwise(words)))
+        free = start = counted = 0
+        for index in sorted({*singles, *pairs}):
+            lengths = sorted(self._lengths.get(tuple(words[index : index + 2]), ()), reverse=True)
+            for length in (*lengths, 1) if index >= free else ():
                 if index + length <= len(words) and (key := " ".join(words[index : index + length])) in self.nodes:
-                    spans = spans or [match.span() for match in _WORD.finditer(folded)]
-                    free = index + length
-                    yield key, spans[index][0], spans[free - 1][1]
+                    start += sum(map(len, pieces[counted : 2 * index]))
+                    free, counted = index + length, 2 * index
+                    yield key, start, start + sum(map(len, pieces[counted : 2 * free - 1]))
                     break

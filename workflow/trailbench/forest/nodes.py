@@ -16,7 +16,7 @@ from trailbench.tree.store import Trees
 # A note this short is read in one go, and its headings are not worth nodes.
 SHORT_NOTE = 2000
 MOST_TAGS = 8
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w&'’-]+(?: [A-Z][\w&'’-]+)*")
+_NAME = re.compile(r" (?<=[a-z,] )([A-Z][\w&'’-]+(?: [A-Z][\w&'’-]+)*)")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 
 
@@ -74,7 +74,7 @@ class Drafts:
         node.front_matter, node.markdown = matter, document.markdown
         aliases = [*matter.aliases, heading, _QUALIFIER.sub("", title)]
         node.passport.aliases = "; ".join(dict.fromkeys(alias for alias in aliases if alias and alias != title))
-        children = sections[0].children if heading else sections
+        children = sections[0].children if heading or document.title else sections
         if len(pages) == 1 and (len(pages[0]) < SHORT_NOTE or not any(not child.generated for child in children)):
             children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
         if len(pages) == 1 and children and children[0].generated:

@@ -2,12 +2,13 @@
 
 import heapq
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from trailbench.corpus.notes import is_index
 from trailbench.forest.catalogue import Forest, search_words
 from trailbench.forest.locating import Locator
 from trailbench.models.meter import Meter
-from trailbench.records.documents import Page, Passage, pages_of
+from trailbench.records.documents import Passage, pages_of
 from trailbench.records.forests import CONFIDENCE, Link, Passport
 from trailbench.search.bm25 import terms
 
@@ -15,20 +16,35 @@ ENTRIES = 20
 # A node longer than this is a branch to look at, and no page to read.
 LONGEST_PICK = 5
 MOST_LINKS = 60
+# A node is a hub once more than this share of the forest links to it.
+HUB_SHARE = 0.01
 
 
 @dataclass(frozen=True)
 class Weights:
-    entry: float = 0.6
+    entry: float = 0.7
     """What the best node that `locate` finds is worth, beside 1 for a document that the question names in full."""
     sharpness: float = 2.0
     """How fast the worth of the others falls with their strength."""
-    step: float = 0.9
+    repeat: float = 0.5
+    """What is left of an entry's worth if it only matches words that are the names of nodes already read."""
+    step: float = 1.0
     """The most of a node's worth that a link passes on."""
     backwards: float = 0.6
     """Of that, what it passes on against its direction."""
-    floor: float = 0.6
+    index: float = 0.3
+    """Of that, what a link in a mere list of links passes on."""
+    floor: float = 0.7
     """Of that, what it passes on when neither its words nor its target's have any of the question's."""
+
+
+@dataclass(frozen=True, order=True)
+class _Lead:
+    value: float
+    """Negative, so that the best is first on a heap."""
+    node: int
+    wanted: frozenset[str] = field(compare=False)
+    entry: bool = False
 
 
 class ForestScout:
@@ -49,35 +65,51 @@ class ForestScout:
             return self._walk(worth, rarity, scope, count)
 
     def _walk(self, worth: dict[int, float], rarity: dict[str, float], scope: Passport, count: int) -> list[Passage]:
-        frontier = [(-value, number, frozenset(rarity)) for number, value in worth.items()]
+        frontier = [_Lead(-value, number, frozenset(rarity), entry=True) for number, value in worth.items()]
         heapq.heapify(frontier)
         visited: set[int] = set()
+        explained: set[str] = set()
         read: list[Passage] = []
-        pages: set[Page] = set()
-        while frontier and len(pages) < count:
-            value, number, wanted = heapq.heappop(frontier)
-            node = self._forest.node(number)
-            if number in visited or not node.document:
+        while frontier and len(pages_of(read)) < count:
+            lead = heapq.heappop(frontier)
+            node = self._forest.node(lead.node)
+            if node.id in visited or not node.document:
                 continue
-            visited.add(number)
-            for passage in self._forest.texts(
-                node, below=node.kind == "section" and node.end - node.start < LONGEST_PICK
-            ):
-                if passage not in read and len(reach := pages | set(pages_of([passage]))) <= count:
-                    read, pages = [*read, passage], reach
+            called, told = map(set, terms([f"{node.title} {node.aliases}", node.summary]))
+            if lead.entry and explained:
+                novelty = _share((called | told) - explained, called | told, rarity)
+                value = lead.value * (self.weights.repeat + (1 - self.weights.repeat) * novelty)
+                heapq.heappush(frontier, _Lead(value, node.id, lead.wanted))
+                continue
+            visited.add(node.id)
+            texts = self._forest.texts(node, below=node.end - node.start < LONGEST_PICK)
+            passes_on = min(1.0, -lead.value)
+            if any(is_index(passage.text) for passage in texts):
+                passes_on *= self.weights.index
+            else:
+                explained |= called
+                for passage in texts:
+                    if passage not in read and len(pages_of([*read, passage])) <= count:
+                        read.append(passage)
             # What this node is called has been found. The rest of the question says where to go next.
-            wanted -= set(terms([f"{node.title} {node.aliases}"])[0])
+            wanted = lead.wanted - called
             for target, share in self._ways_on(node, scope, {term: rarity[term] for term in wanted}).items():
-                heapq.heappush(frontier, (min(1.0, -value) * -share, target, wanted))
+                # Being both linked to and located is better evidence than either.
+                value = 1 - (1 - passes_on * share) * (1 - self.weights.repeat * min(1.0, worth.get(target, 0.0)))
+                heapq.heappush(frontier, _Lead(-value, target, wanted))
         return read
 
     def _ways_on(self, node: Passport, scope: Passport, wanted: dict[str, float]) -> dict[int, float]:
         """The share of its worth that a node passes to each neighbour."""
         forest, weights = self._forest, self.weights
         outbound, inbound = forest.links(node, scope), forest.links(node, scope, inbound=True)
+        usual = 3 + HUB_SHARE * (forest.node(0).last + 1)
         ways: list[tuple[Link, int, float]] = [
             # A link to what everything links to says little, and so does one among very many.
-            *((link, link.target, _crowding(len(outbound), forest.count_links(link.target))) for link in outbound),
+            *(
+                (link, link.target, _crowding(len(outbound), forest.count_links(link.target) / usual))
+                for link in outbound
+            ),
             *((link, link.source, weights.backwards * _crowding(len(inbound) ** 2, 1)) for link in inbound),
         ][:MOST_LINKS]
         if not ways:
@@ -115,5 +147,10 @@ class ForestScout:
         return worth
 
 
-def _crowding(ways: int, rivals: int) -> float:
-    return float((ways * rivals) ** -0.1)
+def _crowding(ways: int, rivals: float) -> float:
+    return float(ways**-0.1 * max(1.0, rivals) ** -0.5)
+
+
+def _share(part: set[str], whole: set[str], rarity: dict[str, float]) -> float:
+    some, total = (math.fsum(rarity.get(term, 0.0) for term in terms) for terms in (part, whole))
+    return some / total if total else 1.0

@@ -15,7 +15,7 @@ _SPELT = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 _WORDED = re.compile(
     rf"(?ai:({'|'.join(_WORDS)}))\s*(\d{{1,3}}(?:\.\d{{1,3}})*[A-Za-z]?|[IVXL]{{1,7}}|[A-Z]|(?ai:{'|'.join(_SPELT)}))"
-    r"(?:\s*\(\w{1,4}\))*(?:\s*[.:)\-–—]+\s*|\s+|$)"
+    r"(?:\s*\(\w{1,4}\))*(?:\s*[.:)\-–—][\s.:\-–—]*|\s+|$)"
 )
 _BARE = re.compile(
     r"(?:(?P<dotted>(?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)[.:]?|(?P<sign>[IVX]{1,5}|[A-Z])\.|\((?P<bracketed>\d{1,2})\))\s+[-–—]?\s*"

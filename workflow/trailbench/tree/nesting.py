@@ -98,12 +98,17 @@ def _dividers(headings: list[Heading], first: int, last: int) -> tuple[list[Head
 
 
 def _with_fresh_pages(top: set[Heading], headings: list[Heading]) -> list[Heading]:
-    """Whatever its style, a heading for which a page was left unfinished is no minor one."""
+    """Whatever its style, a heading for which a page was left unfinished is no minor one.
+
+    Nor is any other of its style that opens a page.
+    """
     if top:
         least = min(each.style.size for each in top)
-        top |= {
+        fresh = {
             each for each in headings if each.on_fresh_page and each.row.emphasised and each.style.size >= least - 1
         }
+        styles = {each.style for each in fresh}
+        top |= fresh | {each for each in headings if each.row.from_top == 0 and each.style in styles}
     return [each for each in headings if each in top]
 
 
