@@ -50,9 +50,8 @@ def measure(notes: Path) -> None:
     asked = [(Query(each.id, each.question, None), each.evidence or []) for each in sets["mixed"]]
     for mode in ("flat", "fused", "weighted"):
         row = measure_locator(files, mode, embedder, asked)
-        print(
-            f"  locate, {mode}: recall@1 {row.recall_at_1:.3f}, @3 {row.recall_at_3:.3f}, @5 {row.recall_at_5:.3f}, MRR {row.mrr:.3f}"
-        )
+        recalls = f"recall@1 {row.recall_at_1:.3f}, @3 {row.recall_at_3:.3f}, @5 {row.recall_at_5:.3f}"
+        print(f"  locate, {mode}: {recalls}, MRR {row.mrr:.3f}")
     verdict("locate, recall@5", f"{row.recall_at_5:.2f}", "1.00", row.recall_at_5 == 1)
     verdict("locate, MRR", f"{row.mrr:.3f}", "0.90", row.mrr >= 0.9)
 

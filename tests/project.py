@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -47,6 +48,12 @@ def question(subject, answer, document, page):
 
 
 QUESTIONS = [question("apples", "1101", "north", 2), question("olives", "2202", "south", 3)]
+
+
+def closed_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
 
 
 def wait_until(condition, seconds=120):

@@ -5,14 +5,15 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-from project import question
+from project import closed_port, question
 from scripted import DROP, is_probe
 from test_chat import ask
 from trailbench.cli.main import app
-from trailbench.config.roles import ChatModel
+from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.concurrency import in_flight
 from trailbench.models.ledger import Entry, Ledger
+from trailbench.models.pool import Models
 from trailbench.models.prices import cost
 from trailbench.pipeline.estimate import estimate
 from trailbench.pipeline.plan import Plan
@@ -54,6 +55,17 @@ def test_a_call_that_never_reports_back_counts_at_its_worst(make_chat, server):
     with pytest.raises(Failure):
         ask(make_chat(budget=1, name="gpt-4.1", max_tokens=1000, retries=1))
     assert Ledger().total() > 2 * 1000 * 8 / 1e6
+
+
+def test_a_request_that_never_arrived_costs_nothing(make_chat, server):
+    with pytest.raises(TrailbenchError):
+        ask(make_chat(budget=1, name="gpt-4.1", base_url=f"http://127.0.0.1:{closed_port()}/v1"))
+    assert Ledger().total() == 0
+
+
+def test_an_index_may_take_only_half_of_what_is_left():
+    Ledger().append(Entry("spend", usd=2))
+    assert Models(Runtime(cache="cache", budget_usd=10), indexing=True).wallet.held_back == 4
 
 
 def test_a_ledger_survives_an_editor_and_names_a_bad_line():

@@ -18,6 +18,10 @@ KEY = "sk-0123456789abcdef"
 PASSING = {
     "429": (Reply({"error": {"message": "slow down"}}, 429), "rate_limited"),
     "5xx": (Reply(b"<html>Bad gateway</html>", 502), "server_error"),
+    "5xx that names the context": (
+        Reply({"error": {"message": "Context size has been exceeded."}}, 500),
+        "server_error",
+    ),
     "dropped": (DROP, "connection_error"),
     "error in a 200": (Reply({"error": {"message": "upstream failed", "code": 502}}), "server_error"),
     "body is not JSON": (Reply(b'{"choices": [{"mess'), "server_error"),
@@ -99,7 +103,7 @@ def test_second_attempts_are_metered_and_a_hit_keeps_the_original_usage(make_cha
     server.script = failing(completion("oops", usage=usage), times=1)
     first, again = Meter(), Meter()
     ask(make_chat(), meter=first)
-    ask(make_chat(base_url="http://localhost:1/v1", timeout=5, api_key_env="NOT_SET"), meter=again)
+    ask(make_chat(base_url=f"{server.url}/elsewhere", timeout=5, api_key_env="NOT_SET"), meter=again)
     assert first == again
     used = first.usage["answer"]
     assert (used.calls, used.cached_tokens, used.completion_tokens) == (2, 64, 60) and used.seconds > 0

@@ -54,6 +54,7 @@ def test_the_gpu_preset_judges_with_another_model():
         ({"models": {"answer": {"backend": "endpoint", "name": "x"}}}, "needs a `base_url`"),
         ({"models": {"judge": {**REMOTE, "max_token": 5}}}, "models.judge: unknown key `max_token`"),
         ({"models": {"answer": REMOTE}, "budget_usd": 5}, "the price of theirs is not known"),
+        ({"models": {"answer": {**REMOTE, "extra_body": {"n": 9}}}}, "must not change the length or number"),
         ({"preset": "api"}, "models.answer.name: this key is required"),
     ],
 )
@@ -63,7 +64,13 @@ def test_a_bad_config_names_its_cause(config, message):
 
 
 @pytest.mark.parametrize(
-    "misplaced", [{"api_key": "sk-secret"}, {"api_key_env": "sk-secret"}, {"base_url": "https://u:sk-secret@h/v1"}]
+    "misplaced",
+    [
+        {"extra_body": {"api_key": "sk-secret"}},
+        {"api_key": "sk-secret"},
+        {"api_key_env": "sk-secret"},
+        {"base_url": "https://u:sk-secret@h/v1"},
+    ],
 )
 def test_a_key_in_the_config_is_refused_and_not_repeated(misplaced):
     with pytest.raises(TrailbenchError, match="api_key_env") as refusal:

@@ -111,7 +111,9 @@ def test_labels(text, number):
     assert parse_label(text).number == number
 
 
-@pytest.mark.parametrize("text", ["Item 8 of this report", "Notes payable", "3.5 million people", "Parties"])
+@pytest.mark.parametrize(
+    "text", ["Item 8 of this report", "Notes payable", "3.5 million people", "Parties", "ARTİCLE 1 Scope"]
+)
 def test_not_labels(text):
     assert parse_label(text) is None
 

@@ -40,7 +40,10 @@ def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):
 def test_no_gold_reaches_a_prompt(project, server):
     """With other gold answers and pages, every system but the oracle sends the very same requests."""
     write_pdf(project.folder / "docs/west.pdf", ["Unrelated words"])
-    project.config |= {"systems": ["closed_book", "bm25", "dense", "iterative", "grep", "oracle"], "sample": 2}
+    project.config |= {
+        "systems": ["closed_book", "bm25", "dense", "iterative", "grep", "tree", "forest_scout", "oracle"],
+        "sample": 2,
+    }
     project.config["agent"] = {"search": "dense"}
     project.config["corpora"]["mine"]["scope"] = "corpus"
     project.ask([{**each, "answer": "GOLD-ONE"} for each in QUESTIONS])
@@ -49,7 +52,7 @@ def test_no_gold_reaches_a_prompt(project, server):
     assert len(server.calls) > 12 and "GOLD" not in str(server.seen)
     server.seen.clear()
     project.ask([question(each["id"], "GOLD-TWO", "west", 1) for each in QUESTIONS])
-    assert project.run(*targets)["answer_questions"] == 6
+    assert project.run(*targets)["answer_questions"] == 8
     assert len(server.calls) == 2 and "GOLD" not in str(server.seen)
     assert all("working" in fields_of(call) and "Unrelated words" in text_of(call) for call in server.calls)
 

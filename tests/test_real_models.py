@@ -2,13 +2,12 @@
 
 import os
 import shutil
-import socket
 import subprocess
 
 import httpx2
 import pytest
 
-from project import SHARED, needs_shared, wait_until
+from project import SHARED, closed_port, needs_shared, wait_until
 from test_chat import SCHEMA, ask
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
@@ -78,9 +77,7 @@ def llama_server():
     program, model = shutil.which("llama-server"), os.environ.get("TRAILBENCH_TEST_GGUF")
     if not program or not model:
         pytest.skip("needs llama-server on PATH, and a chat model's GGUF file in TRAILBENCH_TEST_GGUF")
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        port = listener.getsockname()[1]
+    port = closed_port()
     command = [program, "-m", model, "--host", "127.0.0.1", "--port", str(port), "-c", "4096", "--parallel", "1"]
 
     def ready():

@@ -1,6 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
+from trailbench.analysis import forests
 from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
 from trailbench.config.loading import load_settings
@@ -66,6 +67,16 @@ def test_figures_match_a_calculation_by_hand(study):
         "file not read",
         "no gold answer",
     }
+
+
+def test_results_are_split_by_hops(study):
+    rows = build_tables(study).hops
+    assert [(row.hops, row.correct, row.questions, row.all_gold) for row in rows] == [(2, 1, 4, 0), (2, 2, 4, 4)]
+
+
+def test_tokens_per_correct_answer_are_set_against_the_yardstick(study, monkeypatch):
+    monkeypatch.setattr(forests, "YARDSTICK", "bm25")
+    assert [row.against_iterative for row in build_tables(study).hops] == [1, 2200 / 12400]
 
 
 def test_users_text_stays_text_in_markdown(study):

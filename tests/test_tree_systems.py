@@ -111,7 +111,7 @@ def test_a_long_list_is_cut_and_can_be_continued():
     assert seen == list(range(1, 31))
 
 
-@pytest.mark.parametrize("argument", ["#32", "32", "book: #32", "#32 Part 1 (p31-60) +", "Part 1"])
+@pytest.mark.parametrize("argument", ["#32", "32", "book: #32", "#32 Part 1 (p31-60) +", "Part 1", "book: part 1"])
 def test_a_section_can_be_named_as_a_model_would(make_book, argument):
     assert open_section(make_book(), argument, OF_BOOK, Meter()).note.startswith("#32 Part 1")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from trailbench.corpus.library import Library
@@ -10,7 +11,7 @@ from trailbench.records.documents import Document, Passage
 from trailbench.records.forests import NodeKind, Passport, Problem
 from trailbench.records.trees import Node, walk
 from trailbench.search.chunks import readable_name
-from trailbench.tree.sections import section_pages
+from trailbench.tree.sections import partition
 from trailbench.tree.store import Trees
 
 # A note this short is read in one go, and its headings are not worth nodes.
@@ -79,9 +80,8 @@ class Drafts:
             children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
         if len(pages) == 1 and children and children[0].generated:
             children = children[1:]
-        first = children[0] if children else None
-        if first is None or first.offset:
-            node.texts = [Passage(name, 1, pages[0][: first.offset if first else None])]
+        shares = (_passages(document, share) for share in partition(list(walk(children)), pages))
+        node.texts = next(shares)
         opening = pages[0][len(document.title) :]
         node.material = plain(opening) if document.markdown else " ".join(opening[:4000].split())
         if document.table:
@@ -89,28 +89,18 @@ class Drafts:
                 f"Table of {len(document.table.rows)} rows: {', '.join(document.table.columns)}. {node.material}"
             )
         self._tag(node, matter.tags or (document.table.columns if document.table else []))
-        self._add_sections(children, None, document, node)
+        self._add_sections(children, shares, document, node)
 
-    def _add_sections(self, sections: list[Node], following: Node | None, document: Document, parent: Draft) -> None:
-        for section, after in zip(sections, [*sections[1:], following], strict=False):
+    def _add_sections(
+        self, sections: list[Node], shares: Iterator[list[Passage]], document: Document, parent: Draft
+    ) -> None:
+        for section in sections:
             node = self._add("section", parent, section.title, document.id, (section.start, section.end))
             node.markdown, node.named, node.key_items = document.markdown, not section.generated, section.key_items
-            first = section.children[0] if section.children else None
-            own = Node(
-                section.title,
-                section.start,
-                first.start if first else section.end,
-                generated=section.generated,
-                source=section.source,
-                offset=section.offset,
-            )
-            texts = {} if first and first.generated else section_pages(own, first or after, document.pages)
-            node.texts = [
-                Passage(document.id, page, text, document.pages[page - 1].find(text)) for page, text in texts.items()
-            ]
+            node.texts = next(shares)
             node.material = plain(section.summary) if document.markdown else section.summary
             self._tag(node, section.key_items)
-            self._add_sections(section.children, after, document, node)
+            self._add_sections(section.children, shares, document, node)
 
     def _tag(self, node: Draft, given: list[str]) -> None:
         """The author's tags, or else the names that the text uses most."""
@@ -128,3 +118,8 @@ class Drafts:
                 parent = self.nodes[passport.parent].passport
                 parent.last = max(parent.last, passport.last)
                 children.setdefault(parent.id, []).append(passport.title.rsplit("/", 1)[-1])
+
+
+def _passages(document: Document, share: list[tuple[int, int, int]]) -> list[Passage]:
+    cut = (Passage(document.id, page, document.pages[page - 1][start:end], start) for page, start, end in share)
+    return [passage for passage in cut if passage.text.strip()]

@@ -2,7 +2,9 @@
 
 import heapq
 import math
+import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from trailbench.corpus.notes import is_index
 from trailbench.forest.catalogue import Forest, search_words
@@ -16,6 +18,8 @@ ENTRIES = 20
 # A node longer than this is a branch to look at, and no page to read.
 LONGEST_PICK = 5
 MOST_LINKS = 60
+PHRASES = 6
+RARE = 5
 # A node is a hub once more than this share of the forest links to it.
 HUB_SHARE = 0.01
 
@@ -26,6 +30,8 @@ class Weights:
     """What the best node that `locate` finds is worth, beside 1 for a document that the question names in full."""
     sharpness: float = 2.0
     """How fast the worth of the others falls with their strength."""
+    phrase: float = 0.7
+    """What a node is worth for being the only one with some phrase of the question."""
     repeat: float = 0.5
     """What is left of an entry's worth if it only matches words that are the names of nodes already read."""
     step: float = 1.0
@@ -62,6 +68,8 @@ class ForestScout:
             worth = {node.id: self.weights.entry * strength**self.weights.sharpness for node, strength in located}
             for number, share in self._named(text, scope, rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
+            for number, share in self._sniffed(text, scope, rarity).items():
+                worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
             return self._walk(worth, rarity, scope, count)
 
     def _walk(self, worth: dict[int, float], rarity: dict[str, float], scope: Passport, count: int) -> list[Passage]:
@@ -132,6 +140,21 @@ class ForestScout:
             for word, of_word in zip(words, stems, strict=True)
             for stem in of_word
         }
+
+    def _sniffed(self, text: str, scope: Passport, rarity: dict[str, float]) -> dict[int, float]:
+        """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
+        words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(search_words(text))
+        pairs = {
+            pair: math.fsum(rarity.get(term, 0.0) for term in terms([" ".join(pair)])[0])
+            for pair in pairwise(words)
+            if meaningful.issuperset(pair)
+        }
+        worth: dict[int, float] = {}
+        for first, second in sorted(pairs, key=lambda pair: -pairs[pair])[:PHRASES]:
+            found = self._forest.containing(f"{first} {second.removesuffix('s')}", scope, RARE + 1)
+            for node, *_ in found if len(found) <= RARE else ():
+                worth[node.id] = min(1.0, worth.get(node.id, 0.0) + 1 / math.sqrt(len(found)))
+        return worth
 
     def _named(self, text: str, scope: Passport, rarity: dict[str, float]) -> dict[int, float]:
         """Documents that the question names, each worth how surely those words make a name."""

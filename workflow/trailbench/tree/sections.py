@@ -1,6 +1,7 @@
 """The text of a node, as opposed to that of its pages, which it may share with its neighbours."""
 
 import re
+from itertools import pairwise
 
 from trailbench.records.trees import Node
 from trailbench.tree.wording import squash
@@ -32,6 +33,27 @@ def _start(node: Node, page: str, earliest: int) -> int | None:
     if node.source == "markdown":
         return node.offset
     return None if node.generated else find_title(node.title, page, earliest)
+
+
+def partition(nodes: list[Node], pages: list[str]) -> list[list[tuple[int, int, int]]]:
+    """Shares out all of a document's text among nodes in reading order, leaving out none and repeating none.
+
+    A share is a list of (page, start, end). The first share is what comes before the first node.
+    """
+    cuts, previous = [(1, 0)], None
+    for node in nodes:
+        page, earliest = max(cuts[-1], (node.start, 0))
+        opens_page = previous is not None and previous.end < node.start
+        found = None if opens_page or page != node.start else _start(node, pages[page - 1], earliest)
+        cuts.append((page, earliest if found is None else found))
+        previous = node
+    return [
+        [
+            (page, start if page == first else 0, end if page == last else len(pages[page - 1]))
+            for page in range(first, last + 1)
+        ]
+        for (first, start), (last, end) in pairwise([*cuts, (len(pages), len(pages[-1]))])
+    ]
 
 
 def with_followers(nodes: list[Node], following: Node | None = None) -> list[tuple[Node, Node | None]]:

@@ -180,10 +180,14 @@ class Navigator:
             if skip < len(passage.text):
                 passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
             skip = max(0, skip - len(passage.text))
-        links = [call.label(self._forest.node(link.target)) for link in self._forest.links(node, call.scope)]
+        lines, ways = [call.label(node)], self._neighbours(node, call.scope)
+        for heading, way in (("Links to", "out"), ("Linked from", "in")):
+            if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
+                clipped = clip(labels, call.budget // 12)
+                lines.append(f"{heading}: {clipped}" + ("" if clipped == labels else " … (move for the rest)"))
         total = sum(len(passage.text) for passage in passages)
         return Observation(
-            call.label(node) + (f"\nLinks to: {clip('; '.join(links), call.budget // 8)}" if links else ""),
+            "\n".join(lines),
             passages,
             lambda left: call.rest(total - sum(len(passage.text) for passage in left)),
         )

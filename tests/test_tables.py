@@ -1,0 +1,78 @@
+"""CSV files, and queries on them."""
+
+from pathlib import Path
+
+import pytest
+
+from scripted import fields_of
+from test_forest import grow
+from trailbench.corpus import database
+from trailbench.corpus.database import Database, QueryError
+from trailbench.corpus.tabular import parse_csv
+from trailbench.records.answers import Query
+from trailbench.systems.kit.answering import answerer
+
+ORDERS = 'order,"unit ""price""",code\n1,"1,200.50",007\n2,3,008\n'
+
+
+@pytest.fixture
+def tables():
+    many = "n\n" + "\n".join(map(str, range(500)))
+    return Database(grow({"a/orders.csv": ORDERS, "b/orders.csv": many})[0].library.files.database)
+
+
+def test_every_row_carries_its_header():
+    assert parse_csv("name,qty\nWand,5\nRover,\n")[1] == "name: Wand; qty: 5\nname: Rover"
+
+
+@pytest.mark.parametrize(
+    "saved", ["name;qty\nWand;5\n", "name\tqty\n\n Wand \t5\n", "Sales,,\n,,\nname,qty,\nWand,5,\n"]
+)
+def test_a_table_as_spreadsheets_save_it(saved):
+    assert parse_csv(saved)[0] == parse_csv("name,qty\nWand,5\n")[0]
+
+
+def test_figures_are_numbers_and_codes_stay_text(tables):
+    result = tables.query('SELECT sum("unit ""price"""), max("order"), min(code) FROM orders', None)
+    assert (result.rows, result.documents) == ([(1203.5, 2, "007")], ["a/orders"])
+
+
+def test_rows_are_limited(tables):
+    result = tables.query("SELECT * FROM b_orders", None)
+    assert (len(result.rows), result.cut) == (200, True)
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DELETE FROM orders",
+        "WITH x AS (SELECT 1) UPDATE orders SET code = 1",
+        "SELECT 1; DROP TABLE orders",
+        "ATTACH 'other.db' AS other",
+        "VACUUM INTO 'other.db'",
+        "PRAGMA user_version = 5",
+        "CREATE TEMP TABLE t (a)",
+        "SELECT * FROM b_orders",
+        "SELECT count(*) FROM b_orders",
+        "SELECT * FROM sqlite_master",
+        "SELECT zeroblob(900000000) || 'x'",
+    ],
+)
+def test_a_query_can_only_read_tables_in_scope(tables, sql):
+    with pytest.raises(QueryError):
+        tables.query(sql, "a/orders")
+    assert tables.query("SELECT count(*) FROM orders", "a/orders").rows == [(2,)] and not Path("other.db").exists()
+
+
+def test_time_is_limited(tables, monkeypatch):
+    monkeypatch.setattr(database, "SECONDS", 0.05)
+    with pytest.raises(QueryError, match="ran for over"):
+        tables.query("WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT count(*) FROM c", None)
+
+
+@pytest.mark.parametrize("system", ["grep", "tree", "forest"])
+def test_every_agent_can_query_where_a_table_is_in_scope(make_chat, server, system):
+    answer = answerer(system, grow({"orders.csv": ORDERS, "note.md": "Text"})[0], make_chat())
+    for document, offered in ((None, True), ("orders", True), ("note", False)):
+        answer(Query("q", "How many?", document))
+        assert ("query" in fields_of(server.calls[-1])["tool"]["enum"]) == offered
