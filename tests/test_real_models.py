@@ -1,5 +1,6 @@
 """Runs with real models, which are downloaded on first use."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import subprocess
 import httpx2
 import pytest
 
-from project import SHARED, closed_port, needs_shared, wait_until
+from project import SHARED, closed_port, needs_shared, wait_until, write_pdf
 from test_chat import SCHEMA, ask
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
@@ -16,7 +17,6 @@ from trailbench.models.backend import Request
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import limit_text, parse_reply
 from trailbench.models.wallet import Wallet
-from trailbench.systems.kit.registry import system_names
 
 # What a tiny model may do to a question without anything being wrong with trailbench.
 ITS_OWN_DOING = {"ok", "cut_off"}
@@ -52,13 +52,17 @@ def test_reusing_the_kv_cache_changes_nothing_but_the_work():
 
 
 @pytest.mark.slow
-def test_the_cpu_preset(project):
-    project.config = {"preset": "cpu"}
-    project.run()
-    assert {row["system"] for row in project.table("accuracy")} <= set(system_names())
-    assert {row["status"] for row in project.table("verdicts")} <= ITS_OWN_DOING
-    assert "This corpus is synthetic" in project.report and "Chunks too long" not in project.failures
-    assert not project.run()
+def test_a_real_model_writes_summaries_and_passports(project):
+    (project.folder / "docs/north.pdf").unlink()
+    sentences = [f"In week {week} the depot shipped {week * 7} crates of olives to Lisbon." for week in range(1, 21)]
+    write_pdf(project.folder / "docs/south.pdf", ["\n".join(sentences)])
+    project.ask([{"id": "1", "question": "Where did the olives go?"}])
+    project.config |= {"models": {}, "summaries": "model"}
+    project.run("forests")
+    built = project.folder / "results/mine"
+    tree, census = (json.loads((built / name).read_text()) for name in ("trees/south.json", "forest.json"))
+    assert not tree["lapses"] and 0 < len(tree["nodes"][0]["summary"]) <= 120
+    assert census["passports"]["model"] == 1 and census["within_contract"] == 2
 
 
 @pytest.mark.slow

@@ -16,6 +16,7 @@ from trailbench.tree.labels import BARE, REFERENCE, parse_label
 CONTEXT = 90
 # A name that so many nodes share points at none of them.
 MOST_NAMESAKES = 3
+_SENTENCE_END = re.compile(r"[.;](?<![A-Z]\.)\s|\n\n")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|mp[34]|zip)$", re.IGNORECASE)
 
 
@@ -41,8 +42,8 @@ def _holds(node: Passport, other: Passport) -> bool:
 
 def _around(text: str, start: int, end: int) -> str:
     """The words near a place, within its sentence."""
-    before = re.split(r"(?<=[a-z]{2}[.;])\s|\n\n", text[max(0, start - CONTEXT) : start])[-1]
-    after = re.split(r"(?<=[.;])\s|\n\n", text[end : end + CONTEXT // 2])[0]
+    before = _SENTENCE_END.split(text[max(0, start - CONTEXT) : start])[-1]
+    after = _SENTENCE_END.split(text[end : end + CONTEXT // 2], maxsplit=1)[0]
     return " ".join(f"{before}{text[start:end]}{after}".split())
 
 

@@ -53,7 +53,9 @@ class Drafts:
                 if name[:end] not in folders:
                     folders[name[:end]] = self._add("folder", parent, name[:end])
                 parent = folders[name[:end]]
-            self._add_document(library.document(name), trees.of(name).nodes, parent)
+            document = library.document(name)
+            # A passage of a JSONL file has a tree of one node, which is not worth a file's reading.
+            self._add_document(document, [] if document.title else trees.of(name).nodes, parent)
         self._close_branches()
 
     def _add(
@@ -75,7 +77,7 @@ class Drafts:
         node.front_matter, node.markdown = matter, document.markdown
         aliases = [*matter.aliases, heading, _QUALIFIER.sub("", title)]
         node.passport.aliases = "; ".join(dict.fromkeys(alias for alias in aliases if alias and alias != title))
-        children = sections[0].children if heading or document.title else sections
+        children = sections[0].children if heading else sections
         if len(pages) == 1 and (len(pages[0]) < SHORT_NOTE or not any(not child.generated for child in children)):
             children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
         if len(pages) == 1 and children and children[0].generated:

@@ -116,7 +116,7 @@ def _numbered(row: Row, apart: bool) -> Heading | None:
 def _title_after(row: Row) -> list[Row]:
     """The title of a label that has a line to itself."""
     after = row.after
-    if after is None or after.label or not could_be_title(after.text):
+    if after is None or not after.adjoins or after.label or not could_be_title(after.text):
         return []
     beside = abs(after.line.top - row.line.top) < row.line.size
     return _block(after)[:2] if beside or (after.emphasised and not after.line.lead) else []
@@ -125,7 +125,13 @@ def _title_after(row: Row) -> list[Row]:
 def _block(row: Row) -> list[Row]:
     """The row and those that carry on its text in the same style."""
     block = [row]
-    while (after := block[-1].after) and not after.spaced and not after.label and not block[-1].line.lead:
+    while (
+        (after := block[-1].after)
+        and after.adjoins
+        and not after.spaced
+        and not after.label
+        and not block[-1].line.lead
+    ):
         last = block[-1]
         same = (after.line.bold, after.line.italic, after.line.size) == (row.line.bold, row.line.italic, row.line.size)
         if not same or after.emphasised != row.emphasised or after.tabular:

@@ -46,6 +46,8 @@ class Row:
     from_top: int
     repeats: bool
     """It goes on as a running header on later pages."""
+    adjoins: bool
+    """No line was taken out just before it."""
 
     @property
     def text(self) -> str:
@@ -123,9 +125,10 @@ def lay_out(sheets: list[Sheet]) -> list[Page]:
         ranks = {
             id(line): rank for rank, line in enumerate(x for x in lines if id(x) not in running and x is not folio_line)
         }
-        for line in sheet.lines:
+        for before, line in pairwise([None, *sheet.lines]):
             if id(line) in ranks:
-                page.rows.append(Row(line, page, len(page.rows), ranks[id(line)], id(line) in first_of_run))
+                adjoins = id(before) in ranks
+                page.rows.append(Row(line, page, len(page.rows), ranks[id(line)], id(line) in first_of_run, adjoins))
         pages.append(page)
     _measure(pages)
     _mark_fresh(pages)
