@@ -12,11 +12,14 @@ from dataclasses import replace
 import pytest
 import yaml
 
+from trailbench.config.loading import load_settings
 from trailbench.corpus.builtin import multihop
 from trailbench.corpus.builtin.generate import write_corpus
 from trailbench.corpus.builtin.listing import document_files
 from trailbench.corpus.builtin.proof import Branch, Chain, prove
 from trailbench.corpus.builtin.roster import MAX_MULTIHOP
+from trailbench.corpus.extraction import extract
+from trailbench.corpus.folder import find_documents
 
 SIZE = {"seed": 3, "companies": 1, "years": 1}
 
@@ -151,3 +154,14 @@ def test_the_proof_reads_what_was_written(tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="both its clue and its answer"):
         generate(tmp_path / "leaky", multihop=2)
     assert not (tmp_path / "leaky" / "questions.jsonl").exists()
+
+
+@pytest.mark.slow
+def test_the_gpu_presets_corpus_is_ten_times_its_context(tmp_path):
+    settings = load_settings({"preset": "gpu"})
+    corpus = settings.corpora["builtin"]
+    write_corpus(tmp_path, **corpus.model_dump(exclude={"format", "scope"}))
+    documents = [extract(source, "pypdfium2")[0] for source in find_documents(tmp_path / "documents")[0]]
+    # Words, since every tokenizer makes at least one token of each.
+    words = sum(len(page.split()) for document in documents for page in document.pages)
+    assert words >= 10 * settings.models.answer.context and corpus.multihop >= 200

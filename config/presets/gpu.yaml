@@ -1,6 +1,9 @@
 # The full reproduction, in one night on a 12 GB card. docs/models.md has the arithmetic of memory and time.
 evaluate: [financebench, builtin]
-summaries: extractive # a model's would take another night
+corpora:
+  builtin: {companies: 6, pages: 90} # over ten times the context, with the notes
+sample: 100 # all 70 of the study's questions, and 100 of the 280 generated ones
+summaries: extractive # a model's summaries would take a night of their own
 chunks: {tokens: 512}
 models:
   answer: &qwen

@@ -15,7 +15,7 @@ from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt, resource
-from trailbench.systems.kit.system import Control, Retriever
+from trailbench.systems.kit.system import Control, Retriever, Router
 from trailbench.systems.tree import TOP_TOKENS
 from trailbench.tokens import count_tokens
 
@@ -23,6 +23,7 @@ QUESTION_TOKENS = 80
 PAGE_BYTES = 3000
 TOOLS_TOKENS = 200
 TREE_TOKENS_A_PAGE = 200
+PASSPORT_TOKENS_A_PAGE = 80
 
 
 class Scenario(Strict):
@@ -39,6 +40,7 @@ class Rates(Strict):
     prompt: float
     output: float
     encoder: float
+    kv_tokens: int = 0
 
 
 class Assumptions(Strict):
@@ -90,7 +92,14 @@ class _Estimate:
         if any("vectors" in self.plan.needs(name) for name in self.plan.systems):
             tokens = int(pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap))
             lines.append(self._encoding("embedding", self.models.embedding, Usage(len(lengths), tokens), self.local))
+        if any("forest" in self.plan.needs(name) for name in self.plan.systems):
+            passports = Usage(len(lengths), pages * PASSPORT_TOKENS_A_PAGE)
+            lines.append(self._encoding("embedding passports", self.models.embedding, passports, self.local))
         for name, system in self.plan.systems.items():
+            if isinstance(system, Router) and system.routes.keys() <= self.plan.systems.keys():
+                choosing = Usage(1, TOOLS_TOKENS + QUESTION_TOKENS, 0, 10)  # its routes' calls are in the cache
+                lines.append(self._chat(name, self.models.answer, choosing, self.asked))
+                continue
             by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
             usage = self._agent(name) if by_agent else self._reader(name)
             lines.append(self._chat(name, self.models.answer, usage, self.asked))
@@ -140,8 +149,11 @@ class _Estimate:
         counts = (each.calls, each.prompt_tokens, each.cached_tokens, each.completion_tokens)
         usage = Usage(counts[0] * times, counts[1] * times, counts[2] * times, counts[3] * times)
         rates = self.rates[{"endpoint": "endpoint", "vllm": "gpu", "transformers": self.local}[model.backend]]
-        seconds = (usage.prompt_tokens - usage.cached_tokens) / rates.prompt + usage.completion_tokens / rates.output
-        return _line(work, model, usage, seconds)
+        # An agent's last prompt is about twice its mean.
+        longest = min(model.context, (each.prompt_tokens + each.completion_tokens) * min(each.calls, 2) // each.calls)
+        together = max(1, min(model.concurrency, rates.kv_tokens // longest)) if model.backend == "vllm" else 1
+        reading = (usage.prompt_tokens - usage.cached_tokens) / rates.prompt
+        return _line(work, model, usage, reading + usage.completion_tokens / rates.output / together)
 
     def _encoding(self, work: str, model: Model, usage: Usage, place: str) -> Line:
         rates = self.rates["endpoint" if model.backend == "endpoint" else place]
