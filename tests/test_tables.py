@@ -37,6 +37,16 @@ def test_figures_are_numbers_and_codes_stay_text(tables):
     assert (result.rows, result.documents) == ([(1203.5, 2, "007")], ["a/orders"])
 
 
+@pytest.mark.parametrize(
+    "amounts", [["1200.5", "3"], ["$1,200.50", "$3"], ["1.200,50", "3"], ["1 200,5", "3,0"], ["1.2005e3", "n/a", "3"]]
+)
+def test_a_sum_is_right_however_the_figures_are_typed(amounts):
+    text = "\n".join(["item;amount", *(f"x;{amount}" for amount in amounts), "Total;1203.5"])
+    library = grow({"sales.csv": text})[0].library
+    assert Database(library.files.database).query("SELECT sum(amount) FROM sales", None).rows == [(1203.5,)]
+    assert "Total" in library.pages("sales")[0]
+
+
 def test_rows_are_limited(tables):
     result = tables.query("SELECT * FROM b_orders", None)
     assert (len(result.rows), result.cut) == (200, True)

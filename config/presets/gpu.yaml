@@ -2,7 +2,7 @@
 evaluate: [financebench, builtin]
 corpora:
   builtin: {companies: 6, pages: 90} # over ten times the context, with the notes
-sample: 100 # all 70 of the study's questions, and 100 of the 280 generated ones
+sample: 70 # all of the study's questions, and a quarter of the generated ones
 summaries: extractive # a model's summaries would take a night of their own
 chunks: {tokens: 512}
 models:

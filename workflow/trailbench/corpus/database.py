@@ -8,15 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from trailbench.records.documents import Document, Table
+from trailbench.corpus.tabular import typed_column
+from trailbench.records.documents import Document
 from trailbench.storage import new_database, open_database
 
 MOST_ROWS = 200
 SECONDS = 2.0
 LONGEST_VALUE = 100_000
-# Leading zeros mark a code, and fifteen digits are all that a float keeps.
-_INTEGER = re.compile(r"-?(0|[1-9]\d{0,14})")
-_DECIMAL = re.compile(r"-?(0|[1-9]\d{0,14}|[1-9]\d{0,2}(,\d{3})+(?=\.|,\d{3}))(,\d{3})*(\.\d+)?")
 _CATALOGUE = "_documents"
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
@@ -51,13 +49,13 @@ def load_tables(documents: Iterable[Document], path: Path) -> None:
             if table := document.table:
                 name = _table_name(document.id, taken)
                 taken.add(name)
-                kinds = [_kind(table, index) for index in range(len(table.columns))]
+                kinds, values = zip(*(typed_column(table, index) for index in range(len(table.columns))), strict=True)
                 columns = ", ".join(
                     f"{quoted(column)} {kind}" for column, kind in zip(table.columns, kinds, strict=True)
                 )
                 database.execute(f"CREATE TABLE {quoted(name)} ({columns})")
-                rows = ([_value(cell, kind) for cell, kind in zip(row, kinds, strict=True)] for row in table.rows)
-                database.executemany(f"INSERT INTO {quoted(name)} VALUES ({', '.join('?' * len(kinds))})", rows)
+                insert = f"INSERT INTO {quoted(name)} VALUES ({', '.join('?' * len(kinds))})"
+                database.executemany(insert, zip(*values, strict=True))
                 signature = f"{quoted(name)}({columns}), {len(table.rows)} rows"
                 database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?)", (name, document.id, signature))
 
@@ -66,19 +64,6 @@ def _table_name(document: str, taken: set[str]) -> str:
     stem, whole = (re.sub(r"\W+", "_", text).lower() for text in (document.rsplit("/", 1)[-1], document))
     names = (stem, whole, *(f"t{number}_{stem}" for number in range(1, len(taken) + 2)))
     return next(name for name in names if name not in taken and not name.startswith("sqlite_"))
-
-
-def _kind(table: Table, column: int) -> str:
-    cells = [row[column] for row in table.rows if row[column]]
-    if cells and all(map(_INTEGER.fullmatch, cells)):
-        return "INTEGER"
-    # "1,234" alone might be a decimal comma. It is a number only in a column where some cell settles that.
-    settled = any("." in cell or cell.count(",") > 1 for cell in cells)
-    return "REAL" if settled and all(map(_DECIMAL.fullmatch, cells)) else "TEXT"
-
-
-def _value(cell: str, kind: str) -> str | None:
-    return (cell if kind == "TEXT" else cell.replace(",", "")) or None
 
 
 @dataclass(frozen=True)

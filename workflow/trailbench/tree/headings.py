@@ -13,7 +13,10 @@ from trailbench.tree.wording import could_be_title, is_capitals, is_continued, i
 TITLE_WORDS = 16
 TITLE_CHARACTERS = 160
 LONGEST_BLOCK = 6
-_RUN_IN = re.compile(r"(.{3,90}?)\s?(?:[.:]\s+|\s[-–—]\s|—)(?=[A-Z“\"(])")
+MARGIN = 0.06
+# A heading's standing: plain text, the opening words of a paragraph, a whole sentence, a title on a line of its own.
+PLAIN, RUN_IN, SENTENCE, TITLE = range(4)
+_RUN_IN_TITLE = re.compile(r"(.{3,90}?)\s?(?:[.:]\s+|\s[-–—]\s|—)(?=[A-Z“\"(])")
 _UNFINISHED = re.compile(r"([,&/–—-]|\b(and|or|of|for|to|in|on|the|with|from|by|about))$", re.IGNORECASE)
 
 
@@ -21,7 +24,6 @@ class Style(NamedTuple):
     """Of two styles, the greater is the more prominent."""
 
     standing: int
-    """3: a title on a line of its own. 2: a whole sentence. 1: the opening words of a paragraph. 0: plain text."""
     size: float
     bold: bool
     capitals: bool
@@ -50,7 +52,7 @@ class Heading:
 
     @property
     def on_fresh_page(self) -> bool:
-        return self.row.page.fresh and self.row.from_top < 2 and self.style.standing == 3
+        return self.row.page.fresh and self.row.from_top < 2 and self.style.standing == TITLE
 
     @property
     def source(self) -> str:
@@ -61,9 +63,9 @@ class Heading:
         return "font" if self.style.standing else "spacing"
 
 
-def style_of(row: Row, title: str, standing: int = 3) -> Style:
+def style_of(row: Row, title: str, standing: int = TITLE) -> Style:
     if not (row.emphasised or row.line.italic):
-        standing = 0
+        standing = PLAIN
     return Style(standing, round(row.line.size), row.line.bold, is_capitals(title), row.centred, not row.line.italic)
 
 
@@ -101,9 +103,9 @@ def _numbered(row: Row, apart: bool) -> Heading | None:
         return None
     if label.rank == BARE and row.line.size < 0.9 * row.page.body_size:
         return None  # a footnote
-    run_in = _RUN_IN.match(rest)
+    run_in = _RUN_IN_TITLE.match(rest)
     if row.line.lead > label.length + 2 and row.line.bold:
-        return _heading(row, row.text[: row.line.lead], label, standing=1 if label.rank == BARE else 3)
+        return _heading(row, row.text[: row.line.lead], label, standing=RUN_IN if label.rank == BARE else TITLE)
     if run_in and row.full and not row.emphasised and is_title_case(run_in[1]):
         return _heading(row, row.text[: label.length] + run_in[1], label)
     block = [row, *_title_after(row)] if not rest else _block(row) if row.emphasised else [row]
@@ -144,29 +146,16 @@ def _block(row: Row) -> list[Row]:
 
 
 def _emphasised(block: list[Row], apart: bool, stock: set[str]) -> Heading | None:
-    first, last = block[0], block[-1]
-    if not _in_the_text(first, last) or len(block) > LONGEST_BLOCK:
+    first, before = block[0], block[0].before
+    if len(block) > LONGEST_BLOCK or not _is_placed_as_heading(first, block[-1]):
         return None
     if first.line.lead:
-        title = first.text[: first.line.lead]
-        alone = first.at_head and first.centred
-        opens = title[-1] in ".:—–" or first.text[first.line.lead :].lstrip()[:1] in ".:—–-"
-        if ((apart and opens and not first.tabular) or alone) and could_be_title(title):
-            return _heading(first, title, standing=3 if alone else 1)
-        return None
-    if not (
-        apart
-        or first.at_head
-        or (first.before and first.before.line.bold != first.line.bold and first.before.text.endswith("."))
-    ):
+        return _run_in(first, apart)
+    ends_paragraph = before is not None and before.line.bold != first.line.bold and before.text.endswith(".")
+    if not (apart or first.at_head or ends_paragraph):
         return None
     if first.centred or first.at_head:
-        own = [
-            row
-            for row in block
-            if not row.repeats and row.squashed not in stock and (could_be_title(row.text) or row.text[0].islower())
-        ]
-        block = own or ([first] if first.repeats and not _heads_another(last) else [])
+        block = _without_letterhead(block, stock)
     text = " ".join(row.text for row in block)
     if not text or not could_be_title(text) or text.endswith(","):
         return None
@@ -175,35 +164,48 @@ def _emphasised(block: list[Row], apart: bool, stock: set[str]) -> Heading | Non
     if sentence and not (first.line.bold or first.line.italic):
         return None
     # Only lines that follow one another are printed as one title.
-    adjoining = [row for offset, row in enumerate(block) if row.index == block[0].index + offset]
-    return _heading(
-        block[0], " ".join(row.text for row in adjoining), rows=len(adjoining), standing=2 if sentence else 3
-    )
+    lines = [row.text for offset, row in enumerate(block) if row.index == block[0].index + offset]
+    return _heading(block[0], " ".join(lines), rows=len(lines), standing=SENTENCE if sentence else TITLE)
 
 
-def _heads_another(row: Row) -> bool:
-    return row.after is not None and row.after.emphasised and could_be_title(row.after.text) and not row.after.label
+def _run_in(row: Row, apart: bool) -> Heading | None:
+    """The emphasised opening of a line that goes on in another face."""
+    title, rest = row.text[: row.line.lead], row.text[row.line.lead :].lstrip()
+    if not could_be_title(title):
+        return None
+    if row.at_head and row.centred:
+        return _heading(row, title)
+    punctuated = title[-1] in ".:—–" or rest[:1] in ".:—–-"
+    return _heading(row, title, standing=RUN_IN) if apart and punctuated and not row.tabular else None
 
 
-def _in_the_text(first: Row, last: Row) -> bool:
-    """Whether it is placed as a heading is, and not as the head of a column or a group of rows in a table."""
-    page, after, before = first.page, last.after, first.before
+def _without_letterhead(block: list[Row], stock: set[str]) -> list[Row]:
+    """Drops the names, dates and units around a title. A line that recurs is the title only if it stands alone."""
+    own = [row for row in block if not row.repeats and row.squashed not in stock]
+    if own := [row for row in own if could_be_title(row.text) or row.text[0].islower()]:
+        return own
+    after = block[-1].after
+    heads_another = after is not None and after.emphasised and could_be_title(after.text) and not after.label
+    return block[:1] if block[0].repeats and not heads_another else []
+
+
+def _is_placed_as_heading(first: Row, last: Row) -> bool:
+    """And not as the head of a column, or of a group of rows, in a table."""
+    page, after = first.page, last.after
     if first.line.size < 0.88 * page.body_size and not (first.at_head and first.centred):
         return False
-    if first.larger:
+    if first.larger or (after is not None and after.prose and abs(after.line.left - first.line.left) < MARGIN):
         return True
-    over_prose = after is not None and after.prose and abs(after.line.left - first.line.left) < 0.06
-    if not (over_prose or first.line.left < page.left + 0.06 or first.centred):
+    return (first.line.left < page.left + MARGIN or first.centred) and not _is_among_figures(first, last)
+
+
+def _is_among_figures(first: Row, last: Row) -> bool:
+    before, after = first.before, last.after
+    if before is None or after is None or first.from_top <= 1:
         return False
-    among_figures = after is not None and before is not None and not over_prose and (before.tabular or not first.spaced)
-    return not (
-        among_figures
-        and after is not None
-        and (
-            after.tabular or (after.after is not None and after.after.tabular and before is not None and before.tabular)
-        )
-        and first.from_top > 1
-    )
+    if before.tabular:
+        return after.tabular or (after.after is not None and after.after.tabular)
+    return after.tabular and not first.spaced
 
 
 def _plain(row: Row) -> Heading | None:
@@ -214,12 +216,12 @@ def _plain(row: Row) -> Heading | None:
     if after and row.full and after.prose:
         return None
     shaped = len(row.text.split()) <= 10 and row.text[-1] not in ".,;:" and is_title_case(row.text)
-    placed = row.centred or row.line.left < row.page.left + 0.06
+    placed = row.centred or row.line.left < row.page.left + MARGIN
     leads = after is not None and after.prose and after.text[0].isupper()
     return _heading(row, row.text) if shaped and placed and (leads or row.from_top == 0) else None
 
 
-def _heading(row: Row, text: str, label: Label | None = None, rows: int = 1, standing: int = 3) -> Heading:
+def _heading(row: Row, text: str, label: Label | None = None, rows: int = 1, standing: int = TITLE) -> Heading:
     title = text.strip(" .:—–-")
     if len(title) > TITLE_CHARACTERS:
         title = title[: TITLE_CHARACTERS + 1].rsplit(" ", 1)[0]

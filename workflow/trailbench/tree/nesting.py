@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from trailbench.tree.headings import Heading, Style
+from trailbench.tree.headings import PLAIN, SENTENCE, TITLE, Heading, Style
 from trailbench.tree.labels import ATTACHMENT, BARE, PART
 from trailbench.tree.wording import squash
 
@@ -80,7 +80,9 @@ def _introduces(heading: Heading, first: Heading) -> bool:
     """As "Notes to the accounts" does, just above "Note 1"."""
     if first.label is None or first.label.rank <= PART or first.bookmark is not None or heading.label:
         return False
-    return heading.page == first.page > 1 and first.row.index - heading.row.index <= 3 and heading.style.standing == 3
+    return (
+        heading.page == first.page > 1 and first.row.index - heading.row.index <= 3 and heading.style.standing == TITLE
+    )
 
 
 def _dividers(headings: list[Heading], first: int, last: int) -> tuple[list[Heading], Heading | None]:
@@ -91,7 +93,9 @@ def _dividers(headings: list[Heading], first: int, last: int) -> tuple[list[Head
     if series := _attachments(headings) or _worded_series(headings):
         return series, _trailing(series[-1], headings)
     if last - first < LONG_PAGES:
-        headings = [each for each in headings if each.style.standing >= 2 or each.label or each.listed is not None]
+        headings = [
+            each for each in headings if each.style.standing >= SENTENCE or each.label or each.listed is not None
+        ]
     if series := _bare_series(headings, first, last):
         return series, _trailing(series[-1], headings)
     return _with_fresh_pages(set(_listed(headings) or _most_prominent(headings)), headings), None
@@ -163,9 +167,9 @@ def _bare_series(headings: list[Heading], first: int, last: int) -> list[Heading
             opening, closing = members[0].page, members[-1].page
             if len(members) < 2 or closing - opening < 0.25 * (last - first):
                 continue
-            among = [each for each in headings if opening < each.page < closing and each.style.standing == 3]
+            among = [each for each in headings if opening < each.page < closing and each.style.standing == TITLE]
             larger = sum((each.style.size, each.style.bold) > look and not each.label for each in among)
-            if larger <= len(members) / 2 or (members[0].style.standing == 0 and len(members) >= 5):
+            if larger <= len(members) / 2 or (members[0].style.standing == PLAIN and len(members) >= 5):
                 return members
     return []
 
@@ -196,7 +200,11 @@ def _trailing(last: Heading, headings: list[Heading]) -> Heading | None:
 
 def _ends(last: Heading, heading: Heading) -> bool:
     style, own = heading.style, last.style
-    if (heading.label and heading.label.depth) or style.standing < 3 or (style.size, style.bold) < (own.size, own.bold):
+    if (
+        (heading.label and heading.label.depth)
+        or style.standing < TITLE
+        or (style.size, style.bold) < (own.size, own.bold)
+    ):
         return False
     if heading.listed is not None and (
         last.listed is None or heading.listed < last.listed + INDENT or heading.row.at_head

@@ -1,7 +1,6 @@
 """Shaping a tree by what it costs to use, in pages read."""
 
 from collections.abc import Callable
-from itertools import groupby
 
 from trailbench.records.trees import Node, walk
 
@@ -31,14 +30,17 @@ def merge(nodes: list[Node]) -> list[Node]:
 
 def _one_a_page(nodes: list[Node]) -> list[Node]:
     """Siblings within one page cost the same to read together as apart."""
-    kept = []
-    for _, group in groupby(
-        nodes, key=lambda node: node.start if node.span == 1 and node.source not in _DECLARED else -id(node)
-    ):
-        first, *others = group
-        _absorb(first, others)
-        kept.append(first)
+    kept: list[Node] = []
+    for node in nodes:
+        if kept and _is_minor(node) and _is_minor(kept[-1]) and node.start == kept[-1].start:
+            _absorb(kept[-1], [node])
+        else:
+            kept.append(node)
     return kept
+
+
+def _is_minor(node: Node) -> bool:
+    return node.span == 1 and node.source not in _DECLARED
 
 
 def _absorb(node: Node, others: list[Node]) -> None:

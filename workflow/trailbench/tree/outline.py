@@ -6,7 +6,7 @@ from itertools import chain
 from trailbench.records.trees import Node
 from trailbench.records.typeset import Typeset
 from trailbench.tree.contents import Listing, read_bookmarks, read_contents
-from trailbench.tree.headings import Heading, find_headings, style_of
+from trailbench.tree.headings import TITLE, Heading, find_headings, style_of
 from trailbench.tree.nesting import Section, nest
 from trailbench.tree.rows import Page, Row, lay_out
 from trailbench.tree.summaries import extract_summary
@@ -81,7 +81,9 @@ def _opens_page(row: Row, previous: Row) -> bool:
 
 def _opening(heading: Heading, after: Heading | None, pages: list[Page]) -> list[str]:
     """The section's first lines."""
-    skip = heading.rows if heading.style.standing == 3 and not heading.generated and not heading.row.line.lead else 0
+    skip = (
+        heading.rows if heading.style.standing == TITLE and not heading.generated and not heading.row.line.lead else 0
+    )
     rows = chain(heading.row.page.rows[heading.row.index + skip :], *(page.rows for page in pages[heading.page :][:2]))
     return [
         row.text for row, _ in zip(rows, range(SUMMARY_ROWS), strict=False) if not after or row.place < after.row.place

@@ -1,9 +1,11 @@
 """The forest's tools. Each keeps to its budget of tokens, and says when it has cut and how to get the rest."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from trailbench.forest.catalogue import Forest
 from trailbench.forest.folding import fold
@@ -51,14 +53,15 @@ class _Call:
     def rest(self, shown: int) -> str:
         return f'For the rest, {self.tool} "{clip(self.argument, 20)} +{self.skip + shown}".'
 
-    def listing(self, lines: Sequence[str], nothing: str, more: bool = False) -> Observation:
-        """As many of the lines as fit. They are those after the ones skipped."""
-        left = self.budget - _NOTICE_TOKENS
-        shown = [line for line in lines if (left := left - count_tokens(line) - 1) >= 0] or [
-            clip(x, self.budget - _NOTICE_TOKENS) for x in lines[:1]
-        ]
-        cut = f"\n[Cut to fit.] {self.rest(len(shown))}" if more or len(shown) < len(lines) else ""
-        return Observation("\n".join(shown) + cut or nothing)
+    def listing(self, lines: Sequence[str], nothing: str) -> Observation:
+        """As many of the lines as fit, and at least the start of one. They are those after the ones skipped."""
+        if not lines:
+            return Observation(nothing)
+        room = self.budget - _NOTICE_TOKENS
+        fitting = bisect_right(list(accumulate(count_tokens(line) + 1 for line in lines)), room)
+        shown = lines[:fitting] or [clip(lines[0], room)]
+        cut = f"\n[Cut to fit.] {self.rest(len(shown))}" if len(shown) < len(lines) else ""
+        return Observation("\n".join(shown) + cut)
 
 
 class Navigator:
@@ -151,7 +154,7 @@ class Navigator:
         nothing = (
             f"None of its {len(children)} children has those words." if children else "It has no children. Pick it."
         )
-        return call.listing(list(map(describe, kept[:200])), nothing)
+        return call.listing(list(map(describe, kept[: call.budget])), nothing)
 
     def _sniff(self, call: _Call) -> Observation:
         within, text = self._node(call) if call.argument.startswith("#") else (call.scope, call.argument)
