@@ -12,7 +12,7 @@ from trailbench.storage import write_json
 
 
 def main(corpus: str, model: ChatModel | None, runtime: Runtime) -> None:
-    gc.set_threshold(200_000)  # nearly all that is made here lives to the end
+    gc.set_threshold(1_000_000)  # nearly all that is made here lives to the end
     files = CorpusFiles(corpus)
     build, census = build_forest(files, Models(runtime, indexing=True).chat("index", model) if model else None)
     write_json(files.index("forest"), build)

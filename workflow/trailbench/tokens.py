@@ -19,7 +19,7 @@ def count_tokens(text: str) -> int:
 
 def clip(text: str, tokens: int) -> str:
     """The longest start of `text` within `tokens`. It ends between words, unless the first word is too long."""
-    beyond = next(islice(_PIECE.finditer(text), max(tokens, 0), None), None)
+    beyond = next(islice(_PIECE.finditer(text), max(tokens, 0), None), None) if len(text) > tokens else None
     if beyond is None:
         return text
     end = beyond.start()

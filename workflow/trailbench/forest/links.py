@@ -48,7 +48,7 @@ def _around(text: str, start: int, end: int) -> str:
 
 
 def _names(node: Draft) -> set[str]:
-    return {name_key(name) for name in (node.passport.title, *node.passport.aliases.split("; "))} - {""}
+    return {name_key(name) for name in (node.passport.title, *node.passport.aliases.split("; ")) if name} - {""}
 
 
 def _by_author(documents: list[list[Draft]], problems: list[Problem]) -> Iterator[Link]:
@@ -114,11 +114,13 @@ def _by_mention(nodes: list[Draft], documents: list[list[Draft]]) -> Iterator[Li
     )
     for document in documents:
         titles = ((_without_label(node.passport.title), node.passport.id) for node in document[1:] if node.named)
-        here = Names((name, number) for name, number in titles if " " in name)
+        searches = [(everywhere, MOST_NAMESAKES)]
+        if len(document) > 1:
+            searches.append((Names((name, number) for name, number in titles if " " in name), 1))
         for node in document:
             body = node.body
-            for names, most in ((everywhere, MOST_NAMESAKES), (here, 1)):
-                for key, start, end in names.find(body) if names.nodes else ():
+            for names, most in searches:
+                for key, start, end in names.find(body):
                     targets = names.nodes[key]
                     if document[0].passport.id in targets:
                         continue  # its own name

@@ -9,6 +9,7 @@ from trailbench.forest.folding import fold
 
 _WORD = re.compile(r"\w+")
 _BETWEEN = re.compile(r"(\W+)")
+_BETWEEN_ASCII = re.compile(_BETWEEN.pattern, re.ASCII)  # the same on such text, and quicker
 LONGEST_NAME = 14
 
 
@@ -38,7 +39,8 @@ class Names:
 
     def find(self, text: str) -> Iterator[tuple[str, int, int]]:
         """Each name's key with where it starts and ends. Of names that overlap, the longest."""
-        pieces = _BETWEEN.split(fold(text))
+        folded = fold(text)
+        pieces = (_BETWEEN_ASCII if folded.isascii() else _BETWEEN).split(folded)
         words = pieces[::2]
         # Nearly every word starts no name, and these two lines pass over those without a step of Python's.
         singles = compress(count(), map(self.nodes.__contains__, words))

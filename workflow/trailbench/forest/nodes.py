@@ -17,7 +17,8 @@ from trailbench.tree.store import Trees
 # A note this short is read in one go, and its headings are not worth nodes.
 SHORT_NOTE = 2000
 MOST_TAGS = 8
-_NAME = re.compile(r" (?<=[a-z,] )([A-Z][\w&'’-]+(?: [A-Z][\w&'’-]+)*)")
+# Capitalised words in mid-sentence. It starts at the capital, which is far quicker to scan for than a space.
+_NAME = re.compile(r"[A-Z](?<=[a-z,] .)[\w&'’-]+(?: [A-Z][\w&'’-]+)*")
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
 
 

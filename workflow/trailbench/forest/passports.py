@@ -42,7 +42,7 @@ def extract(node: Draft) -> tuple[str, str]:
     summary = clip(text, SUMMARY_TOKENS)
     sentences = summary.rpartition(". ")[0]
     summary = f"{sentences}." if summary != text and len(sentences) > 0.7 * len(summary) else summary
-    return (clip(node.passport.title, SUMMARY_TOKENS) if breach(summary) else summary), "extract"
+    return (summary if any(map(str.isalnum, summary)) else clip(node.passport.title, SUMMARY_TOKENS)), "extract"
 
 
 def write(node: Draft, chat: Chat, meter: Meter) -> str:

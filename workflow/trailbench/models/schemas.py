@@ -5,8 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 
 Schema = dict[str, Any]
 
@@ -38,11 +36,13 @@ def parse_reply(text: str, schema: Schema) -> dict[str, Any]:
         value: dict[str, Any] = msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=dict)
     except msgspec.DecodeError as error:
         raise ValueError("it is not a JSON object") from error
-    if problem := best_match(_validator(msgspec.json.encode(schema)).iter_errors(value)):
+    if problem := next(_validator(msgspec.json.encode(schema)).iter_errors(value), None):
         raise ValueError(problem.message[:200])
     return value
 
 
 @lru_cache(maxsize=64)
-def _validator(schema: bytes) -> Draft202012Validator:
+def _validator(schema: bytes) -> Any:
+    from jsonschema import Draft202012Validator  # a job that calls no model need not wait for it
+
     return Draft202012Validator(msgspec.json.decode(schema))
