@@ -125,7 +125,7 @@ def lay_out(sheets: list[Sheet]) -> list[Page]:
         ranks = {
             id(line): rank for rank, line in enumerate(x for x in lines if id(x) not in running and x is not folio_line)
         }
-        for before, line in pairwise([None, *sheet.lines]):
+        for before, line in zip([None, *sheet.lines], sheet.lines, strict=False):
             if id(line) in ranks:
                 adjoins = id(before) in ranks
                 page.rows.append(Row(line, page, len(page.rows), ranks[id(line)], id(line) in first_of_run, adjoins))
