@@ -181,6 +181,11 @@ def test_an_agent_follows_a_chain(make_chat, server):
     assert answer.read == [Page("people/zoë", 1), Page("sales/orders", 1)], "passports are not reading"
 
 
+def test_words_in_place_of_a_number_get_the_nearest_nodes():
+    with pytest.raises(ToolError, match=r"Nearest: #\d+ Spring recall"):
+        use(grow(NOTES)[0], "look", "what became of lot 43")
+
+
 def test_tools_keep_to_the_scope():
     bench, _ = grow(NOTES)
     assert use(bench, "look", "#0", "products/wand").text.count("#") == 1

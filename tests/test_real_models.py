@@ -61,7 +61,7 @@ def test_a_real_model_writes_summaries_and_passports(project):
     project.run("forests")
     built = project.folder / "results/mine"
     tree, census = (json.loads((built / name).read_text()) for name in ("trees/south.json", "forest.json"))
-    assert not tree["lapses"] and 0 < len(tree["nodes"][0]["summary"]) <= 120
+    assert not tree["lapses"] and 0 < len(tree["nodes"][0]["summary"]) <= 60
     assert census["passports"]["model"] == 1 and census["within_contract"] == 2
 
 

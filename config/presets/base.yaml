@@ -14,8 +14,8 @@ models:
     name: HuggingFaceTB/SmolLM2-135M-Instruct
     revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
     context: 4096
-    max_tokens: 192
-    max_chars: 120 # it rambles, and would otherwise be cut off with no answer
+    max_tokens: 160
+    max_chars: 60 # it rambles, and would otherwise be cut off with no answer
   index: *tiny
   judge: *tiny
   embedding:

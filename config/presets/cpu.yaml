@@ -1,5 +1,5 @@
 # Every stage with a real model, in minutes, on two cores. The models are base.yaml's, and too small to rank systems.
 corpora:
-  builtin: {companies: 2, years: 1, pages: 12, questions: 3, multihop: 1}
+  builtin: {companies: 2, years: 1, pages: 12, questions: 2, multihop: 1}
 search: {rerank_pool: 16}
 agent: {steps: 3, observation_tokens: 600}

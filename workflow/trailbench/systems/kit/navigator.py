@@ -98,7 +98,12 @@ class Navigator:
             return self._forest.node(call.scope.id + int(match[1])), match[2].strip()
         if named := self._forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
             return named, ""
-        raise ToolError('give a node\'s number, such as "#12". Use locate to find one, or scan "#0" to see the top.')
+        alike = (
+            self._forest.node(number) for number, _ in self._forest.match(call.argument, call.scope, 3, "weighted")
+        )
+        nearest = "; ".join(map(call.label, alike))
+        advice = f"Nearest: {nearest}" if nearest else 'Use locate to find one, or scan "#0" to see the top.'
+        raise ToolError(f'give a node\'s number, such as "#12". {advice}')
 
     def _locate(self, call: _Call) -> Observation:
         found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter)[call.skip :]
