@@ -63,7 +63,7 @@ def add_links(database: sqlite3.Connection, links: Iterable[Link]) -> None:
 
 
 @cache
-def _stopwords() -> frozenset[str]:
+def stopwords() -> frozenset[str]:
     from bm25s.stopwords import STOPWORDS_EN_PLUS  # it brings SciPy, which building a forest has no use for
 
     return frozenset(STOPWORDS_EN_PLUS)
@@ -71,7 +71,7 @@ def _stopwords() -> frozenset[str]:
 
 def search_words(text: str) -> list[str]:
     words = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
-    return ([word for word in words if word not in _stopwords()] or words)[:MOST_TERMS]
+    return ([word for word in words if word not in stopwords()] or words)[:MOST_TERMS]
 
 
 class Forest:
