@@ -186,6 +186,12 @@ def test_words_in_place_of_a_number_get_the_nearest_nodes():
         use(grow(NOTES)[0], "look", "what became of lot 43")
 
 
+def test_a_note_is_located_before_the_folder_and_the_index_that_lead_to_it():
+    index = "# Kiln\n- [[kiln/firing]]\n- [[Wand]]\n- [[old]]"
+    bench, _ = grow(NOTES | {"kiln/index.md": index, "kiln/firing.md": "# Firing the kiln\nTakes nine hours."})
+    assert "Firing the kiln" in use(bench, "locate", "kiln").text.split(":")[0]
+
+
 def test_tools_keep_to_the_scope():
     bench, _ = grow(NOTES)
     assert use(bench, "look", "#0", "products/wand").text.count("#") == 1

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from msgspec.structs import astuple
 
+from trailbench.corpus.notes import is_index
 from trailbench.errors import Failure
 from trailbench.forest.folding import fold
 from trailbench.forest.mentions import name_key, phrases
@@ -155,6 +156,13 @@ class Forest:
                  AND instr(folded.text, ?1) LIMIT ?4 OFFSET ?5"""
         rows = self._rows(sql, wanted, scope.id, scope.last, count, skip)
         return [(node := self.node(number), Passage(node.document, *passage), at) for number, *passage, at in rows]
+
+    def is_signpost(self, number: int) -> bool:
+        """Whether it is a folder, or a note that only lists links."""
+        sql = """SELECT document, text FROM nodes LEFT JOIN texts
+                 ON node = nodes.id AND kind = 'document' AND instr(text, ' [') WHERE nodes.id = ?"""
+        document, text = self._rows(sql, number)[0]
+        return not document or is_index(text or "")
 
     def _node(self, number: int) -> Passport:
         return Passport(*self._rows("SELECT * FROM nodes WHERE id = ?", number)[0])

@@ -18,6 +18,8 @@ from trailbench.search.fusion import reciprocal_rank_fusion
 from trailbench.storage import file_digest, read_json, replacing
 
 POOL = 30
+# What is left of the score of a node that only leads to others. Its short passport is all names, so BM25 overrates it.
+SIGNPOST = 0.5
 
 
 def embed_passports(files: CorpusFiles, embedder: Embedder) -> IndexBuild:
@@ -43,13 +45,15 @@ class Locator:
         """Nodes with their strength, from 1 for the best."""
         with meter.timing():
             weighting: Weighting = "flat" if self._mode == "flat" else "weighted"
-            found = self._forest.match(text, scope, max(count, POOL) if self._mode == "fused" else count, weighting)
+            found = self._forest.match(text, scope, max(count, POOL), weighting)
+            found = [(node, score * (SIGNPOST if self._forest.is_signpost(node) else 1)) for node, score in found]
+            found.sort(key=lambda pair: -pair[1])
         if self._mode == "fused":
             fused = reciprocal_rank_fusion(
                 [[node for node, _ in found], self._nearest(text, scope, max(count, POOL), meter)]
             )
             found = [(node, 1 / (1 + 0.15 * rank)) for rank, node in enumerate(fused[:count])]
-        return [(self._forest.node(node), score / found[0][1]) for node, score in found]
+        return [(self._forest.node(node), score / found[0][1]) for node, score in found[:count]]
 
     def _nearest(self, text: str, scope: Passport, count: int, meter: Meter) -> list[int]:
         vectors = self._vectors[scope.id : scope.last + 1]
