@@ -159,10 +159,11 @@ class Forest:
 
     def is_signpost(self, number: int) -> bool:
         """Whether it is a folder, or a note that only lists links."""
-        sql = """SELECT document, text FROM nodes LEFT JOIN texts
-                 ON node = nodes.id AND kind = 'document' AND instr(text, ' [') WHERE nodes.id = ?"""
-        document, text = self._rows(sql, number)[0]
-        return not document or is_index(text or "")
+        node = self.node(number)
+        if node.kind != "document":
+            return not node.document
+        lists = self._rows("SELECT text FROM texts WHERE node = ? AND instr(text, ' [') LIMIT 1", number)
+        return any(is_index(text) for (text,) in lists)
 
     def _node(self, number: int) -> Passport:
         return Passport(*self._rows("SELECT * FROM nodes WHERE id = ?", number)[0])
