@@ -9,7 +9,10 @@ from trailbench.pipeline.job import run
 
 def main(corpus: str, settings: BuiltinCorpus) -> None:
     try:
-        write_corpus(CorpusFiles(corpus).generated, **settings.model_dump(exclude={"format", "scope"}))
+        write_corpus(
+            CorpusFiles(corpus).generated,
+            **settings.model_dump(exclude={"format", "scope", "role", "language", "text"}),
+        )
     except ValueError as error:
         raise TrailbenchError(f"corpora.{corpus}: {error}") from error
 

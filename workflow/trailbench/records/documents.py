@@ -41,6 +41,11 @@ class Table(Struct):
     rows: list[list[str]]
 
 
+class PageTable(Table):
+    page: int
+    title: str = ""
+
+
 class Document(Stored):
     id: str
     sha256: str
@@ -50,6 +55,8 @@ class Document(Stored):
     title: str = ""
     markdown: bool = False
     table: Table | None = None
+    tables: list[PageTable] = []
+    """Those found on its pages, with `text: structured`."""
 
 
 class Listed(Struct):

@@ -19,6 +19,8 @@ class Question(Stored):
     """None where nobody has labelled it; empty where no page holds the answer."""
     kind: str | None = None
     hops: int | None = None
+    labelled_by: str | None = None
+    """`model` for a synthetic question that no person has approved."""
 
 
 class Judgment(Stored):

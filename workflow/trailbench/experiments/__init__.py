@@ -1,0 +1,1 @@
+"""Experiments beside the main comparison: trail learning, and the synthesis of questions."""

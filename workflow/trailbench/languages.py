@@ -1,0 +1,19 @@
+"""The languages that a corpus may be in."""
+
+from typing import Literal
+
+Language = Literal["english", "portuguese", "spanish", "french", "german", "italian", "dutch"]
+
+CODES: dict[str, Language] = {
+    "en": "english",
+    "pt": "portuguese",
+    "es": "spanish",
+    "fr": "french",
+    "de": "german",
+    "it": "italian",
+    "nl": "dutch",
+}
+
+
+def has_decimal_comma(language: Language) -> bool:
+    return language != "english"
