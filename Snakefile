@@ -14,6 +14,7 @@ include: "rules/models.smk"
 include: "rules/pageindex.smk"
 include: "rules/answers.smk"
 include: "rules/judging.smk"
+include: "rules/trails.smk"
 include: "rules/report.smk"
 
 
@@ -48,3 +49,9 @@ rule retrieval:
     """What each system that retrieves with no language model reads, for every question."""
     input:
         plan.each("retrieval", plan.retrievers),
+
+
+rule trails:
+    """The convergence experiment, for the forest systems listed."""
+    input:
+        rules.tabulate_trails.output,

@@ -5,13 +5,16 @@ rule build_tables:
         plan.each("retrieval", plan.retrievers),
         plan.indexes(),
         plan.forest_reports(),
+        [experiment_figures(name) for name in settings.experiments],
         [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
     output:
         csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],
         figures=FIGURES,
     priority: Priority.REPORTING
     params:
-        job=lambda w: arguments(settings=settings, roles=list(plan.roles())),
+        job=lambda w: arguments(
+            settings=settings, roles=list(plan.roles()), experiments=settings.experiments, criteria=plan.criteria
+        ),
         code=fingerprint("build_tables"),
     shell:
         RUN

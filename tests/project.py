@@ -107,7 +107,11 @@ class Project:
         code = self.start(*arguments, env=env).wait()
         assert (code == 0) == succeeds, self.output[-6000:]
         return Counter(
-            re.findall(r"^(?:local)?rule (?!(?:all|pages|trees|forests|retrieval):)(\w+):", self.output, re.MULTILINE)
+            re.findall(
+                r"^(?:local)?rule (?!(?:all|pages|trees|forests|retrieval|trails|calibration|synthesize):)(\w+):",
+                self.output,
+                re.MULTILINE,
+            )
         )
 
     @property

@@ -142,5 +142,5 @@ def test_every_resource_is_followed_by_some_rule():
     systems = [f"trailbench.systems.{path.stem}" for path in (PROJECT / "workflow/trailbench/systems").glob("*.py")]
     followed = {file for script in SCRIPTS.glob("*.py") for file in dependencies(script.stem, *systems)[1]}
     shipped = {path for path in (PROJECT / "resources").rglob("*") if path.is_file()}
-    assert shipped - followed == {PROJECT / "resources/estimate.yaml", PROJECT / "resources/prompts/mcp.md"}
+    assert shipped - followed == {PROJECT / "resources/estimate.yaml", *PROJECT.glob("resources/prompts/mcp*.md")}
     assert followed <= shipped

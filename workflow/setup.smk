@@ -4,7 +4,16 @@ import re
 import sys
 
 from trailbench.errors import TrailbenchError
-from trailbench.layout import ADMITTED, FIGURES, REPORT, TABLES, CorpusFiles
+from trailbench.layout import (
+    ADMITTED,
+    CURVES,
+    FIGURES,
+    REPORT,
+    TABLES,
+    CorpusFiles,
+    experiment_figures,
+    experiment_report,
+)
 from trailbench.models.environments import environment_marker
 from trailbench.pipeline import lifecycle, scheduling
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
@@ -12,7 +21,7 @@ from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.scheduling import Priority
 from trailbench.pipeline.staleness import retry_if_missing, retry_token
-from trailbench.records.tables import TABLE_NAMES
+from trailbench.records.tables import EXPERIMENT_TABLES, TABLE_NAMES
 from trailbench.systems.kit.registry import system_module
 
 try:
@@ -38,7 +47,7 @@ wildcard_constraints:
 
 
 onstart:
-    lifecycle.start()
+    lifecycle.start(plan.criteria)
 
 
 onsuccess:

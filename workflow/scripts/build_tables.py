@@ -1,7 +1,9 @@
 """Computes every table of the report."""
 
+from trailbench.analysis.criteria.outcomes import add_criteria
 from trailbench.analysis.study import Study
-from trailbench.analysis.tables import build_tables
+from trailbench.analysis.tables import add_experiment, build_tables
+from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
 from trailbench.layout import FIGURES
 from trailbench.pipeline.job import run
@@ -9,8 +11,11 @@ from trailbench.report.spreadsheets import write_csvs
 from trailbench.storage import write_json
 
 
-def main(settings: Settings, roles: list[str]) -> None:
+def main(settings: Settings, roles: list[str], experiments: list[str], criteria: list[Criterion]) -> None:
     tables = build_tables(Study(settings, roles))
+    for name in experiments:
+        add_experiment(tables, name)
+    add_criteria(tables, criteria, settings)
     write_csvs(tables)
     write_json(FIGURES, tables)
 

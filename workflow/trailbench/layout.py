@@ -10,8 +10,17 @@ REPORT = RESULTS / "report.md"
 STAGES = RESULTS / ".stages"
 ADMITTED = STAGES / "admitted.json"
 FIGURES = STAGES / "tables.json"
+CURVES = RESULTS / "convergence.svg"
 LEDGER = Path("ledger.jsonl")
 RUNTIME = Path(".snakemake") / "trailbench"
+
+
+def experiment_figures(name: str) -> Path:
+    return STAGES / f"tables-{name}.json"
+
+
+def experiment_report(name: str) -> Path:
+    return RESULTS / f"{name}.md"
 
 
 def document_key(document: str) -> str:
@@ -75,6 +84,11 @@ class CorpusFiles:
     def locating(self) -> Path:
         return self.root / "locate.jsonl"
 
+    @property
+    def learned(self) -> Path:
+        """What `trailbench serve` has learned. It outlives results/, and no run reads it."""
+        return Path("trails") / f"{self.corpus}.jsonl"
+
     def index(self, name: str) -> Path:
         return self.root / "indexes" / f"{name}.json"
 
@@ -86,6 +100,9 @@ class CorpusFiles:
 
     def tree(self, document: str) -> Path:
         return Path(f"{RESULTS}/{self.corpus}/trees/{document}.json")
+
+    def trails(self, system: str) -> Path:
+        return self.root / "trails" / f"{system}.jsonl"
 
     def retrieval(self, system: str) -> Path:
         return self.root / "retrieval" / f"{system}.jsonl"

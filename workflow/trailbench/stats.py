@@ -6,6 +6,8 @@ from statistics import NormalDist
 
 import numpy as np
 
+Columns = Sequence[float] | Sequence[Sequence[float]]
+
 ALPHA = 0.05
 _Z = NormalDist().inv_cdf(1 - ALPHA / 2)
 
@@ -56,11 +58,25 @@ def clustered_bootstrap(
 
     None with fewer than two clusters, where every resample would be the sample itself.
     """
+    return bootstrap(differences, [1] * len(differences), clusters, resamples=resamples, seed=seed)
+
+
+def bootstrap(
+    above: Columns, below: Columns, clusters: Sequence[Hashable], *, resamples: int = 4000, seed: int = 0
+) -> tuple[float, float] | None:
+    """The same for a ratio of totals. With several columns above or below the line, their totals are multiplied.
+
+    None also where the ratio has no upper bound.
+    """
     numbers = {cluster: number for number, cluster in enumerate(dict.fromkeys(clusters))}
     if len(numbers) < 2:
         return None
     membership = [numbers[cluster] for cluster in clusters]
-    totals, sizes = np.bincount(membership, weights=differences), np.bincount(membership)
     drawn = np.random.default_rng(seed).integers(len(numbers), size=(resamples, len(numbers)))
-    low, high = np.quantile(totals[drawn].sum(axis=1) / sizes[drawn].sum(axis=1), [ALPHA / 2, 1 - ALPHA / 2])
-    return float(low), float(high)
+    top, bottom = (
+        np.prod([np.bincount(membership, column)[drawn].sum(axis=1) for column in np.atleast_2d(side)], axis=0)
+        for side in (above, below)
+    )
+    ratios = np.divide(top, bottom, out=np.full(resamples, np.inf), where=bottom != 0)
+    low, high = np.quantile(ratios, [ALPHA / 2, 1 - ALPHA / 2], method="nearest")
+    return (float(low), float(high)) if math.isfinite(high) else None

@@ -2,6 +2,7 @@
 
 import fcntl
 import hashlib
+import os
 import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
@@ -41,6 +42,15 @@ def locked(path: Path) -> Iterator[BinaryIO]:
     with path.open("a+b") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield file
+
+
+def append_line(file: BinaryIO, record: object) -> None:
+    """To a file from `locked`."""
+    if end := file.seek(0, os.SEEK_END):
+        file.seek(end - 1)
+        if file.read() != b"\n":  # an editor has been here
+            file.write(b"\n")
+    file.write(msgspec.json.encode(record) + b"\n")
 
 
 def write_bytes(path: Path, content: bytes) -> None:

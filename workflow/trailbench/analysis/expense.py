@@ -6,8 +6,8 @@ from itertools import permutations
 
 import numpy as np
 
-from trailbench.analysis.quality import mean
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.quality import mean, per_correct, tokens_per_correct
+from trailbench.analysis.study import CorpusRun, Outcome, total
 from trailbench.records.tables import BreakEvenRow, CostRow, IndexingRow, LatencyRow, TokensRow
 
 # A question whose calls had the model to themselves for this share of their time was timed alone.
@@ -27,7 +27,7 @@ def tokens(run: CorpusRun, system: str) -> TokensRow:
         median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
         cached_tokens=mean(usage.cached_tokens for usage in used),
         completion_tokens=mean(usage.completion_tokens for usage in used),
-        tokens_per_correct=_per_correct(run, system, sum(outcome.tokens for outcome in run.graded(system))),
+        tokens_per_correct=tokens_per_correct(outcomes),
     )
 
 
@@ -35,7 +35,7 @@ def cost(run: CorpusRun, system: str) -> CostRow:
     outcomes = run.attempted(system)
 
     def spent(on: list[Outcome], discounted: bool) -> float | None:
-        return _total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
+        return total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
 
     def per_1000(discounted: bool) -> float | None:
         usd = spent(outcomes, discounted)
@@ -47,16 +47,16 @@ def cost(run: CorpusRun, system: str) -> CostRow:
         len(outcomes),
         usd_per_1000=per_1000(False),
         usd_per_1000_discounted=per_1000(True),
-        usd_per_correct=_per_correct(run, system, spent(run.graded(system), False)),
-        usd_per_correct_discounted=_per_correct(run, system, spent(run.graded(system), True)),
-        indexing_usd=_total(run.usd(run.indexes[index].usage) for index in run.indexes_of[system]),
+        usd_per_correct=per_correct(spent(run.graded(system), False), outcomes),
+        usd_per_correct_discounted=per_correct(spent(run.graded(system), True), outcomes),
+        indexing_usd=total(run.usd(run.indexes[index].usage) for index in run.indexes_of[system]),
     )
 
 
-def break_even(run: CorpusRun) -> list[BreakEvenRow]:
+def break_even(run: CorpusRun, costs: list[CostRow]) -> list[BreakEvenRow]:
     """Where a system costs more to index and less to ask, the number of questions that repays the difference."""
     rows = []
-    for a, b in permutations([cost(run, system) for system in run.outcomes if system not in run.controls], 2):
+    for a, b in permutations([row for row in costs if row.corpus == run.name and row.system not in run.controls], 2):
         if a.indexing_usd is None or b.indexing_usd is None or a.usd_per_1000 is None or b.usd_per_1000 is None:
             continue
         outlay, saving = a.indexing_usd - b.indexing_usd, (b.usd_per_1000 - a.usd_per_1000) / 1000
@@ -104,16 +104,6 @@ def _hops(outcome: Outcome) -> int:
 
 def _seconds(outcome: Outcome) -> float:
     return outcome.answer.search_seconds + sum(used.seconds for used in outcome.usage.values())
-
-
-def _per_correct(run: CorpusRun, system: str, amount: float | None) -> float | None:
-    correct = sum(outcome.correct for outcome in run.graded(system))
-    return amount / correct if amount is not None and correct else None
-
-
-def _total(amounts: Iterable[float | None]) -> float | None:
-    listed = list(amounts)
-    return None if None in listed else sum((amount or 0.0 for amount in listed), 0.0)
 
 
 def _quantile(values: Iterable[float], level: float) -> float | None:

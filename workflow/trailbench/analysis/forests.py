@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from trailbench.analysis.quality import gold_read, share
+from trailbench.analysis.quality import gold_read, hops_of, share, tokens_per_correct
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.layout import CorpusFiles
 from trailbench.records.forests import CONFIDENCE, Census
-from trailbench.records.gold import Question
 from trailbench.records.tables import FailureRow, ForestRow, HopsRow, IngestRow, LinksRow, LocateRow, Tables
 from trailbench.storage import read_json, read_lines
 
@@ -31,15 +30,11 @@ def add_forest(run: CorpusRun, tables: Tables) -> None:
     tables.ingest += [IngestRow(run.name, name, seconds) for name, seconds in census.seconds.items()]
     tables.failures += [FailureRow(run.name, each.kind, "", each.subject, each.detail) for each in census.problems]
     for row in read_lines(files.locating, LocateRow):
+        row.used = row.mode == run.settings.forest.locate
         tables.locate.append(row)
         if row.error:
             detail = "Its searches that failed count as misses."
             tables.failures.append(FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail))
-
-
-def hops_of(question: Question) -> int | None:
-    """As the question file gives them, or else the number of gold pages."""
-    return question.hops or (None if question.evidence is None else len(question.evidence))
 
 
 def by_hops(run: CorpusRun) -> Iterator[HopsRow]:
@@ -49,10 +44,10 @@ def by_hops(run: CorpusRun) -> Iterator[HopsRow]:
             if hops := hops_of(outcome.question):
                 groups[hops][system].append(outcome)
     for hops, systems in sorted(groups.items()):
-        yardstick = _tokens_per_correct(systems.get(YARDSTICK, []))
+        yardstick = tokens_per_correct(systems.get(YARDSTICK, []))
         for system, outcomes in systems.items():
             graded = [each for each in outcomes if each.question.answer is not None]
-            correct, tokens = sum(each.correct for each in graded), _tokens_per_correct(outcomes)
+            correct, tokens = sum(each.correct for each in graded), tokens_per_correct(outcomes)
             yield HopsRow(
                 run.name,
                 system,
@@ -64,8 +59,3 @@ def by_hops(run: CorpusRun) -> Iterator[HopsRow]:
                 tokens_per_correct=tokens,
                 against_iterative=tokens / yardstick if tokens and yardstick else None,
             )
-
-
-def _tokens_per_correct(outcomes: list[Outcome]) -> float | None:
-    correct = sum(each.correct for each in outcomes)
-    return sum(each.tokens for each in outcomes if each.question.answer is not None) / correct if correct else None

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from msgspec.structs import astuple
 
-from trailbench.analysis.study import CorpusRun
+from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.tables import AccuracyRow, EvidenceRow, QuestionRow, RetrievalRow, VerdictRow
@@ -30,6 +30,20 @@ def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool, bool] | t
         return None, None
     found = [page in read for page in question.evidence]
     return any(found), all(found)
+
+
+def hops_of(question: Question) -> int | None:
+    """As the question file gives them, or else the number of gold pages."""
+    return question.hops or (None if question.evidence is None else len(question.evidence))
+
+
+def per_correct(amount: float | None, outcomes: Iterable[Outcome]) -> float | None:
+    correct = sum(outcome.correct for outcome in outcomes)
+    return amount / correct if amount is not None and correct else None
+
+
+def tokens_per_correct(outcomes: Sequence[Outcome]) -> float | None:
+    return per_correct(sum(each.tokens for each in outcomes if each.question.answer is not None), outcomes)
 
 
 def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
@@ -82,6 +96,9 @@ def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
             each.answer.status,
             each.judgment.verdict,
             *gold_read(each.question, each.answer.read),
+            graded=each.question.answer is not None and each.answer.status not in NOT_ATTEMPTED,
+            hops=hops_of(each.question),
+            tokens=each.tokens,
         )
         for each in run.outcomes[system]
     ]

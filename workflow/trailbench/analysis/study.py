@@ -1,6 +1,6 @@
 """A finished run, read back for analysis."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from trailbench.config.settings import Settings
@@ -87,13 +87,18 @@ class CorpusRun:
     def usd(self, usage: Mapping[str, Usage], *, discounted: bool = False) -> float | None:
         """None if a model that was used has no price."""
         models, rate = self.settings.models, self.settings.machine_usd_per_hour
-        parts = [cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items()]
-        return None if None in parts else sum(part or 0.0 for part in parts)
+        return total(cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items())
 
     def _outcomes(self, files: CorpusFiles, system: str) -> list[Outcome]:
         judgments = {judgment.id: judgment for judgment in read_lines(files.judgments(system), Judgment)}
         answers = read_lines(files.answers(system), Answer)
         return [Outcome(self.questions[answer.id], answer, judgments[answer.id]) for answer in answers]
+
+
+def total(amounts: Iterable[float | None]) -> float | None:
+    """Unknown if any part is."""
+    listed = list(amounts)
+    return None if None in listed else sum((amount or 0.0 for amount in listed), 0.0)
 
 
 def _unpaid(outcome: Outcome) -> bool:

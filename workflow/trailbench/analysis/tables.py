@@ -5,9 +5,10 @@ from trailbench.analysis.failures import corpus_failures, model_failures
 from trailbench.analysis.forests import add_forest, by_hops
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.analysis.trees import routing, tree_quality
+from trailbench.layout import experiment_figures
 from trailbench.models.prices import runs_here, token_price
-from trailbench.records.tables import CorpusRow, ModelRow, Tables
-from trailbench.storage import digest
+from trailbench.records.tables import EXPERIMENT_TABLES, CorpusRow, ModelRow, Tables
+from trailbench.storage import digest, read_json
 
 
 def build_tables(study: Study) -> Tables:
@@ -24,7 +25,7 @@ def build_tables(study: Study) -> Tables:
         tables.retrieval += [quality.retrieval(run, system) for system in run.retrievals]
         tables.questions += quality.winners(run)
         tables.indexing += expense.indexing(run)
-        tables.break_even += expense.break_even(run)
+        tables.break_even += expense.break_even(run, tables.cost)
         tables.paired += (pairs := comparisons.paired_tests(run))
         tables.differences += comparisons.differences(run)
         tables.routing += routing(run)
@@ -35,6 +36,12 @@ def build_tables(study: Study) -> Tables:
         add_forest(run, tables)
     tables.failures += model_failures(study)
     return tables
+
+
+def add_experiment(tables: Tables, name: str) -> None:
+    found = read_json(experiment_figures(name), Tables)
+    for table in (*EXPERIMENT_TABLES[name], "failures"):
+        getattr(tables, table).extend(getattr(found, table))
 
 
 def _corpus(run: CorpusRun) -> CorpusRow:

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from trailbench.errors import TrailbenchError
 
 if TYPE_CHECKING:
+    from trailbench.config.settings import Settings
     from trailbench.pipeline.plan import Plan
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -60,13 +61,17 @@ def serve(
     directory: Annotated[
         Path, typer.Option(help="The folder that holds results/.", exists=True, file_okay=False)
     ] = Path(),
+    learn: Annotated[
+        Literal["conditioned", "global"] | None,
+        typer.Option(help="Learn trails of this kind, and keep them in trails/."),
+    ] = None,
 ) -> None:
     """Offer a built corpus's forest and tree tools over MCP, on standard input and output."""
     from trailbench.cli.built import open_bench
     from trailbench.cli.serve import mcp_server
 
     with chdir(directory), _plainly():
-        mcp_server(open_bench(_plan(configfile, "forest"), corpus, "forest")).run("stdio")
+        mcp_server(open_bench(_plan(configfile, "forest"), corpus, "forest"), learn).run("stdio")
 
 
 @app.command()
@@ -78,6 +83,28 @@ def export(folder: Path, corpus: CorpusName = None, configfile: ConfigFiles = No
     with _plainly():
         notes = export_forest(open_bench(_plan(configfile, "forest"), corpus, "forest").forest, folder)
     print(f"Wrote {notes} notes to {folder}.")
+
+
+@app.command()
+def check(
+    configfile: ConfigFiles = None,
+    allow_inconclusive: Annotated[bool, typer.Option("--allow-inconclusive", help="Let those pass.")] = False,
+    allow_unmeasured: Annotated[bool, typer.Option("--allow-unmeasured", help="Let those pass.")] = False,
+) -> None:
+    """Hold the results against the criteria, and exit with 1 unless all are met."""
+    from trailbench.cli import check as checking
+
+    with _plainly():
+        allowed = ["inconclusive"] * allow_inconclusive + ["not measured"] * allow_unmeasured
+        text, passed = checking.check(_settings(configfile), allowed)
+    print(text)
+    raise typer.Exit(not passed)
+
+
+def _settings(files: list[Path] | None) -> "Settings":
+    from trailbench.config.loading import load_settings, read_config
+
+    return load_settings(*map(read_config, files or []))
 
 
 def _plan(files: list[Path] | None, system: str | None = None) -> "Plan":

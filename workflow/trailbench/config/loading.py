@@ -8,7 +8,7 @@ import yaml
 from pydantic import ValidationError
 
 from trailbench.config.settings import Settings
-from trailbench.config.strict import suggest
+from trailbench.config.strict import problems, suggest
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import cuda_card
 from trailbench.resources import PROJECT
@@ -28,7 +28,7 @@ def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     try:
         return Settings.model_validate({**merged, "preset": preset})
     except ValidationError as error:
-        raise TrailbenchError(_explain(error)) from None
+        raise TrailbenchError("\n  ".join(["The config is not valid.", *problems(error)])) from None
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -66,18 +66,3 @@ def _lay_over(below: Mapping[str, Any], above: Mapping[str, Any], parent: str = 
 def _replaces(parent: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
     """A role is replaced whole, or one model would run with another's revision. So is a corpus of a new format."""
     return parent == "models" or (parent == "corpora" and new.get("format", old.get("format")) != old.get("format"))
-
-
-def _explain(error: ValidationError) -> str:
-    problems = []
-    for problem in error.errors(include_input=False):
-        place = [str(part) for part in problem["loc"]]
-        if place[:1] == ["corpora"]:
-            place = place[:2] + place[3:4]  # the rest names the member of a union, which the user did not write
-        message = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] in ("union_tag_not_found", "union_tag_invalid"):
-            message = "`format` must be folder, financebench or builtin"
-        elif problem["type"] == "missing":
-            message = "this key is required"
-        problems.append(f"{'.'.join(place)}: {message}" if place else message)
-    return "The config is not valid.\n" + "\n".join(f"  {problem}" for problem in problems)

@@ -9,6 +9,9 @@ from trailbench.config.corpora import Corpus, UserPath
 from trailbench.config.roles import Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
 from trailbench.config.systems import AgentSettings, ChunkSettings, ForestSettings, SearchSettings, TreeSettings
+from trailbench.config.trails import TrailSettings
+
+EXPERIMENTS = ("trails", "calibration")
 
 
 class Settings(Strict):
@@ -26,6 +29,8 @@ class Settings(Strict):
     forest: ForestSettings = ForestSettings()
     summaries: Literal["extractive", "model"] = "extractive"
     experiments: list[str] = Field(default_factory=list)
+    trails: TrailSettings = TrailSettings()
+    criteria: UserPath | None = None
     tolerance: float = Field(default=0.01, ge=0, lt=1)
     timed_alone: NonNegativeInt = 3
     budget_usd: NonNegativeFloat | None = None
@@ -37,7 +42,11 @@ class Settings(Strict):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for name in self.corpora:
-            if not re.fullmatch(r"\w([\w .-]*\w)?", name) or name.lower() == "tables" or name.startswith("report."):
+            if (
+                not re.fullmatch(r"\w([\w .-]*\w)?", name)
+                or name.lower() == "tables"
+                or name.endswith((".md", ".html", ".svg"))
+            ):
                 raise ValueError(f"corpora: `{name}` cannot name a folder of results/; use letters, digits, - and _")
         for name in self.evaluate:
             if name not in self.corpora:
@@ -45,6 +54,7 @@ class Settings(Strict):
         for key, names in (("evaluate", self.evaluate), ("systems", self.systems)):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
-        if self.experiments:
-            raise ValueError(f"experiments: this release has no experiment named `{self.experiments[0]}`")
+        for name in self.experiments:
+            if name not in EXPERIMENTS:
+                raise ValueError(f"experiments: there is none named `{name}`. {suggest(name, EXPERIMENTS)}")
         return self

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
@@ -12,6 +12,22 @@ def suggest(name: str, valid: Iterable[str]) -> str:
     names = list(valid)
     nearest = get_close_matches(name.lower(), names, n=1, cutoff=0.5)
     return f"Did you mean `{nearest[0]}`?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+def problems(error: ValidationError) -> list[str]:
+    """Each with the key that it is about. No value is repeated, since it may be a secret."""
+    found = []
+    for problem in error.errors(include_input=False):
+        place = [str(part) for part in problem["loc"]]
+        if place[:1] == ["corpora"]:
+            place = place[:2] + place[3:4]  # the rest names the member of a union, which the user did not write
+        message = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] in ("union_tag_not_found", "union_tag_invalid"):
+            message = "`format` must be folder, financebench, officeqa or builtin"
+        elif problem["type"] == "missing":
+            message = "this key is required"
+        found.append(f"{'.'.join(place)}: {message}" if place else message)
+    return found
 
 
 class Strict(BaseModel):

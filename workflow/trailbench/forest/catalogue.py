@@ -90,6 +90,13 @@ class Forest:
             raise Failure("unreadable_document", f"{document} is not in the forest")
         return self.node(rows[0][0])
 
+    def at(self, document: str, page: int, title: str) -> int | None:
+        """The node that a trail names, if the forest still has it."""
+        sql = """SELECT node.id FROM nodes AS root JOIN nodes AS node ON node.id BETWEEN root.id AND root.last
+                 WHERE root.document = ? AND root.kind IN ('document', 'table') AND node.start = ? AND node.title = ?
+                 ORDER BY node.id DESC LIMIT 1"""
+        return next((number for (number,) in self._rows(sql, document, page, title)), None)
+
     def called(self, name: str, scope: Passport) -> Passport | None:
         """The one document with this id, title or alias."""
         sql = """SELECT id FROM nodes WHERE document = ? AND kind IN ('document', 'table')

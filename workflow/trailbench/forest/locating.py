@@ -8,6 +8,7 @@ import numpy as np
 from trailbench.config.systems import LocateMode
 from trailbench.errors import Failure
 from trailbench.forest.catalogue import Forest, Weighting, stopwords
+from trailbench.forest.trails.guidance import UNGUIDED, Guidance
 from trailbench.layout import CorpusFiles
 from trailbench.models.embedder import Embedder
 from trailbench.models.encoded import Vectors
@@ -41,7 +42,9 @@ class Locator:
         self._files, self._forest, self._mode, self._embedder = files, forest, mode, embedder
         stopwords()  # loaded here, or the first search would be timed with it
 
-    def locate(self, text: str, scope: Passport, count: int, meter: Meter) -> list[tuple[Passport, float]]:
+    def locate(
+        self, text: str, scope: Passport, count: int, meter: Meter, guidance: Guidance = UNGUIDED
+    ) -> list[tuple[Passport, float]]:
         """Nodes with their strength, from 1 for the best."""
         with meter.timing():
             weighting: Weighting = "flat" if self._mode == "flat" else "weighted"
@@ -52,7 +55,8 @@ class Locator:
             fused = reciprocal_rank_fusion(
                 [[node for node, _ in found], self._nearest(text, scope, max(count, POOL), meter)]
             )
-            found = [(node, 1 / (1 + 0.15 * rank)) for rank, node in enumerate(fused[:count])]
+            found = [(node, 1 / (1 + 0.15 * rank)) for rank, node in enumerate(fused)]
+        found = sorted(((node, score * guidance.warmth(node)) for node, score in found), key=lambda pair: -pair[1])
         return [(self._forest.node(node), score / found[0][1]) for node, score in found[:count]]
 
     def _nearest(self, text: str, scope: Passport, count: int, meter: Meter) -> list[int]:

@@ -4,14 +4,16 @@ import heapq
 import math
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 
 from trailbench.corpus.notes import is_index
 from trailbench.forest.catalogue import Forest, search_words
 from trailbench.forest.locating import Locator
+from trailbench.forest.trails.guidance import UNGUIDED, Guidance, Visit
 from trailbench.models.meter import Meter
+from trailbench.records.answers import Step
 from trailbench.records.documents import Passage, pages_of
-from trailbench.records.forests import CONFIDENCE, Link, Passport
+from trailbench.records.forests import Passport
 from trailbench.search.bm25 import terms
 
 ENTRIES = 20
@@ -34,23 +36,62 @@ class Weights:
     """What a node is worth for being the only one with some phrase of the question."""
     repeat: float = 0.5
     """What is left of an entry's worth if it only matches words that are the names of nodes already read."""
-    step: float = 1.0
-    """The most of a node's worth that a link passes on."""
     backwards: float = 0.6
-    """Of that, what it passes on against its direction."""
+    """The share of a node's worth that a link passes on against its direction."""
     index: float = 0.3
-    """Of that, what a link in a mere list of links passes on."""
+    """The share that a link in a mere list of links passes on."""
     floor: float = 0.7
-    """Of that, what it passes on when neither its words nor its target's have any of the question's."""
+    """The share that it passes on when neither its words nor its target's have any of the question's."""
+    shortcut: float = 1.2
+    """A shortcut stands for several links. Once it is promoted, it is tried before any one of them."""
+    dead_end: float = 0.6
+    """What is left of a node's worth each time that the question fails with it."""
 
 
 @dataclass(frozen=True, order=True)
 class _Lead:
-    value: float
-    """Negative, so that the best is first on a heap."""
+    rank: float
+    """Its value as trails weigh it; negative, so that the best is first on a heap."""
     node: int
+    entry: bool
+    value: float
     wanted: frozenset[str] = field(compare=False)
-    entry: bool = False
+    after: int | None = field(compare=False)
+
+
+@dataclass
+class Hunt:
+    """Every call that the scout made, and what it read."""
+
+    rarity: dict[str, float]
+    """Of each term of the question."""
+    most_pages: int
+    steps: list[Step] = field(default_factory=list)
+    visits: list[Visit] = field(default_factory=list)
+    read: list[Passage] = field(default_factory=list)
+    direct: bool = False
+
+    @property
+    def full(self) -> bool:
+        return len(pages_of(self.read)) >= self.most_pages
+
+    def pick(self, forest: Forest, visit: Visit) -> bool:
+        """Says whether the node has anything to read. A mere list of links has not."""
+        node, new = forest.node(visit.node), []
+        texts = forest.texts(node, below=node.end - node.start < LONGEST_PICK)
+        readable = not any(is_index(passage.text) for passage in texts)
+        for passage in texts if readable else ():
+            if passage not in self.read and len(pages_of([*self.read, passage])) <= self.most_pages:
+                self.read.append(passage)
+                new.append(passage)
+        self.steps.append(Step("pick", node.title, read=pages_of(new)))
+        self.visits.append(Visit(visit.node, visit.after, readable))
+        return readable
+
+    def coverage(self) -> float:
+        """How much of the question, by the rarity of its terms, stands in what was read."""
+        found = set(terms([" ".join(passage.text for passage in self.read)])[0])
+        return _share(found & self.rarity.keys(), set(self.rarity), self.rarity)
 
 
 class ForestScout:
@@ -61,24 +102,43 @@ class ForestScout:
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """The text of the nodes that it picks, up to `count` pages."""
+        return self.hunt(text, document, count, meter, UNGUIDED).read
+
+    def hunt(self, text: str, document: str | None, count: int, meter: Meter, guidance: Guidance) -> Hunt:
         scope = self._forest.scope(document)
         located = self._locator.locate(text, scope, ENTRIES, meter)
         with meter.timing():
-            rarity = self._rarity(text)
+            hunt = Hunt(self._rarity(text), count, [Step("locate", text)])
             worth = {node.id: self.weights.entry * strength**self.weights.sharpness for node, strength in located}
-            for number, share in self._named(text, scope, rarity).items():
+            for number, share in self._named(text, scope, hunt.rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
-            for number, share in self._sniffed(text, scope, rarity).items():
-                worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
-            return self._walk(worth, rarity, scope, count)
+            entry = max(worth, key=worth.__getitem__, default=None)
+            for visit in guidance.route(entry, count // 2):
+                if not hunt.full and scope.id <= visit.node <= scope.last:
+                    hunt.pick(self._forest, visit)
+            if guidance.direct:
+                self._walk(worth, scope, hunt, guidance, count // 2)
+            if not hunt.full:
+                for number, share in self._sniffed(text, scope, hunt).items():
+                    worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
+                self._walk(worth, scope, hunt, guidance, count)
+            hunt.direct = bool(hunt.visits) and hunt.visits[0].node == entry
+            return hunt
 
-    def _walk(self, worth: dict[int, float], rarity: dict[str, float], scope: Passport, count: int) -> list[Passage]:
-        frontier = [_Lead(-value, number, frozenset(rarity), entry=True) for number, value in worth.items()]
-        heapq.heapify(frontier)
+    def _walk(self, worth: dict[int, float], scope: Passport, hunt: Hunt, guidance: Guidance, pages: int) -> None:
+        rarity, weights = hunt.rarity, self.weights
+        frontier: list[_Lead] = []
+
+        def push(value: float, node: int, wanted: frozenset[str], after: int | None, entry: bool = False) -> None:
+            rank = value * guidance.warmth(node) * weights.dead_end ** guidance.dead_ends.get(node, 0)
+            heapq.heappush(frontier, _Lead(-rank, node, entry, value, wanted, after))
+
+        for number, value in worth.items():
+            push(value, number, frozenset(rarity), None, entry=True)
+        picked = {visit.node: visit.read for visit in hunt.visits}
         visited: set[int] = set()
         explained: set[str] = set()
-        read: list[Passage] = []
-        while frontier and len(pages_of(read)) < count:
+        while frontier and len(pages_of(hunt.read)) < pages:
             lead = heapq.heappop(frontier)
             node = self._forest.node(lead.node)
             if node.id in visited or not node.document:
@@ -86,50 +146,43 @@ class ForestScout:
             called, told = map(set, terms([f"{node.title} {node.aliases}", node.summary]))
             if lead.entry and explained:
                 novelty = _share((called | told) - explained, called | told, rarity)
-                value = lead.value * (self.weights.repeat + (1 - self.weights.repeat) * novelty)
-                heapq.heappush(frontier, _Lead(value, node.id, lead.wanted))
+                push(lead.value * (weights.repeat + (1 - weights.repeat) * novelty), node.id, lead.wanted, None)
                 continue
             visited.add(node.id)
-            texts = self._forest.texts(node, below=node.end - node.start < LONGEST_PICK)
-            passes_on = min(1.0, -lead.value)
-            if any(is_index(passage.text) for passage in texts):
-                passes_on *= self.weights.index
-            else:
+            passes_on = min(1.0, lead.value)
+            if picked[node.id] if node.id in picked else hunt.pick(self._forest, Visit(node.id, lead.after)):
                 explained |= called
-                for passage in texts:
-                    if passage not in read and len(pages_of([*read, passage])) <= count:
-                        read.append(passage)
+            else:
+                passes_on *= weights.index
             # What this node is called has been found. The rest of the question says where to go next.
             wanted = lead.wanted - called
-            for target, share in self._ways_on(node, scope, {term: rarity[term] for term in wanted}).items():
+            for target, share in self._ways_on(node, scope, {term: rarity[term] for term in wanted}, guidance).items():
                 # Being both linked to and located is better evidence than either.
-                value = 1 - (1 - passes_on * share) * (1 - self.weights.repeat * min(1.0, worth.get(target, 0.0)))
-                heapq.heappush(frontier, _Lead(-value, target, wanted))
-        return read
+                value = 1 - (1 - passes_on * share) * (1 - weights.repeat * min(1.0, worth.get(target, 0.0)))
+                push(value, target, wanted, node.id)
 
-    def _ways_on(self, node: Passport, scope: Passport, wanted: dict[str, float]) -> dict[int, float]:
+    def _ways_on(
+        self, node: Passport, scope: Passport, wanted: dict[str, float], guidance: Guidance
+    ) -> dict[int, float]:
         """The share of its worth that a node passes to each neighbour."""
         forest, weights = self._forest, self.weights
-        outbound, inbound = forest.links(node, scope), forest.links(node, scope, inbound=True)
+        outbound, inbound = guidance.links(forest, node, scope), guidance.links(forest, node, scope, inbound=True)
         usual = 3 + HUB_SHARE * (forest.node(0).last + 1)
-        ways: list[tuple[Link, int, float]] = [
-            # A link to what everything links to says little, and so does one among very many.
-            *(
-                (link, link.target, _crowding(len(outbound), forest.count_links(link.target) / usual))
-                for link in outbound
-            ),
-            *((link, link.source, weights.backwards * _crowding(len(inbound) ** 2, 1)) for link in inbound),
-        ][:MOST_LINKS]
-        if not ways:
+        # A link to what everything links to says little, and so does one among very many.
+        forwards = (
+            (link, link.target, _crowding(len(outbound), forest.count_links(link.target) / usual)) for link in outbound
+        )
+        backwards = ((link, link.source, weights.backwards * _crowding(len(inbound) ** 2, 1)) for link in inbound)
+        if not (ways := list(islice(chain(forwards, backwards), MOST_LINKS))):
             return {}
         words = terms([f"{link.context} {(far := forest.node(to)).title} {far.summary}" for link, to, _ in ways])
         fits = [sum(wanted.get(term, 0.0) for term in sorted(set(each))) for each in words]
+        confidence, best = outbound | inbound, max(fits)
         shares: dict[int, float] = {}
         for (link, target, ease), fit in zip(ways, fits, strict=True):
-            promise = weights.floor + (1 - weights.floor) * (fit / max(fits) if max(fits) else 1.0)
-            shares[target] = max(
-                shares.get(target, 0.0), weights.step * math.sqrt(CONFIDENCE[link.kind]) * ease * promise
-            )
+            promise = weights.floor + (1 - weights.floor) * (fit / best if best else 1.0)
+            share = math.sqrt(confidence[link]) * (weights.shortcut if link.kind == "shortcut" else ease * promise)
+            shares[target] = max(shares.get(target, 0.0), share)
         return shares
 
     def _rarity(self, text: str) -> dict[str, float]:
@@ -141,17 +194,18 @@ class ForestScout:
             for stem in of_word
         }
 
-    def _sniffed(self, text: str, scope: Passport, rarity: dict[str, float]) -> dict[int, float]:
+    def _sniffed(self, text: str, scope: Passport, hunt: Hunt) -> dict[int, float]:
         """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
         words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(search_words(text))
         pairs = {
-            pair: math.fsum(rarity.get(term, 0.0) for term in terms([" ".join(pair)])[0])
+            pair: math.fsum(hunt.rarity.get(term, 0.0) for term in terms([" ".join(pair)])[0])
             for pair in pairwise(words)
             if meaningful.issuperset(pair)
         }
         worth: dict[int, float] = {}
         for first, second in sorted(pairs, key=lambda pair: -pairs[pair])[:PHRASES]:
-            found = self._forest.containing(f"{first} {second.removesuffix('s')}", scope, RARE + 1)
+            hunt.steps.append(Step("sniff", f"{first} {second.removesuffix('s')}"))
+            found = self._forest.containing(hunt.steps[-1].argument, scope, RARE + 1)
             for node, *_ in found if len(found) <= RARE else ():
                 worth[node.id] = min(1.0, worth.get(node.id, 0.0) + 1 / math.sqrt(len(found)))
         return worth

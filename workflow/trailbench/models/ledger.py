@@ -1,16 +1,19 @@
-"""`ledger.jsonl`: the append-only record of money spent."""
+"""`ledger.jsonl`: the append-only record of money spent, and of what must not be rewritten once results exist."""
 
-import os
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
 from trailbench.errors import TrailbenchError
 from trailbench.layout import LEDGER
 from trailbench.records.stored import Stored
-from trailbench.storage import locked
+from trailbench.storage import append_line, locked
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
 
 
 class Entry(Stored):
@@ -20,7 +23,15 @@ class Entry(Stored):
     call: str = ""
     model: str = ""
     usd: float = 0.0
-    time: datetime = msgspec.field(default_factory=lambda: datetime.now(UTC).replace(microsecond=0))
+    time: datetime = msgspec.field(default_factory=_now)
+
+
+class Note(Stored):
+    """Any other line: the `criteria` that a run started with, the first `results`, an `unseen` corpus's first score."""
+
+    kind: str
+    content: dict[str, Any] = msgspec.field(default_factory=dict)
+    time: datetime = msgspec.field(default_factory=_now)
 
 
 class Ledger:
@@ -30,6 +41,7 @@ class Ledger:
         self._path = path
         self._offset = self._lines = 0
         self._spent = 0.0
+        self._notes: list[Note] = []
         self._holds: dict[str, float] = {}
 
     def total(self) -> float:
@@ -44,12 +56,16 @@ class Ledger:
         with locked(self._path) as file:
             if limit is not None and self._total(file) + entry.usd > limit:
                 return False
-            if end := file.seek(0, os.SEEK_END):
-                file.seek(end - 1)
-                if file.read() != b"\n":  # an editor has been here
-                    file.write(b"\n")
-            file.write(msgspec.json.encode(entry) + b"\n")
+            append_line(file, entry)
             return True
+
+    def note(self, note: Note) -> None:
+        with locked(self._path) as file:
+            append_line(file, note)
+
+    def notes(self, *kinds: str) -> list[Note]:
+        self.total()
+        return [note for note in self._notes if note.kind in kinds]
 
     def _total(self, file: BinaryIO) -> float:
         file.seek(self._offset)
@@ -63,6 +79,8 @@ class Ledger:
     def _count(self, line: str) -> None:
         try:
             entry = msgspec.json.decode(line, type=Entry)
+            if entry.kind not in ("hold", "spend"):
+                self._notes.append(msgspec.json.decode(line, type=Note))
         except msgspec.DecodeError as error:
             raise TrailbenchError(f"{self._path}, line {self._lines + 1}, is not a ledger entry: {error}") from error
         if entry.kind == "hold":

@@ -34,7 +34,8 @@ def dependencies(script: str, *modules: str) -> tuple[set[Path], set[Path]]:
     while waiting:
         code |= waiting
         waiting = {imported for path in waiting for imported in _scan(path).imports} - code
-    return code, {resource for path in code for resource in _scan(path).resources}
+    named = {resource for path in code for resource in _scan(path).resources}
+    return code, {file for path in named for file in (path.iterdir() if path.is_dir() else [path])}
 
 
 @cache

@@ -2,10 +2,14 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from trailbench.analysis.criteria.history import record_criteria, record_results
+from trailbench.config.criteria import Criterion
+from trailbench.errors import TrailbenchError
 from trailbench.layout import RUNTIME
 from trailbench.models.owner import become_owner
 from trailbench.models.vllm.server import stop_server
@@ -30,13 +34,18 @@ def prepare() -> Path:
     return record
 
 
-def start() -> None:
+def start(criteria: Sequence[Criterion]) -> None:
     """Snakemake's own lock outlives `kill -9` and then blocks the next run. This one dies with its process."""
     try:
         _running.acquire()
     except Timeout:
         sys.exit("trailbench: another run is at work in this folder.")
+    try:
+        record_criteria(criteria)
+    except TrailbenchError as error:
+        sys.exit(f"trailbench: {error}")
 
 
 def finish() -> None:
     stop_server()
+    record_results()

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from trailbench.config.corpora import BuiltinCorpus
+from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
@@ -16,6 +17,7 @@ from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, CorpusFiles, document_key
 from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
+from trailbench.records.trails import SYSTEMS as TRAIL_SYSTEMS
 from trailbench.storage import digest, file_digest
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
@@ -40,10 +42,13 @@ class Plan:
             for name, corpus in self.corpora.items()
             if name not in self.builtin
         }
+        self.criteria = read_criteria(settings.criteria)
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
         self.source_digest = cache(self._source_digest)
         self._check_prices()
         self._check_backends()
+        if "trails" in settings.experiments:
+            self.trails()
 
     @classmethod
     def of(cls, *overrides: Mapping[str, Any]) -> "Plan":
@@ -156,6 +161,15 @@ class Plan:
         if system in self.retrievers:
             return [files.manifest, files.queries, files.retrieval(system)]
         return self.search_inputs(corpus, system)
+
+    def trails(self) -> list[Path]:
+        if not (systems := [name for name in self.systems if name in TRAIL_SYSTEMS]):
+            raise TrailbenchError(f"The trails experiment needs {' or '.join(TRAIL_SYSTEMS)} among the `systems`.")
+        return self.each("trails", systems)
+
+    def trail_models(self, system: str) -> dict[str, ChatModel]:
+        models = self.settings.models
+        return {} if system in self.retrievers else {"answer": models.answer, "judge": models.judge}
 
     def admission(self) -> list[Path]:
         return [ADMITTED] if self.rationed else []

@@ -18,6 +18,7 @@ PROBED = STAGES / "probed" / "{role}"
 
 
 class Priority(IntEnum):
+    EXPERIMENTING = 5
     JUDGING = 10
     ANSWERING = 20
     SUMMARISING = 30

@@ -8,7 +8,7 @@ from trailbench.errors import FailureKind
 from trailbench.records.stored import Stored
 
 NodeKind = Literal["corpus", "folder", "document", "table", "section"]
-LinkKind = Literal["child", "author", "reference", "mention", "model"]
+LinkKind = Literal["child", "author", "reference", "mention", "model", "shortcut"]
 CONFIDENCE: dict[LinkKind, float] = {"child": 1.0, "author": 1.0, "reference": 0.9, "mention": 0.7, "model": 0.5}
 
 

@@ -1,6 +1,8 @@
 """The rows of the report's tables. Each field of `Tables` is one CSV file, and None is an empty cell."""
 
-from msgspec import Struct
+from typing import Literal
+
+from msgspec import Struct, field
 
 from trailbench.records.stored import Stored
 
@@ -136,6 +138,10 @@ class VerdictRow(Struct):
     verdict: str
     any_gold: bool | None
     all_gold: bool | None
+    graded: bool = True
+    """It counts towards accuracy."""
+    hops: int | None = None
+    tokens: int = 0
 
 
 class TreeRow(Struct):
@@ -189,6 +195,8 @@ class LocateRow(Struct):
     mrr: float
     p95_seconds: float | None
     error: str | None
+    used: bool = False
+    """By this run's systems."""
 
 
 class HopsRow(SystemRow):
@@ -202,7 +210,80 @@ class HopsRow(SystemRow):
     against_iterative: float | None
 
 
-class FailureRow(Struct):
+class ConvergenceRow(Struct):
+    corpus: str
+    system: str
+    arm: str
+    split: str
+    number: int = field(name="pass")
+    hops: float
+    low: float | None
+    high: float | None
+    searches: float
+    floor: float
+    tokens: float
+    accuracy: float
+    questions: int
+    signal: str
+
+
+class TrailEffectRow(SystemRow):
+    arm: str
+    split: str
+    cold_hops: float
+    last_hops: float
+    cold_searches: float
+    last_searches: float
+    fall: float
+    fall_low: float | None
+    fall_high: float | None
+    control_fall: float
+    control_low: float | None
+    control_high: float | None
+    cold_accuracy: float
+    last_accuracy: float
+    cold_tokens: float
+    last_tokens: float
+    floor: float
+    headroom: float
+    right_to_wrong: int
+    all_questions: int
+
+
+class RegressionRow(Struct):
+    corpus: str
+    system: str
+    arm: str
+    split: str
+    seed: int
+    id: str
+    control_too: bool
+    trails: str
+
+
+Outcome = Literal["met", "not met", "inconclusive", "not measured"]
+
+
+class CriterionRow(Struct):
+    id: str
+    claim: str
+    corpus: str
+    system: str
+    outcome: Outcome
+    figure: float | None
+    low: float | None
+    high: float | None
+    questions: int | None
+    comparison: str
+    threshold: float
+    least_questions: int
+    source: str
+    version: str
+    independent: bool
+    note: str
+
+
+class FailureRow(Struct, frozen=True):
     corpus: str
     kind: str
     system: str
@@ -240,8 +321,18 @@ class Tables(Stored):
     ingest: list[IngestRow] = []
     locate: list[LocateRow] = []
     hops: list[HopsRow] = []
+    convergence: list[ConvergenceRow] = []
+    trail_effects: list[TrailEffectRow] = []
+    regressions: list[RegressionRow] = []
+    criteria: list[CriterionRow] = []
     failures: list[FailureRow] = []
     models: list[ModelRow] = []
 
 
-TABLE_NAMES = [name for name in Tables.__struct_fields__ if name != "version"]
+EXPERIMENT_TABLES = {"trails": ["convergence", "trail_effects", "regressions"]}
+"""Each experiment writes its own, so that it can be run without the main comparison."""
+TABLE_NAMES = [
+    name
+    for name in Tables.__struct_fields__
+    if name != "version" and not any(name in names for names in EXPERIMENT_TABLES.values())
+]

@@ -1,6 +1,8 @@
-"""report.md. Its words are in resources/report.md.j2, and every value that enters it is escaped."""
+"""report.md. Its words are in resources/report/, and every value that enters it is escaped."""
 
 from collections import defaultdict
+from itertools import groupby
+from operator import attrgetter
 
 import jinja2
 
@@ -16,7 +18,25 @@ MOST_ROWS = 40
 
 
 def render_report(tables: Tables, settings: Settings) -> str:
+    return _render(
+        "report",
+        tables,
+        settings,
+        tiny_model=read_config(PROJECT / "config" / "presets" / "base.yaml")["models"]["answer"]["name"],
+        left_out=provenance.left_out(settings),
+        facts=provenance.facts(),
+        config=formatting.fenced(provenance.resolved_config(settings), "yaml"),
+    )
+
+
+def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
+    """An experiment's part of the report, by itself."""
+    return _render("experiment", tables, settings, experiment=name)
+
+
+def _render(template: str, tables: Tables, settings: Settings, **values: object) -> str:
     environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(resource("report")),
         finalize=formatting.escape,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -25,15 +45,14 @@ def render_report(tables: Tables, settings: Settings) -> str:
     )
     for show in (formatting.number, formatting.figure, formatting.percent, formatting.p_value):
         environment.filters[show.__name__] = show
-    tiny_model = read_config(PROJECT / "config" / "presets" / "base.yaml")["models"]["answer"]["name"]
-    return environment.from_string(resource("report.md.j2").read_text(encoding="utf-8")).render(
+    environment.filters["grouped"] = lambda rows, *keys: [
+        (key, list(run)) for key, run in groupby(rows, attrgetter(*keys))
+    ]
+    return environment.get_template(f"{template}.md.j2").render(
+        values,
         tables=tables,
         settings=settings,
-        tiny_model=tiny_model,
-        left_out=provenance.left_out(settings),
         failures=_grouped(tables.failures),
-        facts=provenance.facts(),
-        config=formatting.fenced(provenance.resolved_config(settings), "yaml"),
         most_subjects=MOST_SUBJECTS,
         most_rows=MOST_ROWS,
     )

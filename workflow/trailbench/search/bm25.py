@@ -1,5 +1,6 @@
 """BM25 over chunks. A document is also indexed alone, so that what else is in the corpus cannot move its ranking."""
 
+import re
 import shutil
 import time
 from functools import cache
@@ -23,10 +24,8 @@ _TERM = r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*"
 
 def terms(texts: list[str]) -> list[list[str]]:
     stemmer = Stemmer.Stemmer("english")  # one must not be shared between threads
-    split: list[list[str]] = bm25s.tokenize(
-        texts, token_pattern=_TERM, stopwords="en", stemmer=stemmer, return_ids=False, show_progress=False
-    )
-    return split
+    stop = frozenset(bm25s.stopwords.STOPWORDS_EN)
+    return [stemmer.stemWords([word for word in re.findall(_TERM, text.lower()) if word not in stop]) for text in texts]
 
 
 def build_bm25(files: CorpusFiles, *, per_document: bool) -> IndexBuild:

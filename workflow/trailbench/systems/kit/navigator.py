@@ -5,11 +5,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 from trailbench.forest.catalogue import Forest
 from trailbench.forest.folding import fold
 from trailbench.forest.locating import Locator
+from trailbench.forest.trails.guidance import UNGUIDED, Guidance, Visit
 from trailbench.models.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
@@ -67,6 +69,17 @@ class _Call:
 class Navigator:
     def __init__(self, forest: Forest, locator: Locator, largest_observation: int) -> None:
         self._forest, self._locator, self._largest = forest, locator, largest_observation
+        self._guidance = UNGUIDED
+        self._visits: list[Visit] | None = None
+
+    def begin(self, guidance: Guidance) -> list[Visit]:
+        """Starts a hunt under these trails, and returns the list to which its visits will be added."""
+        self._guidance, self._visits = guidance, []
+        return self._visits
+
+    def _visit(self, node: Passport, *, read: bool = False) -> None:
+        if self._visits is not None and node.document:
+            self._visits.append(Visit(node.id, self._visits[-1].node if self._visits else None, read))
 
     def tools(self) -> list[Tool]:
         return [
@@ -106,11 +119,19 @@ class Navigator:
         raise ToolError(f'give a node\'s number, such as "#12". {advice}')
 
     def _locate(self, call: _Call) -> Observation:
-        found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter)[call.skip :]
-        return call.listing([call.entry(node) for node, _ in found], "No passport matches. Try other words, or sniff.")
+        found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter, self._guidance)
+        lines = [call.entry(node) for node, _ in found[call.skip :]]
+        route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
+        nodes = [self._forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
+        if nodes and not call.skip:
+            # On the first line, so that a listing that is cut still counts its entries rightly.
+            hint = prompt("forest_trail", nodes="; ".join(map(call.label, nodes)))
+            lines[:1] = ["\n".join([hint, *lines[:1]])]
+        return call.listing(lines, "No passport matches. Try other words, or sniff.")
 
     def _look(self, call: _Call) -> Observation:
         node, _ = self._node(call)
+        self._visit(node)
         lines = [call.entry(node)]
         lines += [
             f"{name}: {clip(text, 40)}" for name, text in (("Also called", node.aliases), ("Tags", node.tags)) if text
@@ -129,6 +150,7 @@ class Navigator:
 
     def _move(self, call: _Call) -> Observation:
         node, words = self._node(call)
+        self._visit(node)
         wanted = {word for word in re.findall(r"\w+", words.lower().replace("children", "child")) if word in WAYS}
         ways = [(way, kind, far) for way, kind, far in self._neighbours(node, call.scope) if wanted <= {way, kind}]
         lines = [
@@ -138,10 +160,14 @@ class Navigator:
 
     def _neighbours(self, node: Passport, scope: Passport) -> list[tuple[str, str, Passport]]:
         forest = self._forest
+        links = partial(self._guidance.links, forest, node, scope)
         parent = [] if node.parent is None or node.id == scope.id else [forest.node(node.parent)]
         return [
-            *(("out", link.kind, forest.node(link.target)) for link in forest.links(node, scope)),
-            *(("in", link.kind, forest.node(link.source)) for link in forest.links(node, scope, inbound=True)),
+            *(
+                ("shortcut" if link.kind == "shortcut" else "out", link.kind, forest.node(link.target))
+                for link in links()
+            ),
+            *(("in", link.kind, forest.node(link.source)) for link in links(inbound=True)),
             *(("child", "child", child) for child in forest.children(node)),
             *(("parent", "parent", each) for each in parent),
         ]
@@ -183,13 +209,14 @@ class Navigator:
             raise ToolError("a folder has no text of its own. Scan it.")
         parts = (x for x in self._forest.children(node) if section and fold(section) in fold(x.title))
         node = next(parts, node)
+        self._visit(node, read=True)
         passages, skip = [], call.skip
         for passage in self._forest.texts(node):
             if skip < len(passage.text):
                 passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
             skip = max(0, skip - len(passage.text))
         lines, ways = [call.label(node)], self._neighbours(node, call.scope)
-        for heading, way in (("Links to", "out"), ("Linked from", "in")):
+        for heading, way in (("Shortcut to", "shortcut"), ("Links to", "out"), ("Linked from", "in")):
             if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
                 clipped = clip(labels, call.budget // 12)
                 lines.append(f"{heading}: {clipped}" + ("" if clipped == labels else " … (move for the rest)"))

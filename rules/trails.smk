@@ -1,0 +1,44 @@
+rule walk_trails:
+    input:
+        lambda w: plan.search_inputs(w.corpus, w.system),
+        lambda w: [scheduling.backend_inputs(settings, role) for role in plan.trail_models(w.system)],
+        questions=rules.prepare_questions.output.questions,
+    output:
+        CORPUS.trails("{system}"),
+    priority: Priority.EXPERIMENTING
+    threads: lambda w: workflow.cores if plan.trail_models(w.system) or plan.search_models(w.system) else 1
+    resources:
+        gpu=lambda w: scheduling.gpu([*plan.trail_models(w.system).values(), *plan.search_models(w.system)]),
+    params:
+        job=lambda w: arguments(
+            corpus=w.corpus,
+            system=w.system,
+            settings=plan.search_settings(w.system),
+            trails=settings.trails,
+            models=plan.trail_models(w.system),
+            tolerance=settings.tolerance,
+            sample=(settings.trails.sample or settings.sample) if plan.trail_models(w.system) else None,
+            seed=settings.seed,
+            runtime=plan.runtime_for([*plan.trail_models(w.system).values(), *plan.search_models(w.system)]),
+        ),
+        code=fingerprint("walk_trails"),
+        retry=lambda w: retry_token(CorpusFiles(w.corpus).trails(w.system)),
+    shell:
+        RUN
+
+
+rule tabulate_trails:
+    input:
+        lambda w: plan.trails(),
+        [CorpusFiles(corpus).questions for corpus in plan.corpora],
+    output:
+        [TABLES / f"{name}.csv" for name in EXPERIMENT_TABLES["trails"]],
+        experiment_figures("trails"),
+        experiment_report("trails"),
+        CURVES,
+    priority: Priority.REPORTING
+    params:
+        job=lambda w: arguments(settings=settings, criteria=plan.criteria),
+        code=fingerprint("tabulate_trails"),
+    shell:
+        RUN

@@ -1,0 +1,1 @@
+"""Claims stated in advance, and how each came out."""

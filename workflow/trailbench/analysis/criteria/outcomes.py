@@ -1,0 +1,100 @@
+"""How each criterion came out. The burden is on the claim."""
+
+import operator
+from collections.abc import Collection, Iterator, Sequence
+
+from trailbench.analysis.criteria.history import originals
+from trailbench.analysis.criteria.metrics import METRICS, Measurement
+from trailbench.config.criteria import Criterion, Metric
+from trailbench.config.settings import Settings
+from trailbench.records.tables import CriterionRow, FailureRow, Outcome, Tables
+
+_COMPARISONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+GENERATED = "No independent evidence: trailbench generated this corpus."
+
+
+def add_criteria(
+    tables: Tables, criteria: Sequence[Criterion], settings: Settings, metrics: Collection[Metric] = METRICS.keys()
+) -> None:
+    first, late = originals()
+    current = {criterion.id: criterion for criterion in criteria}
+    for name in current | first:
+        now, original = current.get(name), first.get(name)
+        versions = []
+        if now:
+            change = "edited" if original not in (None, now) else "added late" if name in late else "as first run"
+            versions.append((now, change))
+        if original and original != now:
+            versions.append((original, "original of an edited one" if now else "removed"))
+        for criterion, version in versions:
+            if criterion.metric in metrics:
+                tables.criteria += _rows(tables, criterion, version, settings)
+    tables.failures += _failures(tables.criteria)
+
+
+def _rows(tables: Tables, criterion: Criterion, version: str, settings: Settings) -> Iterator[CriterionRow]:
+    found = list(METRICS[criterion.metric](tables, criterion.where))
+    for corpus in [criterion.where.corpus] if criterion.where.corpus else settings.evaluate:
+        for each in [each for each in found if each.corpus == corpus] or [None]:
+            outcome, why = decide(criterion, each)
+            each = each or Measurement(corpus, "", None, None)
+            generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"
+            marks = [each.note, why, GENERATED * (generated and outcome != "not measured"), _VERSIONS[version]]
+            yield CriterionRow(
+                criterion.id,
+                criterion.claim,
+                corpus,
+                each.system,
+                outcome,
+                each.figure,
+                each.low,
+                each.high,
+                each.questions,
+                criterion.comparison,
+                criterion.threshold,
+                criterion.least_questions,
+                criterion.source,
+                version,
+                independent=not generated,
+                note=" ".join(filter(None, marks)),
+            )
+
+
+_VERSIONS = {
+    "as first run": "",
+    "added late": "Added after results existed.",
+    "edited": "Edited after results existed.",
+    "original of an edited one": "This is the original, before it was edited.",
+    "removed": "Removed after results existed; this is the original.",
+}
+
+
+def decide(criterion: Criterion, measured: Measurement | None) -> tuple[Outcome, str]:
+    if measured is None:
+        return "not measured", "This run has no such figure."
+    if measured.questions is not None and measured.questions < criterion.least_questions:
+        return "inconclusive", "Too few questions."
+    if measured.figure is None:
+        return "inconclusive", measured.doubt
+    holds = _COMPARISONS[criterion.comparison]
+    if not holds(measured.figure, criterion.threshold):
+        return "not met", ""
+    if measured.doubt:
+        return "inconclusive", measured.doubt
+    if not all(holds(end, criterion.threshold) for end in (measured.low, measured.high) if end is not None):
+        return "inconclusive", "Its interval crosses the threshold."
+    return "met", ""
+
+
+def describe(row: CriterionRow) -> str:
+    figure = "" if row.figure is None else f"{row.figure:.3g}, where {row.comparison} {row.threshold:g} is needed."
+    return " ".join(filter(None, [figure, row.note]))
+
+
+def _failures(rows: list[CriterionRow]) -> Iterator[FailureRow]:
+    for row in rows:
+        if row.outcome != "met":
+            yield FailureRow(row.corpus, f"criterion {row.outcome}", row.system, row.claim, describe(row))
+    for claim, version in dict.fromkeys((row.claim, row.version) for row in rows):
+        if version in ("edited", "removed"):
+            yield FailureRow("", "criterion changed", "", claim, _VERSIONS[version])

@@ -1,0 +1,1 @@
+"""Whether trails make hunts shorter, and at what cost to other questions."""

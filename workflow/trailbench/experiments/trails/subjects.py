@@ -1,0 +1,52 @@
+"""Setting the experiment up for the scout, or for the agent."""
+
+from collections.abc import Callable
+from functools import cache
+
+from trailbench.config.roles import ChatModel
+from trailbench.experiments.trails.hunters import Hunter, Navigating, Result, Scouting
+from trailbench.experiments.trails.passes import Grade, Subject
+from trailbench.judging.judge import judge
+from trailbench.models.concurrency import in_flight
+from trailbench.records.gold import Question
+from trailbench.systems.kit.system import Bench
+
+
+def scout(bench: Bench) -> Subject:
+    hunter = Scouting(bench)
+    return Subject(
+        lambda number: (lambda seed: hunter, lambda: 1), lambda hunts: [_by_evidence(*each) for each in hunts]
+    )
+
+
+def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: float) -> Subject:
+    def hunters(number: int) -> tuple[Callable[[int], Hunter], Callable[[], int]]:
+        # Opened anew for each pass, since the judge may have taken the card since the last.
+        chat = cache(lambda model_seed: bench.models.chat("answer", answer.model_copy(update={"seed": model_seed})))
+        opened = []
+
+        @cache
+        def hunter(seed: int) -> Hunter:
+            # A model that samples does so afresh in each pass, and the control shows how much that alone changes.
+            samples = answer.temperature != 0
+            opened.append(chat((answer.seed or 0) + 1000 * seed + 10 * number if samples else answer.seed))
+            return Navigating(bench, opened[-1])
+
+        return hunter, lambda: opened[-1].slots() if opened else 1
+
+    def grade(hunts: list[tuple[Question, Result]]) -> list[Grade]:
+        chat = bench.models.chat("judge", judge_model)
+
+        def one(hunt: tuple[Question, Result]) -> Grade:
+            if hunt[0].answer is None:
+                return _by_evidence(*hunt)
+            judgment = judge(hunt[0], hunt[1].answer, chat, tolerance)
+            return judgment.verdict == "correct", judgment.status
+
+        return in_flight(hunts, one, chat.slots)
+
+    return Subject(hunters, grade)
+
+
+def _by_evidence(question: Question, result: Result) -> Grade:
+    return set(question.evidence or []) <= set(result.answer.read), "ok"
