@@ -1,0 +1,106 @@
+"""Reading the numbers in a text, each with its sign, scale, currency and unit."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache
+
+from trailbench.judging.rules.dates import without_dates
+from trailbench.judging.rules.words import Words, any_of, tokens
+
+YEARS = range(1700, 2200)
+# How many characters from a figure a word such as "fell" may stand.
+REACH = 40
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{2,3}(?:\1\d{2,3})*(?<=\d{3})")
+
+
+@dataclass(frozen=True)
+class Figure:
+    digits: str
+    size: Decimal  # without sign or scale, and as precise as it was written
+    minus: bool
+    falling: bool  # negative in words only
+    scale: int | None  # a power of ten
+    percent: bool
+    currency: str | None
+    unit: str | None
+    start: int
+    end: int
+
+    @property
+    def negative(self) -> bool:
+        return (self.minus or self.falling) and self.size != 0
+
+    @property
+    def bare(self) -> bool:
+        return not (self.minus or self.scale or self.percent or self.currency or self.unit)
+
+    @property
+    def like_a_year(self) -> bool:
+        return self.bare and self.digits.isdigit() and len(self.digits) == 4 and int(self.digits) in YEARS
+
+
+def find_figures(text: str, words: Words) -> list[Figure]:
+    """Dates, and the digits in such names as FY2022, 10-K and O-338, are not figures."""
+    figures = []
+    for found in _pattern(words).finditer(without_dates(text, words)):
+        if (size := read_digits(found["digits"], words.decimal_comma)) is None:
+            continue
+        start, end = found.span()
+        wrapped = text[:1] + text[end : end + 1] == "()" and start == 1 and len(text) - end <= 2
+        # In "4 - 3" and in a bullet, the dash is no sign.
+        minus = bool(found["minus"] or found["inner_minus"] or (found["open"] and found["close"]) or wrapped)
+        figures.append(
+            Figure(
+                digits=found["digits"],
+                size=size,
+                minus=minus,
+                falling=_falling(text[max(0, start - REACH) : start], text[end : end + REACH], words),
+                scale=words.scales.get(found["scale"]),
+                percent=bool(found["percent"] or found["late_percent"]),
+                currency=words.currencies.get(found["late_currency"] or found["currency"] or found["inner_currency"]),
+                unit=words.units.get(found["unit"]),
+                start=start,
+                end=end,
+            )
+        )
+    return figures
+
+
+def read_digits(digits: str, decimal_comma: bool) -> Decimal | None:
+    """The language settles only what could be either, as 1,234 could. None if it is no number, as 1.2.3 is not."""
+    digits = digits.replace(" ", "").replace("'", "")
+    marks = [character for character in digits if character in ".,"]
+    if not marks:
+        return Decimal(digits)
+    if _GROUPED.fullmatch(digits) and (len(marks) > 1 or marks[0] == ("." if decimal_comma else ",")):
+        return Decimal(digits.replace(marks[0], ""))
+    whole, _, fraction = digits.rpartition(marks[-1])
+    if len(marks) > 1 and (marks[-1] in whole or not _GROUPED.fullmatch(whole)):
+        return None
+    return Decimal(f"{whole.replace(marks[0], '')}.{fraction}")
+
+
+def _falling(before: str, after: str, words: Words) -> bool:
+    lead = tokens(re.split(r"[\d;,\n]|\. ", before)[-1])[-5:]
+    level = any(words["reached"].fullmatch(word) for word in lead[-2:])
+    following = " ".join(tokens(re.split(r"[\d;,.\n]", after)[0])[:1])
+    return (words.has(" ".join(lead), "falling") and not level) or words.has(following, "falling")
+
+
+@cache
+def _pattern(words: Words) -> re.Pattern[str]:
+    currency, percent = any_of(words.currencies), rf"%|{words['percent'].pattern}"
+    return re.compile(
+        rf"""(?<![\w.])(?<!\d[,/:])(?<![^\W\d]-)
+        (?P<minus>(?<![%)])-)?(?:(?P<currency>{currency})[ ]?)?
+        (?P<open>\((?=[^()\d]{{0,4}}\d[\d.,]{{0,30}}[ ]?%?\)))?(?P<inner_minus>-)?(?P<inner_currency>[$€£])?
+        (?P<digits>(?>\d{{1,3}}(?:[ ']\d{{3}}(?!\d)){{1,6}}(?:[.,]\d+)?|\d+(?:[.,]\d+)*|\.\d+))
+        (?:[ ]?(?P<percent>%))?(?(open)(?P<close>\)))
+        (?:[ ]?(?P<scale>{any_of(words.scales)})(?!\w))?
+        (?:[ ]?(?P<late_percent>{percent.replace(" ", "[ ]")}))?
+        (?:[ ]?(?:de[ ]|d'|di[ ])?(?P<late_currency>{currency})(?!\w))?
+        (?:[ ]?(?P<unit>{any_of(words.units)})(?!\w))?
+        (?!\w|-[^\W\d]|[/:]\d)""",
+        re.VERBOSE,
+    )
