@@ -10,11 +10,12 @@
 #   asks_amount    the question wants a quantity, so the tolerance applies to a bare whole number
 #   asks_label     the question wants a year, a code or the like, so no tolerance applies
 #   asks_percent   the question wants a percentage
+#   asks_decimals  the question sets a precision
 #   asks_order     the order of a list counts
 #   spending       an amount that may be given with either sign, unless the question is about its `changing`
 #   falling        makes a figure negative, unless it is the level `reached`
 #   refusal        says that the answer cannot be given; `bare_refusal` says so only as the whole answer
-#   aside          an apology, a preamble or advice on where to look
+#   aside          an apology, or advice on where to look and how to calculate; `preamble` leads up to a statement
 #   turn           begins what is said in spite of a caveat
 #   guess, negation, bound   keep a statement from being definite
 #   conclusion     marks the result of a longer answer
@@ -67,6 +68,7 @@ english:
   asks_label: (what|which) (\w+ )?(year|page|number(?! of))|^when|code|extension|version|identifier|id|reference|zip|pin|
     (serial|phone|fax|order|lot|part|room|badge|invoice|account|model) number
   asks_percent: percent\w*|margin|rate
+  asks_decimals: decimal places?|decimals
   asks_order: order|ordered|ascending|descending|respectively|rank\w*|sort\w*|sequence
   changing: chang\w+|differen\w+|net|vari\w+|grow\w*|increas\w+
   spending: spend\w*|spent|pay|paid|payments?|expenditures?|expenses?|capex|costs?|dividends?|outflows?|purchases?|
@@ -79,20 +81,22 @@ english:
     @source … (do|does|did) not (\w+ly )?(say|state|specify|mention|provide|include|contain|give|disclose|list|show|
     indicate|report|have|offer|answer|identify|name)|@source … (is|are) (silent|insufficient)|
     @source (contains?|gives?|provides?|has|have) no (\w+ )?(information|data|details?|answer|figure)|
-    (i|we) … (cannot|could not|unable to|not able to) … (answer|say|tell|find|determine|provide|calculate|compute|give|
+    (i|we|assistant) … (cannot|could not|unable to|not able to) … (answer|say|tell|find|determine|provide|calculate|compute|give|
     confirm|access|assess|locate)|
     (cannot|could not|unable to|impossible to|not possible to) (be )?(\w+ly )?(answer|determine|calculate|compute|
     assess|ascertain)(d|ed)?|^(cannot|could not|unable to) (say|tell|find)|
-    (i|we) (\w+ )?do not (\w+ly )?(know|have)|
+    (i|we) (\w+ )?do not (\w+ly )?(know|have|see)|you have not provided|
     (no|not enough|insufficient|not sufficient) (\w+ ){0,2}(information|data) (is|was|on|about|regarding|to|provided|
     available|given|in|for)|
     not (\w+ly )?(stated|specified|mentioned|disclosed)|
     not (\w+ly )?(provided|given|included|available|found|listed|present|reported) (in|within) … @source
   bare_refusal: unknown|n/a|not (available|found|provided|given|answerable|known|sure|reported)|unanswerable|no answer|
     no idea|undisclosed|undetermined|(no|not enough|insufficient) (information|data|evidence)
-  aside: sorry|apolog\w+|^unfortunately$|^(based on|according to|as an?|as of|without|to (answer|calculate|determine|find))|
-    please|recommend|refer to|consult|(would|will|we|you|i) (\w+ly )?need|(be|is|are) (needed|required|necessary)|
-    if you|you (can|could|may|might|should|would)|happy to
+  preamble: ^(based on|according to|as an ai|as of)
+  aside: sorry|apolog\w+|^unfortunately$|to (answer|calculate|determine|find|assess|obtain|get)|please|recommend|refer to|
+    consult|(would|will|we|you|i) (\w+ly )?need|(be|is|are) (needed|required|necessary)|(if|once) you|
+    you (can|could|may|might|should|would)|happy to|i can (\w+ly )?(help|guide|explain|assist|tell you how|show you how)|
+    is (\w+ly )?(calculated|defined)|(can|might|may|would) (\w+ly )?be found
   turn: but|however|although|though|nevertheless|nonetheless|that said
   guess: probably|likely|maybe|perhaps|possibly|presumably|guess|either|alternatively|(could|might|may) (also )?be|
     appears?|seems?|suggests?|infer\w*|unclear|uncertain|missing|unavailable|indeterminate
@@ -125,6 +129,7 @@ portuguese:
   asks_label: (que|qual|qual o|qual é o|qual foi o) (ano|página)|^quando|código|ramal|versão|identificador|referência|cep|
     cpf|cnpj|matrícula|número d[eoa] (série|telefone|pedido|lote|processo|sala|contrato)
   asks_percent: percent\w+|porcent\w+|margem|taxa
+  asks_decimals: casas? decima(l|is)
   asks_order: ordem|crescente|decrescente|respec?tivamente
   changing: diferença|mud\w+|aument\w+|líquid[oa]
   spending: gast\w+|pag(ou|os?|as?|amentos?)|despesas?|custos?|dividendos
@@ -140,7 +145,8 @@ portuguese:
     não (constam?|aparecem?|est(á|ão) disponíve(l|is)|foi encontrad[oa]) … @source
   bare_refusal: desconhecid[oa]|não (consta|disponível|encontrad[oa]|se sabe)|sem (resposta|informaç(ão|ões)|dados)|
     (informaç(ão|ões)|dados) (insuficientes?|indisponíve(l|is)|não disponíve(l|is))
-  aside: desculpe|lamento|sinto muito|^infelizmente$|^(com base|de acordo)|por favor|recomendo|consulte|seria (necessário|preciso)
+  preamble: ^(com base|de acordo)
+  aside: desculpe|lamento|sinto muito|^infelizmente$|por favor|recomendo|consulte|seria (necessário|preciso)
   turn: mas|porém|contudo|no entanto|entretanto|embora|todavia
   guess: provavelmente|talvez|possivelmente|pode(ria)? ser|parece|sugere|acho|incerto
   negation: não|nunca|nem|sem|exceto|em vez de|nenhuma?
@@ -166,6 +172,7 @@ spanish:
   asks_amount: cuánt[oa]s?|importe|valor|precio|coste|costo|ingresos
   asks_label: qué (año|página)|cuándo|código|extensión|versión|referencia
   asks_percent: porcent\w+|margen|tasa
+  asks_decimals: decimal(es)?
   asks_order: orden|respectivamente
   changing: cambi\w+|diferencia
   spending: gast\w+|pag(ó|os|ado)|dividendos
@@ -177,7 +184,8 @@ spanish:
     no (es posible|puedo|se puede) (responder|determinar|saber|calcular|encontrar)|no (hay|tengo) (\w+ )?(información|datos)|
     no se (menciona|especifica|indica)
   bare_refusal: desconocido|no (disponible|consta)|sin (información|datos)
-  aside: lo siento|^lamentablemente$|^según|por favor|consulte
+  preamble: ^según
+  aside: lo siento|^lamentablemente$|por favor|consulte
   turn: pero|sin embargo|aunque|no obstante
   guess: probablemente|quizás?|tal vez|podría ser|parece
   negation: nunca|ni|sin|excepto|ningun[oa]?
@@ -201,6 +209,7 @@ french:
   asks_amount: combien|montant|valeur|prix|coût
   asks_label: quelle (année|page)|quand|numéro|référence
   asks_percent: pourcent\w*|marge|taux
+  asks_decimals: décimales?
   asks_order: ordre|respectivement
   changing: évolution|écart
   spending: dépens\w+|payé|versé|dividendes
@@ -212,7 +221,8 @@ french:
     je ne sais pas|(je ne peux pas|impossible de|pas possible de) (répondre|déterminer|dire|calculer|trouver)|
     (aucune|pas d') ?informations?|(pas|non) (précisé|mentionné|indiqué)e?s?
   bare_refusal: inconnue?|non disponible
-  aside: désolée?|^malheureusement$|^(selon|d'après)|veuillez
+  preamble: ^(selon|d'après)
+  aside: désolée?|^malheureusement$|veuillez
   turn: mais|cependant|toutefois|bien que
   guess: probablement|peut-être|pourrait être|semble
   negation: pas|non|jamais|ni|sans|sauf|aucune?
@@ -235,6 +245,7 @@ german:
   asks_amount: wie (viele?|hoch|lange?)|betrag|wert|preis|umsatz
   asks_label: welche[mrs]? (jahr|seite)|wann|\w*nummer|durchwahl
   asks_percent: prozent\w*|marge
+  asks_decimals: nachkommastellen?|dezimalstellen?
   asks_order: reihenfolge
   changing: \w*änderung|unterschied
   spending: ausgaben|ausgegeben|gezahlt|zahlte|kosten|dividenden?
@@ -246,7 +257,8 @@ german:
     ich weiß (es )?nicht|(kann|lässt sich) … nicht (\w+ )?(beantworten|bestimmen|sagen|ermitteln|berechnen)|
     keine (informationen|angaben?)|nicht (angegeben|erwähnt|genannt)
   bare_refusal: unbekannt|nicht verfügbar
-  aside: tut mir leid|^leider$|^laut|bitte
+  preamble: ^laut
+  aside: tut mir leid|^leider$|bitte
   turn: aber|jedoch|allerdings|obwohl
   guess: wahrscheinlich|vielleicht|vermutlich|könnte|scheint|entweder
   negation: nicht|nichts|kein\w*|nie|weder|ohne|außer
@@ -270,6 +282,7 @@ italian:
   asks_amount: quant[oaie]|importo|valore|prezzo|costo
   asks_label: (che|quale) (anno|pagina)|^quando|codice|versione|riferimento
   asks_percent: percentuale|margine|tasso
+  asks_decimals: decimal[ei]
   asks_order: ordine|rispettivamente
   changing: cambi\w+
   spending: spes[oae]|pagat[oi]|dividendi
@@ -281,7 +294,8 @@ italian:
     non (lo )?so|non (è possibile|posso) (rispondere|determinare|dire|calcolare|trovare)|
     non (ci sono|ho) (informazioni|dati)|non (è )?(specificat|indicat|menzionat)[oaie]
   bare_refusal: sconosciuto|non disponibile
-  aside: mi dispiace|^purtroppo$|^(secondo|in base)|per favore
+  preamble: ^(secondo|in base)
+  aside: mi dispiace|^purtroppo$|per favore
   turn: ma|tuttavia|però|sebbene
   guess: probabilmente|forse|potrebbe essere|sembra
   negation: non|mai|senza|tranne|nessun[oa]?
@@ -304,6 +318,7 @@ dutch:
   asks_amount: hoeveel|hoe (hoog|lang)|bedrag|waarde|prijs|omzet
   asks_label: welke? (jaar|pagina)|wanneer|\w*nummer|versie
   asks_percent: procent\w*|marge
+  asks_decimals: decimaal|decimalen
   asks_order: volgorde|respectievelijk
   changing: verander\w+|verschil
   spending: uitgaven|uitgegeven|betaald|kosten|dividend
@@ -314,7 +329,8 @@ dutch:
     @source … (zeg(t|gen)|vermeld(t|en)|bevat(ten)?|noem(t|en)) … (niet|niets|geen informatie)|ik weet het niet|
     kan … niet (worden )?(beantwoord(en)?|bepalen|bepaald|zeggen|vinden)|geen (informatie|gegevens)|niet (vermeld|genoemd)
   bare_refusal: onbekend|niet beschikbaar
-  aside: het spijt me|^helaas$|^(volgens|op basis van)|raadpleeg
+  preamble: ^(volgens|op basis van)
+  aside: het spijt me|^helaas$|raadpleeg
   turn: maar|echter|hoewel
   guess: waarschijnlijk|misschien|mogelijk|lijkt
   negation: niet|niets|geen|nooit|noch|zonder|behalve

@@ -3,9 +3,9 @@
 import re
 
 from trailbench.judging.rules.case import Case, Ruling
-from trailbench.judging.rules.comparing import Match, compare, restates
+from trailbench.judging.rules.comparing import Match, compare, restates, same_last_digit
 from trailbench.judging.rules.figures import Figure, find_figures
-from trailbench.judging.rules.refusals import clauses, sentences
+from trailbench.judging.rules.refusals import LONG, clauses, sentences
 from trailbench.judging.rules.words import tokens
 
 # A result may be followed by a few sentences of comment.
@@ -13,12 +13,16 @@ CLOSING_SENTENCES = 3
 _ARITHMETIC = re.compile(r"[\d)%a-z] ?[/*+×÷] ?[$€£(]{0,3}\d|[\d)%n] [-x] [$€£(]{0,3}\d")
 _BRACKETED = re.compile(r"\([^()]{1,200}\)")
 
+Name = tuple[str, int | None, bool, str | None]
+
 
 def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     words = case.words
     said = sentences(case.answer)
-    asked = {figure.digits for figure in find_figures(case.question, words) if figure.bare or figure.unit}
+    asked = {_name(figure) for figure in find_figures(case.question, words)}
     stated = [(text, figures) for text in said if (figures := _offered(_result(text), gold, asked, case))]
+    if stated and _gives_up(said, stated, gold, case):
+        return Ruling("refused", "The answer gathers figures, and then says that it cannot tell.")
     if not stated or stated[-1][0] not in said[-CLOSING_SENTENCES:]:
         return None
     last, figures = stated[-1]
@@ -27,6 +31,8 @@ def grade_amount(gold: Figure, case: Case) -> Ruling | None:
         matches = {compare(gold, figure, case) for figure in figures}
         if words.has(last, "or") and len(stated) == 1 and matches != {Match.RIGHT} and _is_terse(last, figures):
             return Ruling("incorrect", "The answer offers several figures without choosing one.")
+        return None
+    if _ARITHMETIC.search(_result(last)):
         return None
     ending = said[len(said) - said[::-1].index(last) :]
     clause = next((one for one in reversed(clauses(last, words)) if result.digits in one), last)
@@ -38,9 +44,29 @@ def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     matches = {compare(gold, figure, case) for figure in figures}
     # A restatement may be rounded further, so the most exact one stands.
     best = Match.RIGHT if Match.RIGHT in matches else Match.DOUBTFUL if len(matches) > 1 else matches.pop()
-    if best is not Match.RIGHT and words.has(case.answer, "refusal") and not _ARITHMETIC.search(case.answer):
+    worked = _is_worked(case.answer)
+    if best is not Match.RIGHT and not worked and words.has(case.answer, "refusal", "aside"):
+        return None
+    # People are divided on working that ends near the gold figure but misses the decimals that were asked for.
+    exacting = worked and not case.strict and words.has(case.question, "asks_decimals")
+    if best is Match.RIGHT and exacting and not any(same_last_digit(gold, figure, case) for figure in figures):
         return None
     return best.ruling()
+
+
+def _gives_up(said: list[str], stated: list[tuple[str, list[Figure]]], gold: Figure, case: Case) -> bool:
+    """Whether a long answer has only inputs: no result among them, and a refusal after the last."""
+    words = case.words
+    after = " ".join(said[len(said) - said[::-1].index(stated[-1][0]) :])
+    if len(tokens(case.answer)) < LONG or not words.has(after, "refusal"):
+        return False
+    if any("=" in text or words.has(text, "conclusion", "guess") for text, _ in stated):
+        return False
+    return all(compare(gold, figure, case) is Match.OUTSIDE for _, figures in stated for figure in figures)
+
+
+def _is_worked(answer: str) -> bool:
+    return bool(re.search(r"= ?[-$€£(]{0,3}\d", answer) and _ARITHMETIC.search(answer))
 
 
 def _result(sentence: str) -> str:
@@ -54,17 +80,16 @@ def _result(sentence: str) -> str:
     return _BRACKETED.sub(lambda found: "" if _ARITHMETIC.search(found[0]) else found[0], sentence)
 
 
-def _offered(text: str, gold: Figure, asked: set[str], case: Case) -> list[Figure]:
+def _offered(text: str, gold: Figure, asked: set[Name], case: Case) -> list[Figure]:
     """The figures that could be meant as the answer: not years, nor numbers repeated from the question."""
     figures = find_figures(text, case.words)
     if _is_terse(text, figures) and text.strip() == case.answer and (len(figures) == 1 or case.words.has(text, "or")):
         return figures
-    return [
-        figure
-        for figure in figures
-        if not ((figure.bare or figure.unit) and figure.digits in asked)
-        and (gold.like_a_year or not figure.like_a_year)
-    ]
+    return [figure for figure in figures if _name(figure) not in asked and (gold.like_a_year or not figure.like_a_year)]
+
+
+def _name(figure: Figure) -> Name:
+    return figure.digits, figure.scale, figure.percent, figure.currency
 
 
 def _is_terse(text: str, figures: list[Figure]) -> bool:
@@ -76,6 +101,6 @@ def _concludes(last: str, others: list[str], case: Case) -> bool:
     words = case.words
     if any(words.has(text, "guess") for text in others):
         return False
-    if "=" in case.answer and _ARITHMETIC.search(case.answer):
+    if _is_worked(case.answer):
         return words.has(last, "conclusion") or "=" in last or "=" in others[-1]
     return words.has(last, "conclusion") and not any(words.has(text, "conclusion") for text in others)

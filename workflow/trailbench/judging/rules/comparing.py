@@ -60,6 +60,13 @@ def compare(gold: Figure, given: Figure, case: Case) -> Match:
     return Match.SIGN
 
 
+def same_last_digit(gold: Figure, given: Figure, case: Case) -> bool:
+    """Give or take one, which rounding along the way can cause."""
+    sure, _ = _powers(gold, given, asked_scale(case), case)
+    readings = [(*_at(gold, first), _at(given, second)[0]) for first, second in sure]
+    return any(abs(got - wanted) < step * Decimal("1.5") for wanted, step, got in readings)
+
+
 def restates(one: Figure, other: Figure) -> bool:
     """As 1.42% restates 0.01424, and $389 million restates $0.389 billion."""
     (first, first_step), (second, second_step) = (_at(figure, _power(figure)) for figure in (one, other))

@@ -37,7 +37,7 @@ def decide(
         case = replace(case, answer=_in_digits(case.answer, figure.size == 0, words))
     elif tokens(case.gold) and plain(case.gold, words) == plain(case.answer, words) and not _has_figures(case):
         return Ruling("correct", "The answer is the gold answer.")
-    if refuses(case.answer, case.question, words) and not _may_answer(case):
+    if refuses(case.answer, case.question, words, wants_figure=figure is not None) and not _may_answer(case):
         return Ruling("refused", "The answer says that it cannot tell.")
     if strict and (figure or is_list(case.gold)):
         return grade_strictly(case)

@@ -69,7 +69,7 @@ def grade_parts(case: Case) -> Ruling | None:
     framing = set() if any(set(name.split()) <= asked for name in names) else asked
     if not all(word in framing or words["filler"].fullmatch(word) for word in extra):
         return None
-    if "?" in rest or any(words.has(word, "or", "guess") or _denies(word, words) for word in extra):
+    if "?" in rest or any(words.has(word, "or", "guess", "negation") for word in extra):
         return None
 
     if len(places) < len(set(names)) or len(given) < len(wanted):
@@ -89,11 +89,6 @@ def grade_parts(case: Case) -> Ruling | None:
     ):
         return None
     return Ruling("correct", "The answer gives what the gold answer gives, and nothing else.")
-
-
-def _denies(word: str, words: Words) -> bool:
-    # Portuguese "no" is "in the".
-    return words.has(word, "negation") and not words["filler"].fullmatch(word)
 
 
 def _compare_all(wanted: list[Figure], given: list[Figure], case: Case) -> Match:

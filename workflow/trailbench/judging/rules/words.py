@@ -49,7 +49,10 @@ class Words:
     def __getitem__(self, name: str) -> re.Pattern[str]:
         if name not in self._patterns:
             body = self._joined(name).replace("@source", f"(?:{self._joined('source')})")
-            body = body.replace(" ... ", r"(?: [^ ]{1,30}){0,6} ")
+            body = body.replace(" ... ", r"(?:'\w{1,2})?(?: [^ \n]{0,30}[^ \n.;]){0,6} ")
+            if name == "negation":
+                # Portuguese "no" is "in the".
+                body = rf"(?!(?:{self._joined('filler')})(?!\w))(?:{body})"
             self._patterns[name] = re.compile(rf"(?<!\w)(?:{body})(?!\w)")
         return self._patterns[name]
 
