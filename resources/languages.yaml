@@ -11,9 +11,11 @@
 #   asks_label     the question wants a year, a code or the like, so no tolerance applies
 #   asks_percent   the question wants a percentage
 #   asks_decimals  the question sets a precision
+#   asks_more      the question wants more than yes or no
 #   asks_order     the order of a list counts
 #   spending       an amount that may be given with either sign, unless the question is about its `changing`
-#   falling        makes a figure negative, unless it is the level `reached`
+#   falling        makes a figure negative, unless it is the level `reached`; `rising` is its opposite
+#   citation       stands before the number of a page or the like
 #   refusal        says that the answer cannot be given; `bare_refusal` says so only as the whole answer
 #   aside          an apology, or advice on where to look and how to calculate; `preamble` leads up to a statement
 #   turn           begins what is said in spite of a caveat
@@ -65,23 +67,30 @@ english:
   counts: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
   asks_in: in|usd
   asks_amount: how (much|many|long|heavy|large|big|far)|amount|total|average|sum|price|cost|revenue|ratio|value|income
-  asks_label: (what|which) (\w+ )?(year|page|number(?! of))|^when|code|extension|version|identifier|id|reference|zip|pin|
+  asks_label: (what|which) (\w+ )?(year|page|number(?! of))|^when|code|extension|version|identifier|id|reference|zip|
+    pin|
     (serial|phone|fax|order|lot|part|room|badge|invoice|account|model) number
   asks_percent: percent\w*|margin|rate
   asks_decimals: decimal places?|decimals
+  asks_more: what|which|who|whom|where|when|why|how|explain|describe|list
   asks_order: order|ordered|ascending|descending|respectively|rank\w*|sort\w*|sequence
   changing: chang\w+|differen\w+|net|vari\w+|grow\w*|increas\w+
   spending: spend\w*|spent|pay|paid|payments?|expenditures?|expenses?|capex|costs?|dividends?|outflows?|purchases?|
     repurchases?
-  falling: decreas\w+|declin\w+|fell|fall|fallen|drop|dropped|down|loss|lost|negative|minus|deficit|reduction|shrank|lower
+  falling: decreas\w+|declin\w+|fell|fall|fallen|drop|dropped|down|loss|lost|negative|minus|deficit|reduction|shrank|
+    lower
   reached: to|at|from
-  source: documents?|texts?|context|information|data|filings?|reports?|excerpts?|sources?|evidence|passages?|notes|pages?|
+  rising: increas\w+|rose|rise|grew|growth|gain|profit
+  citation: pages?|p|pp|notes?|table|section|item|exhibit
+  source: documents?|texts?|context|information|data|filings?|reports?|excerpts?|sources?|evidence|passages?|notes|
+    pages?|
     statements?|corpus|materials?
   refusal: >-
     @source … (do|does|did) not (\w+ly )?(say|state|specify|mention|provide|include|contain|give|disclose|list|show|
     indicate|report|have|offer|answer|identify|name)|@source … (is|are) (silent|insufficient)|
     @source (contains?|gives?|provides?|has|have) no (\w+ )?(information|data|details?|answer|figure)|
-    (i|we|assistant) … (cannot|could not|unable to|not able to) … (answer|say|tell|find|determine|provide|calculate|compute|give|
+    (i|we|assistant) … (cannot|could not|unable to|not able to) … (answer|say|tell|find|determine|provide|calculate|
+    compute|give|
     confirm|access|assess|locate)|
     (cannot|could not|unable to|impossible to|not possible to) (be )?(\w+ly )?(answer|determine|calculate|compute|
     assess|ascertain)(d|ed)?|^(cannot|could not|unable to) (say|tell|find)|
@@ -91,11 +100,13 @@ english:
     not (\w+ly )?(stated|specified|mentioned|disclosed)|
     not (\w+ly )?(provided|given|included|available|found|listed|present|reported) (in|within) … @source
   bare_refusal: unknown|n/a|not (available|found|provided|given|answerable|known|sure|reported)|unanswerable|no answer|
-    no idea|undisclosed|undetermined|(no|not enough|insufficient) (information|data|evidence)
+    no idea|undisclosed|unspecified|unstated|undetermined|(no|not enough|insufficient) (information|data|evidence)
   preamble: ^(based on|according to|as an ai|as of)
-  aside: sorry|apolog\w+|^unfortunately$|to (answer|calculate|determine|find|assess|obtain|get)|please|recommend|refer to|
+  aside: sorry|apolog\w+|^unfortunately$|to (answer|calculate|determine|find|assess|obtain|get)|please|recommend|
+    refer to|
     consult|(would|will|we|you|i) (\w+ly )?need|(be|is|are) (needed|required|necessary)|(if|once) you|
-    you (can|could|may|might|should|would)|happy to|i can (\w+ly )?(help|guide|explain|assist|tell you how|show you how)|
+    you (can|could|may|might|should|would)|happy to|important to consider|in general|
+    i can (\w+ly )?(help|guide|explain|assist|tell you how|show you how)|
     is (\w+ly )?(calculated|defined)|(can|might|may|would) (\w+ly )?be found
   turn: but|however|although|though|nevertheless|nonetheless|that said
   guess: probably|likely|maybe|perhaps|possibly|presumably|guess|either|alternatively|(could|might|may) (also )?be|
@@ -103,7 +114,8 @@ english:
   negation: not|no|never|cannot|neither|nor|without|except|other than|rather than|instead of|wrong|unable
   bound: (more|less|fewer|greater|higher|lower) than|at (least|most)|up to|(over|under|above|below)(?= [$€£]?\d)
   conclusion: therefore|thus|hence|so|answer|rounded|rounding|in conclusion
-  filler: the|a|an|is|are|was|were|it|he|she|they|in|at|on|of|by|from|to|for|with|who|which|and|answer|final|lives|its|
+  filler: the|a|an|will|is|are|was|were|it|he|she|they|in|at|on|of|by|from|to|for|with|who|which|and|answer|final|
+    lives|its|
     about|approximately|roughly|around
   article: the|a|an
   none: none|nothing|nil|nobody|no one|there (is|are|was|were) none
@@ -121,20 +133,25 @@ portuguese:
     12: trilhão|trilhões|tri|bilião|biliões
   currencies: {USD: dólar|dólares, BRL: real}
   units: [segundos, minuto|minutos, hora|horas, dia|dias, semana|semanas, mês|meses, ano|anos, grama|gramas,
-    quilo|quilos|quilogramas, tonelada|toneladas, metro|metros, quilómetros, metros quadrados, litro|litros, centavos, vezes]
+    quilo|quilos|quilogramas, tonelada|toneladas, metro|metros, quilómetros, metros quadrados, litro|
+    litros, centavos, vezes]
   months: janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro, dezembro
   counts: zero, um|uma, dois|duas, três, quatro, cinco, seis, sete, oito, nove, dez, onze, doze
   asks_in: em
   asks_amount: quant[oa]s?|valor|montante|média|preço|custo|receita|lucro
-  asks_label: (que|qual|qual o|qual é o|qual foi o) (ano|página)|^quando|código|ramal|versão|identificador|referência|cep|
+  asks_label: (que|qual|qual o|qual é o|qual foi o) (ano|página)|^quando|código|ramal|versão|identificador|referência|
+    cep|
     cpf|cnpj|matrícula|número d[eoa] (série|telefone|pedido|lote|processo|sala|contrato)
   asks_percent: percent\w+|porcent\w+|margem|taxa
   asks_decimals: casas? decima(l|is)
+  asks_more: qual|quais|quem|onde|quando|como|quant[oa]s?|por que|porquê|o que|explique
   asks_order: ordem|crescente|decrescente|respec?tivamente
   changing: diferença|mud\w+|aument\w+|líquid[oa]
   spending: gast\w+|pag(ou|os?|as?|amentos?)|despesas?|custos?|dividendos
   falling: queda|caiu|caíram|redução|diminui\w+|recu(o|ou)|prejuízo|perda|negativ[oa]s?|menos|déficit|défice
   reached: para|até
+  rising: aument\w+|subiu|alta|cresc\w+|lucro
+  citation: páginas?|pág|nota|tabela|sec?ção
   source: documentos?|textos?|contexto|informaç(ão|ões)|dados|relatórios?|trechos?|fontes?|notas|páginas?
   refusal: >-
     @source … não (\w+mente )?(diz|dizem|informam?|mencionam?|especificam?|indicam?|cont[eé]m|traz|trazem|apresentam?|
@@ -173,15 +190,19 @@ spanish:
   asks_label: qué (año|página)|cuándo|código|extensión|versión|referencia
   asks_percent: porcent\w+|margen|tasa
   asks_decimals: decimal(es)?
+  asks_more: qué|cuál(es)?|quién|dónde|cuándo|cómo|cuánt[oa]s?
   asks_order: orden|respectivamente
   changing: cambi\w+|diferencia
   spending: gast\w+|pag(ó|os|ado)|dividendos
   falling: caída|cayó|disminu\w+|descenso|bajó|pérdidas?|negativ[oa]|menos
   reached: a|hasta
+  rising: aument\w+|subió|beneficio
+  citation: páginas?|pág|nota|tabla|sección
   source: documentos?|textos?|contexto|información|datos|informes?|fuentes?
   refusal: >-
     @source … no (lo )?(dicen?|indican?|mencionan?|especifican?|contienen?|proporcionan?|incluyen?)|no (lo )?sé$|
-    no (es posible|puedo|se puede) (responder|determinar|saber|calcular|encontrar)|no (hay|tengo) (\w+ )?(información|datos)|
+    no (es posible|puedo|se puede) (responder|determinar|saber|calcular|encontrar)|no (hay|tengo) (\w+ )?(información|
+    datos)|
     no se (menciona|especifica|indica)
   bare_refusal: desconocido|no (disponible|consta)|sin (información|datos)
   preamble: ^según
@@ -210,11 +231,14 @@ french:
   asks_label: quelle (année|page)|quand|numéro|référence
   asks_percent: pourcent\w*|marge|taux
   asks_decimals: décimales?
+  asks_more: quel(le)?s?|qui|quand|comment|combien|pourquoi
   asks_order: ordre|respectivement
   changing: évolution|écart
   spending: dépens\w+|payé|versé|dividendes
   falling: baissé?|diminu\w+|reculé?|chuté?|pertes?|négati(f|ve)|moins
   reached: à
+  rising: hausse|augment\w+|bénéfice
+  citation: tableau
   source: documents?|textes?|contexte|informations?|données|rapports?
   refusal: >-
     @source … (ne (le )?|n')(dit|disent|précisen?t?|mentionnen?t?|indiquen?t?|contien(nen)?t|fourni(ssen)?t) pas|
@@ -246,11 +270,14 @@ german:
   asks_label: welche[mrs]? (jahr|seite)|wann|\w*nummer|durchwahl
   asks_percent: prozent\w*|marge
   asks_decimals: nachkommastellen?|dezimalstellen?
+  asks_more: was|welche\w?|wer|wo|wann|wie|warum
   asks_order: reihenfolge
   changing: \w*änderung|unterschied
   spending: ausgaben|ausgegeben|gezahlt|zahlte|kosten|dividenden?
   falling: rückgang|sank|gesunken|fiel|verlust|negativ
   reached: auf
+  rising: anstieg|stieg|gestiegen|gewinn
+  citation: seite|tabelle|abschnitt
   source: dokumenten?|dokument|texte?|kontext|informationen|daten|berichte?|unterlagen
   refusal: >-
     @source … (sag(t|en)|nenn(t|en)|enth(ält|alten)|erwähn(t|en)|geben|gibt|mach(t|en)) … (nicht|nichts|keine angaben?)|
@@ -283,11 +310,14 @@ italian:
   asks_label: (che|quale) (anno|pagina)|^quando|codice|versione|riferimento
   asks_percent: percentuale|margine|tasso
   asks_decimals: decimal[ei]
+  asks_more: qual[ei]?|chi|dove|quando|come|quant[oaie]|perché
   asks_order: ordine|rispettivamente
   changing: cambi\w+
   spending: spes[oae]|pagat[oi]|dividendi
   falling: calo|diminu\w+|sces[oa]|perdita|negativ[oa]|meno
   reached: a|al
+  rising: aument\w+|crescita|utile
+  citation: pagina|nota|tabella|sezione
   source: document[oi]|test[oi]|contesto|informazioni|dati|relazione|fonti
   refusal: >-
     @source … non (lo )?(dice|dicono|indica(no)?|menziona(no)?|specifica(no)?|contiene|contengono|riporta(no)?)|
@@ -319,15 +349,19 @@ dutch:
   asks_label: welke? (jaar|pagina)|wanneer|\w*nummer|versie
   asks_percent: procent\w*|marge
   asks_decimals: decimaal|decimalen
+  asks_more: wat|welke?|wie|waar|wanneer|hoe|hoeveel|waarom
   asks_order: volgorde|respectievelijk
   changing: verander\w+|verschil
   spending: uitgaven|uitgegeven|betaald|kosten|dividend
   falling: daling|daalde|gedaald|afname|verlies|negatief
   reached: tot|naar
+  rising: stijging|steeg|gestegen|winst
+  citation: pagina|blz|tabel
   source: documenten|document|tekst|informatie|gegevens|verslag|bronnen
   refusal: >-
     @source … (zeg(t|gen)|vermeld(t|en)|bevat(ten)?|noem(t|en)) … (niet|niets|geen informatie)|ik weet het niet|
-    kan … niet (worden )?(beantwoord(en)?|bepalen|bepaald|zeggen|vinden)|geen (informatie|gegevens)|niet (vermeld|genoemd)
+    kan … niet (worden )?(beantwoord(en)?|bepalen|bepaald|zeggen|vinden)|geen (informatie|gegevens)|niet (vermeld|
+    genoemd)
   bare_refusal: onbekend|niet beschikbaar
   preamble: ^(volgens|op basis van)
   aside: het spijt me|^helaas$|raadpleeg

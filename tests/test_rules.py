@@ -73,6 +73,9 @@ FIGURES = [
     ("How long is the term?", "30 days", "30 months", None),
     ("How many crates came?", "1101", "1102", C),
     ("How many crates came?", "3", "Three.", C),
+    ("How many crates came?", "5", "See page 5.", None),
+    ("How many crates came?", "5", "5 [p. 43]", C),
+    ("What was the net loss?", "$5 million", "A profit of $5 million", None),
     ("How many crates came?", "0", "None", C),
 ]
 LABELS = [
@@ -113,7 +116,14 @@ TEXTS = [
     ("Did it grow?", "Yes", "Yes, by a tenth.", C),
     ("Did it grow?", "Yes. It grew by 4%.", "No.", X),
     ("Did it grow, and by how much?", "Yes. It grew by 4%.", "Yes", None),
+    ("Did it grow?", "Yes", "The answer is yes.", C),
     ("Did it grow?", "Yes", "Yes, or no.", None),
+    ("Did it grow?", "Yes. It grew by 4%.", "Yes", C),
+    ("Did it grow?", "Yes. It grew by 4%.", "Yes, by 4.0%.", C),
+    ("Did it grow?", "Yes. It grew by 4%.", "Yes, by 9%.", None),
+    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$2,000m", C),
+    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$3bn", X),
+    ("Who sold it, and for how much?", "Ines sold it for $2 billion.", "Rui, for $2 billion", None),
     ("Did it grow?", "No", "No data is given in the report.", R),
 ]
 REFUSALS = [

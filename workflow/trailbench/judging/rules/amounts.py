@@ -1,6 +1,7 @@
 """Grading against a gold answer that is one figure, by finding the figure that the answer commits to."""
 
 import re
+from dataclasses import replace
 
 from trailbench.judging.rules.case import Case, Ruling
 from trailbench.judging.rules.comparing import Match, compare, restates, same_last_digit
@@ -18,6 +19,10 @@ Name = tuple[str, int | None, bool, str | None]
 
 def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     words = case.words
+    if not words.has(case.question, "citation") or not words.has(case.question, "asks_label"):
+        case = replace(
+            case, answer=re.sub(rf"{words['citation'].pattern}\.? \d{{1,4}}(?![.,]?\d| ?%)", "", case.answer)
+        )
     said = sentences(case.answer)
     asked = {_name(figure) for figure in find_figures(case.question, words)}
     stated = [(text, figures) for text in said if (figures := _offered(_result(text), gold, asked, case))]
@@ -44,6 +49,10 @@ def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     matches = {compare(gold, figure, case) for figure in figures}
     # A restatement may be rounded further, so the most exact one stands.
     best = Match.RIGHT if Match.RIGHT in matches else Match.DOUBTFUL if len(matches) > 1 else matches.pop()
+    if best is Match.SIGN and f"- {result.digits}" in last:
+        return None  # the dash may be a bullet or a sign
+    if best is Match.RIGHT and _turns_round(clause, case):
+        return None
     worked = _is_worked(case.answer)
     if best is not Match.RIGHT and not worked and words.has(case.answer, "refusal", "aside"):
         return None
@@ -63,6 +72,14 @@ def _gives_up(said: list[str], stated: list[tuple[str, list[Figure]]], gold: Fig
     if any("=" in text or words.has(text, "conclusion", "guess") for text, _ in stated):
         return False
     return all(compare(gold, figure, case) is Match.OUTSIDE for _, figures in stated for figure in figures)
+
+
+def _turns_round(clause: str, case: Case) -> bool:
+    """As "a profit of 5" does, where the question asks for the loss."""
+    words = case.words
+    return (
+        words.has(case.question, "falling") and not words.has(case.question, "rising") and words.has(clause, "rising")
+    )
 
 
 def _is_worked(answer: str) -> bool:

@@ -79,8 +79,9 @@ def _is_label(gold: Figure, case: Case) -> bool:
         return False
     if gold.digits.isdigit() and len(gold.digits) > 1 and gold.digits.startswith("0"):
         return True
-    wants_label = gold.like_a_year or case.words.has(case.question, "asks_label")
-    return wants_label and not _wants_amount(case) or (gold.like_a_year and case.words.has(case.question, "asks_label"))
+    if case.words.has(case.question, "asks_label"):
+        return gold.like_a_year or not _wants_amount(case)
+    return gold.like_a_year and not _wants_amount(case)
 
 
 def _wants_amount(case: Case) -> bool:

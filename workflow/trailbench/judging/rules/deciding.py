@@ -11,6 +11,7 @@ from trailbench.judging.rules.dates import find_dates, without_dates
 from trailbench.judging.rules.figures import find_figures
 from trailbench.judging.rules.parts import grade_parts, is_list, plain
 from trailbench.judging.rules.refusals import SHORT, refuses
+from trailbench.judging.rules.statements import grade_polarity, grade_stated_amount, polarity
 from trailbench.judging.rules.strict import grade_strictly
 from trailbench.judging.rules.words import Words, fold, tokens, words_of
 from trailbench.languages import Language
@@ -43,11 +44,11 @@ def decide(
         return grade_strictly(case)
     if figure:
         return grade_amount(figure, case)
-    if _polarity(case.gold, words):
-        return _grade_polarity(case)
+    if polarity(case.gold, words):
+        return grade_polarity(case)
     if words.is_only(case.gold, "none"):
         return Ruling("correct", "Both say that there are none.") if words.is_only(case.answer, "none") else None
-    return _grade_date(case) or _grade_code(case) or grade_parts(case)
+    return _grade_date(case) or _grade_code(case) or grade_parts(case) or grade_stated_amount(case)
 
 
 def _has_figures(case: Case) -> bool:
@@ -66,8 +67,8 @@ def _may_answer(case: Case) -> bool:
     words = case.words
     if words.is_only(case.gold, "none") and len(tokens(case.answer)) > SHORT:
         return True
-    if _polarity(case.gold, words):
-        return _polarity(case.answer, words) is not None
+    if polarity(case.gold, words):
+        return polarity(case.answer, words) is not None
     said, asked = (f" {' '.join(tokens(text))} " for text in (case.answer, case.question))
     return any(
         f" {part} " in said and f" {part} " not in asked
@@ -85,30 +86,6 @@ def _grade_unanswerable(case: Case) -> Ruling | None:
     has_figure = any(not figure.like_a_year for figure in find_figures(case.answer, words))
     if flat or (not wary and (has_figure or 0 < len(tokens(case.answer)) <= 4)):
         return Ruling("incorrect", "The documents do not say, but the answer is definite.")
-    return None
-
-
-def _polarity(text: str, words: Words) -> str | None:
-    """ "yes" or "no", if that is the text's first clause. "No products were recalled" has neither."""
-    opening = re.split(r"[,.;:!\n—]| - ", text, maxsplit=1)[0]
-    return next((name for name in ("yes", "no") if words.is_only(opening, name)), None)
-
-
-def _grade_polarity(case: Case) -> Ruling | None:
-    words = case.words
-    wanted, given = _polarity(case.gold, words), _polarity(case.answer, words)
-    if given is None or words.has(case.answer, "refusal", "guess"):
-        return None
-    if {_polarity(clause, words) for clause in re.split(r"[,.;\n]", words["or"].sub(",", case.answer))} >= {
-        "yes",
-        "no",
-    }:
-        return None
-    if given != wanted:
-        return Ruling("incorrect", f"The answer is {given}, and the gold answer is {wanted}.")
-    # Where the gold answer goes on, the question may ask for more than yes or no.
-    if words.is_only(case.gold, given) and not words.has(case.answer, "turn"):
-        return Ruling("correct", f"Both answers are {given}.")
     return None
 
 

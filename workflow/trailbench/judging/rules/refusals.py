@@ -33,13 +33,13 @@ def refuses(text: str, question: str, words: Words, *, wants_figure: bool = Fals
         return True
     if length <= SHORT:
         parts = [one.strip() for part in parts for one in re.split(r"[,:(—]| - ", part) if tokens(one)]
-    if any(_is_guess(part, words) for part in parts):
+    first = next((index for index, part in enumerate(parts) if words.has(part, "refusal")), len(parts))
+    if any(_is_guess(part, words) for part in (parts if length < LONG else parts[: first + 3])):
         return False
     empty = [_is_empty(part, words) for part in parts]
     if all(empty):
         return True
     # A long refusal says at once that it cannot answer, explains the method, and says where to look.
-    first = next((index for index, part in enumerate(parts) if words.has(part, "refusal")), len(parts))
     return length >= LONG and all(empty[:first]) and any(empty[first + 1 :]) and not _turns_to_answer(text, words)
 
 
