@@ -1,0 +1,40 @@
+"""Writes verified questions for a corpus, and the record of every attempt."""
+
+from trailbench.config.corpora import Scope
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.config.synthesis import SynthesisSettings
+from trailbench.config.systems import SystemSettings
+from trailbench.corpus.library import Library
+from trailbench.experiments.synthesis.rounds import Synthesis, surviving
+from trailbench.languages import Language
+from trailbench.layout import CorpusFiles
+from trailbench.models.pool import Models
+from trailbench.pipeline.job import run
+from trailbench.pipeline.staleness import retry_if_passing
+from trailbench.storage import write_lines
+
+
+def main(
+    corpus: str,
+    scope: Scope,
+    language: Language,
+    settings: SynthesisSettings,
+    systems: dict[str, SystemSettings],
+    writer: ChatModel,
+    answer: ChatModel,
+    judge: ChatModel,
+    tolerance: float,
+    seed: int,
+    runtime: Runtime,
+) -> None:
+    files = CorpusFiles(corpus)
+    synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance)
+    candidates = synthesis.run(scope, systems, Models(runtime), seed)
+    folder = files.root / "synthesis"
+    write_lines(folder / "candidates.jsonl", candidates)
+    write_lines(folder / "questions.jsonl", (candidate.as_question() for candidate in surviving(candidates)))
+    retry_if_passing(folder / "questions.jsonl", (kind for candidate in candidates for kind in candidate.failures))
+
+
+if __name__ == "__main__":
+    run(main)
