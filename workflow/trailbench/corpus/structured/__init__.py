@@ -1,0 +1,1 @@
+"""Tables on a PDF's pages, found from where their words stand."""
