@@ -4,7 +4,7 @@ import re
 
 from trailbench.corpus.structured.lines import Line
 
-MOST_LINES, LONGEST_TITLE = 4, 240
+LONGEST_TITLE = 240
 _SCALES = r"thousands|millions|billions|milhares|milhões|bilhões|miles|millones|milliers|milliards|tausend|millionen"
 _SCALE = re.compile(
     rf"(?:\b(?:in|em|en) (?:[A-Z]{{0,3}}[$€£] ?)?(?:{_SCALES}|million|billion)\b(?: (?:of|de) (?!shares)[\w.]+(?: dollars)?)?"
@@ -13,7 +13,7 @@ _SCALE = re.compile(
 )
 _BRACKETS = re.compile(r"\([^()]*\)?")
 _EXCEPT = re.compile(r"\b(?:except|exceto|excepto|sauf|außer|unless)\b(.*)", re.IGNORECASE)
-_RATE = re.compile(r"\b(?:per|por|par|je|EPS|ratio|rate)\b", re.IGNORECASE)
+_RATE = re.compile(r"\b(?:per|por ação|EPS|ratio)\b|\brates?$", re.IGNORECASE)
 _CAPTION = re.compile(r"(?:Tab(?:le|ela|la|elle|leau)|Quadro) [A-Z]?[\dIVX]+", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{3}\.) (?=[A-Z])")
 
@@ -39,20 +39,24 @@ def find_units(texts: list[str]) -> str:
 
 def units_of_row(units: str, label: str) -> str:
     """The scale alone, unless the row could be an exception to it."""
-    scales, exception = _SCALE.findall(units), _EXCEPT.search(units)
-    if not scales or states_units(label):
+    scale, exception = _SCALE.search(units), _EXCEPT.search(units)
+    if not scale or states_units(label):
         return ""
-    stems = [word[:5].lower() for word in re.findall(r"\w{4,}", exception[1])] if exception else []
-    if len(re.findall(_SCALES, units, re.IGNORECASE)) > 1 or any(stem in label.lower() for stem in stems):
+    if len(re.findall(_SCALES, units, re.IGNORECASE)) > 1:
         return units
-    if _RATE.search(label):
-        return units if exception else ""
-    return str(scales[0][0].lower() + scales[0][1:] if scales[0][:2].istitle() and scales[0][1] != "$" else scales[0])
+    short = re.sub(r"^\w\w ", lambda word: word[0].lower(), scale[0])
+    if exception and (_RATE.search(label) or _stems(exception[1]) & _stems(label)):
+        return short + units[scale.end() :]
+    return "" if _RATE.search(label) else short
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"\w{4,}", text.lower())}
 
 
 def find_title(above: list[Line], after: list[Line]) -> str:
     """A numbered caption on either side, or else the headings or the sentence just above. `above` is nearest first."""
-    texts = [text_of(line) for line in above[:MOST_LINES]]
+    texts = [text_of(line) for line in above]
     for count, text in enumerate(texts, 1):
         if _CAPTION.match(text):
             return " ".join(reversed(texts[:count]))[:LONGEST_TITLE]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from trailbench.corpus.structured.lines import Line, is_figure, is_row
-from trailbench.corpus.structured.words import Span
+from trailbench.corpus.structured.sheet import Span
 
 MOST_LINES_BETWEEN_ROWS = 8
 
@@ -34,6 +34,9 @@ class Grid:
     left: float
     height: float
     """Of a line."""
+
+    def level(self, row: int) -> float:
+        return next(iter(self.rows[row].cells.values())).middle
 
 
 def find_grids(lines: list[Line]) -> Iterator[Grid]:
@@ -89,10 +92,10 @@ def _grid(lines: list[Line], run: list[int]) -> Grid | None:
     if not columns:
         return None
     rest = [[span for span in lines[index][1:] if span.left > columns[0].right] for index in run]
-    columns = _columns(rest, columns)
+    columns = _merged(_columns(rest, columns), [lines[index] for index in run])
     rows = [row for index in run if (row := _row(index, lines[index], columns))]
     cells = [cell for row in rows for cell in row.cells.values()]
-    if len(rows) < 0.7 * len(run) or sum(map(is_figure, cells)) < 0.6 * len(cells):
+    if not rows or len(rows) < 0.7 * len(run) or sum(map(is_figure, cells)) < 0.6 * len(cells):
         return None
     height = sorted(cell.height for cell in cells)[len(cells) // 2]
     return Grid(columns, rows, min(lines[index][0].left for index in run), height)
@@ -104,20 +107,26 @@ def _columns(rows: list[list[Span]], known: list[Column]) -> list[Column]:
     for row in sorted(rows, key=len, reverse=True):
         for span in row:
             met = [column for column in columns if column.meets(span)]
-            if not met:
+            if not met and span.right - span.left > 0.5:
                 columns.append(Column(span.left, span.right))
             elif len(met) == 1 and met[0] not in known:
                 met[0].left, met[0].right = min(met[0].left, span.left), max(met[0].right, span.right)
-    columns.sort(key=lambda column: column.left)
-    # A dash may be centred where figures are flush right.
-    for before, after in list(pairwise(columns)):
+    return sorted(columns, key=lambda column: column.left)
+
+
+def _merged(columns: list[Column], rows: list[Line]) -> list[Column]:
+    """Neighbours that no row uses together are one column, in which a dash or an indented figure is set apart."""
+    merged = columns[:1]
+    for after in columns[1:]:
+        before = merged[-1]
         inside = [[span for row in rows for span in row if column.meets(span)] for column in (before, after)]
-        dashes = all(span.text in "-–—" for span in inside[0])
-        shared = any(any(map(before.meets, row)) and any(map(after.meets, row)) for row in rows)
-        if not known and dashes and not shared and after.left - before.right < 2 * inside[0][0].height:
-            after.left = before.left
-            columns.remove(before)
-    return columns
+        dashes = any(all(span.text in "-–—" for span in spans) for spans in inside)
+        close = after.left - before.right < (2.5 if dashes else 0.6) * inside[1][0].height
+        if close and not any(any(map(before.meets, row)) and any(map(after.meets, row)) for row in rows):
+            before.right = max(before.right, after.right)
+        else:
+            merged.append(after)
+    return merged
 
 
 def _row(index: int, line: Line, columns: list[Column]) -> Row | None:

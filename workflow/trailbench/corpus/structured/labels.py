@@ -8,7 +8,7 @@ from trailbench.corpus.structured.captions import states_units, text_of
 from trailbench.corpus.structured.grid import Grid, Row
 from trailbench.corpus.structured.lines import YEAR, Line
 
-_UNFINISHED = re.compile(r"(?:[,;&/–—-]|\b(?:and|or|of|to|for|from|in|on|by|at|the|with|e|de|d[ao]s?))$")
+_UNFINISHED = re.compile(r"(?:[,;&/–—-]|\b(?:(?i:and|or|of|to|for|from|in|on|by|at|the|with|de|d[ao]s?)|e))$")
 _TOTAL = re.compile(r"(?:sub)?total\b", re.IGNORECASE)
 
 
@@ -46,12 +46,13 @@ def label_rows(grid: Grid, lines: list[Line], first: int) -> list[Labelled]:
             if not (states_units(text := text_of(heading)) and text.startswith("(")):
                 _open(headings, _Heading(text.rstrip(": "), heading[0].left))
         label = text_of(own)
+        depth = len(headings)
         if own:
             _close(headings, own[0].left)
         indented = bool(headings and headings[-1].indents)
         start = (own or lines[row.line])[0].start
         labelled.append(Labelled(row, label, [h.text for h in headings], indented, start, lines[row.line][-1].end))
-        if headings and _TOTAL.match(label) and not indented and not YEAR.search(headings[-1].text):
+        if headings and _TOTAL.match(label) and len(headings) == depth and not YEAR.search(headings[-1].text):
             headings.pop()
         first = row.line + 1
     return labelled
@@ -63,7 +64,7 @@ def full_labels(rows: list[Labelled]) -> list[str]:
     paired = Counter((row.label, *row.headings[-1:]) for row in rows)
     labels = []
     for row in rows:
-        short = len(row.label.split()) <= (2 if row.indented else 1)
+        short = len(row.label.split()) <= (2 if row.indented and not _TOTAL.match(row.label) else 1)
         count = len(row.headings) if paired[row.label, *row.headings[-1:]] > 1 else short or alone[row.label] > 1
         kept = [
             heading
@@ -91,11 +92,12 @@ def _paragraphs(lines: list[Line], row: Row, grid: Grid, capitals: bool) -> list
 
 def _wraps(above: Line, line: Line, grid: Grid, capitals: bool) -> bool:
     last, following = above[-1], line[0]
-    if following.middle - last.middle > 1.6 * grid.height or last.right > grid.columns[0].right:
+    step = (following.middle - last.middle) / grid.height
+    if step > 2.2 or last.right > grid.columns[0].right or following.left > last.right:
         return False
     if capitals and following.text[0].islower():
         return True
-    if last.text.endswith(":"):
+    if step > 1.6 or last.text.endswith(":"):
         return False
     word = (following.right - following.left) * len(following.text.split()[0]) / len(following.text)
     full = last.right + word > grid.columns[0].left - 2 * grid.height and following.left > above[0].left - 1

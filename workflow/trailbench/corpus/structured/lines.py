@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from trailbench.corpus.structured.words import Span
+from trailbench.corpus.structured.sheet import Span
 
 Line = list[Span]
 
