@@ -7,7 +7,8 @@ from trailbench.corpus.structured.lines import Line
 LONGEST_TITLE = 240
 _SCALES = r"thousands|millions|billions|milhares|milhões|bilhões|miles|millones|milliers|milliards|tausend|millionen"
 _SCALE = re.compile(
-    rf"(?:\b(?:in|em|en) (?:[A-Z]{{0,3}}[$€£] ?)?(?:{_SCALES}|million|billion)\b(?: (?:of|de) (?!shares)[\w.]+(?: dollars)?)?"
+    rf"(?:\b(?:in|em|en) (?:[A-Z]{{0,3}}[$€£] ?)?(?:{_SCALES}|million|billion)\b"
+    r"(?: (?:of|de) (?!shares)[\w.]+(?: dollars)?)?"
     rf"|(?<=\()(?:{_SCALES})\b|[A-Z]{{0,2}}[$€£] ?(?:{_SCALES}|million|billion|mil|m|bn|['’]?000s?)\b)",
     re.IGNORECASE,
 )
@@ -54,12 +55,16 @@ def _stems(text: str) -> set[str]:
     return {word.removesuffix("s") for word in re.findall(r"\w{4,}", text.lower())}
 
 
-def find_title(above: list[Line], after: list[Line]) -> str:
-    """A numbered caption on either side, or else the headings or the sentence just above. `above` is nearest first."""
+def find_title(above: list[Line], after: list[Line], centre: float) -> str:
+    """A numbered caption, or else the headings or the sentence just above. `above` is nearest first.
+
+    Of two captions, the one nearer to the table's `centre` is its own.
+    """
     texts = [text_of(line) for line in above]
-    for count, text in enumerate(texts, 1):
-        if _CAPTION.match(text):
-            return " ".join(reversed(texts[:count]))[:LONGEST_TITLE]
-    if after and _CAPTION.match(text := text_of(after[0])):
+    count = next((count for count, text in enumerate(texts, 1) if _CAPTION.match(text)), 0)
+    nearer = after and (not count or abs(after[0][0].middle - centre) < centre - above[0][0].middle)
+    if nearer and _CAPTION.match(text := text_of(after[0])):
         return text
+    if count:
+        return " ".join(reversed(texts[:count]))[:LONGEST_TITLE]
     return _SENTENCE_END.split(" ".join(reversed(texts)))[-1][-LONGEST_TITLE:]

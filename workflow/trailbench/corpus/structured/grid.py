@@ -95,7 +95,7 @@ def _grid(lines: list[Line], run: list[int]) -> Grid | None:
     columns = _merged(_columns(rest, columns), [lines[index] for index in run])
     rows = [row for index in run if (row := _row(index, lines[index], columns))]
     cells = [cell for row in rows for cell in row.cells.values()]
-    if not rows or len(rows) < 0.7 * len(run) or sum(map(is_figure, cells)) < 0.6 * len(cells):
+    if not rows or len(rows) < 0.7 * len(run) or sum(map(is_figure, cells)) < 0.5 * len(cells):
         return None
     height = sorted(cell.height for cell in cells)[len(cells) // 2]
     return Grid(columns, rows, min(lines[index][0].left for index in run), height)
@@ -122,7 +122,8 @@ def _merged(columns: list[Column], rows: list[Line]) -> list[Column]:
         inside = [[span for row in rows for span in row if column.meets(span)] for column in (before, after)]
         dashes = any(all(span.text in "-–—" for span in spans) for spans in inside)
         close = after.left - before.right < (2.5 if dashes else 0.6) * inside[1][0].height
-        if close and not any(any(map(before.meets, row)) and any(map(after.meets, row)) for row in rows):
+        both = Column(before.left, after.right)
+        if close and all(sum(map(both.meets, row)) < 2 for row in rows):
             before.right = max(before.right, after.right)
         else:
             merged.append(after)

@@ -12,7 +12,7 @@ from trailbench.corpus.structured.spanning import Naming
 MOST_LEVELS, MOST_HEADINGS, LONGEST_NAME = 8, 6, 150
 _ASIDE = re.compile(r"\((un|não )audit\w+\)|[-_=]+", re.IGNORECASE)
 _SENTENCE = re.compile(r"\b[a-z]{5,}[.:]$")
-_AMOUNT = re.compile(r"\d[,.](?!000)\d{3}\b")
+_AMOUNT = re.compile(r"\d[,.](?!000)\d{3}\b|(?:^| )[$(]+\d+[.,]\d+\)?(?: |$)")
 _LETTER = re.compile(r"[^\W\d]|[%$€£#]")
 
 

@@ -41,7 +41,7 @@ def label_rows(grid: Grid, lines: list[Line], first: int) -> list[Labelled]:
         if labelled and above and capitals and above[0][0].text[0].islower() and first > labelled[-1].row.line:
             tail = above.pop(0)
             labelled[-1].label += " " + text_of(tail)
-            labelled[-1].end = tail[-1].end
+            labelled[-1].end = max(span.end for span in tail)
         for heading in above:
             if not (states_units(text := text_of(heading)) and text.startswith("(")):
                 _open(headings, _Heading(text.rstrip(": "), heading[0].left))
@@ -50,8 +50,8 @@ def label_rows(grid: Grid, lines: list[Line], first: int) -> list[Labelled]:
         if own:
             _close(headings, own[0].left)
         indented = bool(headings and headings[-1].indents)
-        start = (own or lines[row.line])[0].start
-        labelled.append(Labelled(row, label, [h.text for h in headings], indented, start, lines[row.line][-1].end))
+        start, end = min(span.start for span in own + lines[row.line]), max(span.end for span in lines[row.line])
+        labelled.append(Labelled(row, label, [heading.text for heading in headings], indented, start, end))
         if headings and _TOTAL.match(label) and len(headings) == depth and not YEAR.search(headings[-1].text):
             headings.pop()
         first = row.line + 1

@@ -1,6 +1,7 @@
 """Words gathered into lines, and parted into phrases wherever a column could end."""
 
 import re
+from bisect import insort
 from itertools import pairwise
 
 from trailbench.corpus.structured.sheet import Span
@@ -16,6 +17,7 @@ _FIGURE = re.compile(rf"{_NUMBER}{_UNIT}(?:(?:[-–±/~]|to){_NUMBER}{_UNIT})?{_
 _NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]{{1,3}}|[nN][/.]?[aAmM]\.?|\*+|#) ?%?")
 _OPENS = re.compile(rf"\(?{_CURRENCY}\(?|\(")
 _CLOSES = re.compile(r"[)%]+")
+_CLOSES_AFTER = re.compile(rf"[)%]+|{_CURRENCY}")  # for a line whose currency signs follow their figures
 _YEAR_ALONE = re.compile(rf"({YEAR.pattern})[A-Z]?(?: ?\(?\w\)?|[ *†]+)*")
 # In heights of a line, of which a space is about a quarter.
 _COLUMN_GAP, _FIGURE_GAP = 0.55, 0.36
@@ -42,8 +44,10 @@ def gather(words: list[Span]) -> list[Line]:
     level = None
     for word in words:
         tall = max(word.height, level.height) if level else 0
-        if level and abs(word.middle - level.middle) < 0.45 * tall and word.left > lines[-1][-1].left - 1:
-            lines[-1].append(word)
+        # Spreadsheets draw a currency sign after its figure, and some figures after their neighbours.
+        follows = level and (word.left > lines[-1][-1].left - 1 or not any(map(str.isalpha, word.text)))
+        if level and follows and abs(word.middle - level.middle) < 0.45 * tall:
+            insort(lines[-1], word, key=lambda word: word.left)
             level = word if word.height >= 0.9 * level.height else level
         else:
             lines.append([word])
@@ -53,13 +57,16 @@ def gather(words: list[Span]) -> list[Line]:
 
 def _phrases(words: list[Span]) -> Line:
     phrases = [words[0]]
-    for word in words[1:]:
+    closes = _CLOSES_AFTER if re.fullmatch(_CURRENCY, words[-1].text) else _CLOSES
+    for before, word in pairwise(words):
         last = phrases[-1]
         gap = (word.left - last.right) / max(last.height, word.height)
-        if _OPENS.fullmatch(last.text) and (is_figure(word) or word.text == "("):
+        if (_OPENS.fullmatch(last.text) and (is_figure(word) or word.text == "(")) or (
+            closes.fullmatch(word.text) and gap < 1.5 and is_figure(last)
+        ):
             phrases[-1] = last.joined(word, "")
-        elif _CLOSES.fullmatch(word.text) and gap < 1.5 and is_figure(last):
-            phrases[-1] = last.joined(word, "")
+        elif gap > _FIGURE_GAP and _typed_space(before, word):
+            phrases[-1] = last.joined(word)
         elif word.height < 0.8 * last.height and gap < 1 and len(word.text) < 8:
             # The mark of a footnote must not read as more digits, or as a cell.
             mark = word.text.isdigit() and is_figure(last)
@@ -70,6 +77,12 @@ def _phrases(words: list[Span]) -> Line:
         else:
             phrases[-1] = last.joined(word)
     return phrases
+
+
+def _typed_space(before: Span, word: Span) -> bool:
+    """In a font of fixed width, as of program code, one space is as wide as the gap between two columns."""
+    gap = word.left - before.right
+    return all(abs((span.right - span.left) / len(span.text) - gap) < 0.03 * gap for span in (before, word))
 
 
 def _parts_figures(last: Span, word: Span, gap: float, in_columns: bool) -> bool:

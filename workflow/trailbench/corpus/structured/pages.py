@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 import pypdfium2
 
 from trailbench.corpus.structured.captions import find_title, find_units, states_units, text_of, units_of_row
-from trailbench.corpus.structured.grid import Grid, find_grids
+from trailbench.corpus.structured.grid import Grid, Row, find_grids
 from trailbench.corpus.structured.headers import Header, levels_above, read_header, sure_names
 from trailbench.corpus.structured.labels import Labelled, full_labels, label_rows
-from trailbench.corpus.structured.lines import YEAR, Line, gather
+from trailbench.corpus.structured.lines import YEAR, Line, gather, is_figure
 from trailbench.corpus.structured.sheet import Sheet
-from trailbench.corpus.tabular import _distinct
 from trailbench.records.documents import PageTable
 
 # Two figures side by side, or one that ends a line.
@@ -59,13 +58,21 @@ def _tables(sheet: Sheet, lines: list[Line], unfinished: _Found | None) -> list[
         levels = levels_above(grid, lines, grids)
         header = read_header(grid, levels, sheet)
         names = sure_names(grid, header.names)
-        # One line of figures may be anything, unless it stands under years.
-        if names and (len(grid.rows) > 1 or (len(names) > 1 and any(map(YEAR.search, names)))):
+        if names and (len(grid.rows) > 1 or _stands_alone(grid.rows[0], names)):
             found.append(_headed(grid, replace(header, names=names), levels, lines, floor))
         elif unfinished and not floor and not any(header.names) and _continues(unfinished.grid, grid, lines):
             found.append(replace(unfinished, grid=grid, rows=label_rows(grid, lines, grid.rows[0].line)))
         floor = grid.rows[-1].line + 1
     return found
+
+
+def _stands_alone(row: Row, names: list[str]) -> bool:
+    """One line with gaps in it may be prose, unless it is all figures and stands under years."""
+    return (
+        len(names) > 1
+        and all(map(is_figure, row.cells.values()))
+        and 2 * len(list(filter(YEAR.search, names))) > len(names)
+    )
 
 
 def _headed(grid: Grid, header: Header, levels: list[Line], lines: list[Line], floor: int) -> _Found:
@@ -76,7 +83,7 @@ def _headed(grid: Grid, header: Header, levels: list[Line], lines: list[Line], f
     while first > floor and lower < lines[first - 1][0].middle < grid.level(0) + 3 * grid.height:
         first -= 1
     above = [level for level in levels if level[0].middle < upper][:TITLE_LINES]
-    title = find_title(above, lines[grid.rows[-1].line + 1 :])
+    title = find_title(above, lines[grid.rows[-1].line + 1 :], (upper + grid.level(-1) + 0.4 * grid.height) / 2)
     near = [header.stub, *(span.text for span in header.spans), *map(text_of, [*lines[first:top], *above]), title]
     units = "" if any(map(states_units, header.names)) else find_units(near)
     date = header.stub if YEAR.search(header.stub) else ""
@@ -121,4 +128,7 @@ def _record(table: _Found, page: int) -> PageTable:
     title = " ".join(filter(None, [table.title, table.date]))
     if table.units not in title:
         title = f"{title} ({table.units})".strip()
-    return PageTable(_distinct(["label", *table.names]), rows, page, title)
+    first = "label"
+    while first in map(str.lower, table.names):
+        first = f"row {first}"
+    return PageTable([first, *table.names], rows, page, title)

@@ -35,9 +35,8 @@ class Span:
 
     def joined(self, other: "Span", space: str = " ") -> "Span":
         tall = self if self.height >= other.height else other
-        return Span(
-            self.text + space + other.text, self.left, other.right, tall.middle, tall.height, self.start, other.end
-        )
+        start, end = min(self.start, other.start), max(self.end, other.end)
+        return Span(self.text + space + other.text, self.left, other.right, tall.middle, tall.height, start, end)
 
 
 @dataclass(slots=True)

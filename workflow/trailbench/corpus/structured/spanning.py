@@ -73,7 +73,7 @@ class Naming:
         return run if follows or (centred and len(run) > 1 and not YEAR.search(span.text)) else None
 
     def _repeats(self, level: Line, under: list[range]) -> list[range]:
-        """A run of columns for each phrase, if the same names come as often: 2022 and 2021 under each of two periods."""
+        """A run of columns for each phrase, if the same names come as often: two years under each of two periods."""
         names, times = self.names, len(level)
         twins = [number for number, name in enumerate(names) if name and names.count(name) > 1]
         if times < 2 or len(twins) < 2 * times or len(twins) % times:
@@ -81,7 +81,7 @@ class Naming:
         size = len(twins) // times
         groups = [range(twins[start], twins[start + size - 1] + 1) for start in range(0, len(twins), size)]
         pattern, *others = {tuple(names[number] for number in group) for group in groups}
-        tells_apart = len({span.text for span in level}) == times or any(map(YEAR.search, pattern))
+        tells_apart = len({span.text for span in level}) == times or 2 * len(list(filter(YEAR.search, pattern))) > size
         inside = all(set(own) <= set(group) for own, group in zip(under, groups, strict=True))
         return groups if not others and len(set(pattern)) == size and tells_apart and inside else []
 
