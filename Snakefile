@@ -15,6 +15,8 @@ include: "rules/pageindex.smk"
 include: "rules/answers.smk"
 include: "rules/judging.smk"
 include: "rules/trails.smk"
+include: "rules/calibration.smk"
+include: "rules/synthesis.smk"
 include: "rules/report.smk"
 
 
@@ -55,3 +57,15 @@ rule trails:
     """The convergence experiment, for the forest systems listed."""
     input:
         rules.tabulate_trails.output,
+
+
+rule calibration:
+    """The rules and the judge, against people's labels."""
+    input:
+        rules.tabulate_calibration.output,
+
+
+rule synthesize:
+    """Verified synthetic questions."""
+    input:
+        rules.tabulate_synthesis.output,

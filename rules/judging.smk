@@ -15,6 +15,7 @@ rule judge_answers:
             system=w.system,
             model=models.judge,
             tolerance=settings.tolerance,
+            language=plan.corpora[w.corpus].language,
             runtime=plan.runtime_for([models.judge]),
         ),
         code=fingerprint("judge_answers"),

@@ -5,7 +5,7 @@ rule build_tables:
         plan.each("retrieval", plan.retrievers),
         plan.indexes(),
         plan.forest_reports(),
-        [experiment_figures(name) for name in settings.experiments],
+        [experiment_figures(name) for name in experiments.included],
         [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
     output:
         csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],
@@ -13,8 +13,9 @@ rule build_tables:
     priority: Priority.REPORTING
     params:
         job=lambda w: arguments(
-            settings=settings, roles=list(plan.roles()), experiments=settings.experiments, criteria=plan.criteria
+            settings=settings, roles=list(plan.roles()), experiments=experiments.included, criteria=plan.criteria
         ),
+        content=experiments.reviews_digest,
         code=fingerprint("build_tables"),
     shell:
         RUN

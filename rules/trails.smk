@@ -1,25 +1,25 @@
 rule walk_trails:
     input:
         lambda w: plan.search_inputs(w.corpus, w.system),
-        lambda w: [scheduling.backend_inputs(settings, role) for role in plan.trail_models(w.system)],
+        lambda w: [scheduling.backend_inputs(settings, role) for role in experiments.trail_roles(w.system)],
         questions=rules.prepare_questions.output.questions,
     output:
         CORPUS.trails("{system}"),
     priority: Priority.EXPERIMENTING
-    threads: lambda w: workflow.cores if plan.trail_models(w.system) or plan.search_models(w.system) else 1
+    threads: lambda w: workflow.cores if experiments.trail_models(w.system) else 1
     resources:
-        gpu=lambda w: scheduling.gpu([*plan.trail_models(w.system).values(), *plan.search_models(w.system)]),
+        gpu=lambda w: scheduling.gpu(experiments.trail_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
             system=w.system,
             settings=plan.search_settings(w.system),
             trails=settings.trails,
-            models=plan.trail_models(w.system),
+            models=experiments.trail_roles(w.system),
             tolerance=settings.tolerance,
-            sample=(settings.trails.sample or settings.sample) if plan.trail_models(w.system) else None,
+            sample=(settings.trails.sample or settings.sample) if experiments.trail_roles(w.system) else None,
             seed=settings.seed,
-            runtime=plan.runtime_for([*plan.trail_models(w.system).values(), *plan.search_models(w.system)]),
+            runtime=plan.runtime_for(experiments.trail_models(w.system)),
         ),
         code=fingerprint("walk_trails"),
         retry=lambda w: retry_token(CorpusFiles(w.corpus).trails(w.system)),
@@ -29,7 +29,7 @@ rule walk_trails:
 
 rule tabulate_trails:
     input:
-        lambda w: plan.trails(),
+        lambda w: experiments.trails(),
         [CorpusFiles(corpus).questions for corpus in plan.corpora],
     output:
         [TABLES / f"{name}.csv" for name in EXPERIMENT_TABLES["trails"]],

@@ -18,9 +18,9 @@ from trailbench.analysis.trails import add_hunts
 from trailbench.cli.main import app
 from trailbench.cli.serve import mcp_server
 from trailbench.config.criteria import read_criteria
+from trailbench.config.experiments import TrailSettings
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel
-from trailbench.config.trails import TrailSettings
 from trailbench.experiments.trails import subjects
 from trailbench.experiments.trails.lanes import Lane
 from trailbench.experiments.trails.passes import hops_to_evidence, run_passes

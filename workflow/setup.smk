@@ -16,6 +16,7 @@ from trailbench.layout import (
 )
 from trailbench.models.environments import environment_marker
 from trailbench.pipeline import lifecycle, scheduling
+from trailbench.pipeline.experiments import Experiments
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
@@ -26,6 +27,7 @@ from trailbench.systems.kit.registry import system_module
 
 try:
     plan = Plan.of(config)
+    experiments = Experiments(plan)
 except TrailbenchError as error:
     sys.exit(f"trailbench: {error}")
 

@@ -2,6 +2,7 @@
 
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.judging.judge import judge
+from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
 from trailbench.models.concurrency import in_flight
 from trailbench.models.pool import Models
@@ -12,12 +13,12 @@ from trailbench.records.gold import Question
 from trailbench.storage import read_lines, write_lines
 
 
-def main(corpus: str, system: str, model: ChatModel, tolerance: float, runtime: Runtime) -> None:
+def main(corpus: str, system: str, model: ChatModel, tolerance: float, language: Language, runtime: Runtime) -> None:
     files, chat = CorpusFiles(corpus), Models(runtime).chat("judge", model)
     questions = {question.id: question for question in read_lines(files.questions, Question)}
     judgments = in_flight(
         read_lines(files.answers(system), Answer),
-        lambda answer: judge(questions[answer.id], answer, chat, tolerance),
+        lambda answer: judge(questions[answer.id], answer, chat, tolerance, language),
         chat.slots,
         f"{corpus}: judging {system}",
     )

@@ -1,11 +1,11 @@
-"""Writes verified questions for a corpus, and the record of every attempt."""
+"""Attempts questions for a corpus, and records how each attempt fared."""
 
 from trailbench.config.corpora import Scope
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import SystemSettings
 from trailbench.corpus.library import Library
-from trailbench.experiments.synthesis.rounds import Synthesis, surviving
+from trailbench.experiments.synthesis.rounds import Synthesis
 from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
@@ -30,10 +30,8 @@ def main(
     files = CorpusFiles(corpus)
     synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance)
     candidates = synthesis.run(scope, systems, Models(runtime), seed)
-    folder = files.root / "synthesis"
-    write_lines(folder / "candidates.jsonl", candidates)
-    write_lines(folder / "questions.jsonl", (candidate.as_question() for candidate in surviving(candidates)))
-    retry_if_passing(folder / "questions.jsonl", (kind for candidate in candidates for kind in candidate.failures))
+    write_lines(files.candidates, candidates)
+    retry_if_passing(files.candidates, (kind for candidate in candidates for kind in candidate.failures))
 
 
 if __name__ == "__main__":

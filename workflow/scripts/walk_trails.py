@@ -1,8 +1,8 @@
 """Runs the trail experiment for one system."""
 
+from trailbench.config.experiments import TrailSettings
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.config.trails import TrailSettings
 from trailbench.corpus.library import Library
 from trailbench.experiments.trails import subjects
 from trailbench.experiments.trails.passes import load_asked, run_passes

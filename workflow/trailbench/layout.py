@@ -85,6 +85,14 @@ class CorpusFiles:
         return self.root / "locate.jsonl"
 
     @property
+    def candidates(self) -> Path:
+        return self.root / "synthesis" / "candidates.jsonl"
+
+    @property
+    def synthetic_questions(self) -> Path:
+        return self.root / "synthesis" / "questions.jsonl"
+
+    @property
     def learned(self) -> Path:
         """What `trailbench serve` has learned. It outlives results/, and no run reads it."""
         return Path("trails") / f"{self.corpus}.jsonl"
@@ -100,6 +108,9 @@ class CorpusFiles:
 
     def tree(self, document: str) -> Path:
         return Path(f"{RESULTS}/{self.corpus}/trees/{document}.json")
+
+    def calibration(self, grader: str) -> Path:
+        return self.root / "calibration" / f"{grader}.jsonl"
 
     def trails(self, system: str) -> Path:
         return self.root / "trails" / f"{system}.jsonl"

@@ -1,6 +1,7 @@
 """Intervals and tests. All are two-sided, at 95%."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from statistics import NormalDist
 
@@ -19,6 +20,21 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
     centre = successes + _Z**2 / 2
     reach = _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4)
     return max(0.0, (centre - reach) / (trials + _Z**2)), min(1.0, (centre + reach) / (trials + _Z**2))
+
+
+def newcombe(first: int, first_trials: int, second: int, second_trials: int) -> tuple[float, float]:
+    """Newcombe's (1998) score interval for the first of two independent proportions less the second."""
+    a, b = first / first_trials, second / second_trials
+    (a_low, a_high), (b_low, b_high) = wilson(first, first_trials), wilson(second, second_trials)
+    return a - b - math.hypot(a - a_low, b_high - b), a - b + math.hypot(a_high - a, b - b_low)
+
+
+def kappa(pairs: Sequence[tuple[Hashable, Hashable]]) -> float | None:
+    """Cohen's (1960) agreement beyond chance. None where chance alone would give full agreement."""
+    firsts, seconds = Counter(first for first, _ in pairs), Counter(second for _, second in pairs)
+    chance = sum(count * seconds[label] for label, count in firsts.items())
+    agreed = sum(first == second for first, second in pairs) * len(pairs)
+    return (agreed - chance) / (len(pairs) ** 2 - chance) if chance < len(pairs) ** 2 else None
 
 
 def mcnemar(only_first: int, only_second: int) -> float:

@@ -84,7 +84,15 @@ def _reading(run: CorpusRun, system: str, readings: list[tuple[Question, list[Pa
         all_rate=share(every, len(readings))[0],
         pages_read=mean(len(read) for _, read, _ in readings),
         tokens_read=mean(tokens for *_, tokens in readings),
+        right_document=sum(
+            any(_is_of_gold_document(page, question) for page in read) for question, read, _ in readings
+        ),
+        right_document_first=sum(_is_of_gold_document(read[0], question) for question, read, _ in readings if read),
     )
+
+
+def _is_of_gold_document(page: Page, question: Question) -> bool:
+    return any(gold.document == page.document for gold in question.evidence or [])
 
 
 def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
@@ -99,6 +107,7 @@ def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
             graded=each.question.answer is not None and each.answer.status not in NOT_ATTEMPTED,
             hops=hops_of(each.question),
             tokens=each.tokens,
+            by=each.judgment.by,
         )
         for each in run.outcomes[system]
     ]

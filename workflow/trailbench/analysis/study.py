@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
+from trailbench.errors import TrailbenchError
+from trailbench.judging.reviews import read_reviews
 from trailbench.layout import CorpusFiles
 from trailbench.models.prices import cost
 from trailbench.records.answers import Answer, Retrieval
@@ -47,6 +49,7 @@ class CorpusRun:
         systems = {system: load_system(system) for system in settings.systems}
         self.name = name
         self.settings = settings
+        self.corpus = settings.corpora[name]
         self.manifest = read_json(files.manifest, Manifest)
         self.questions = {question.id: question for question in read_lines(files.questions, Question)}
         self.controls = {name for name, system in systems.items() if isinstance(system, Control)}
@@ -63,7 +66,7 @@ class CorpusRun:
             for name, system in systems.items()
             if isinstance(system, Retriever)
         }
-        asked = {system: self._outcomes(files, system) for system in systems}
+        asked = {system: read_outcomes(files, system) for system in systems}
         self.unaffordable = sorted({each.question.id for every in asked.values() for each in every if _unpaid(each)})
         left_out = set(self.unaffordable)
         self.outcomes = {
@@ -89,10 +92,14 @@ class CorpusRun:
         models, rate = self.settings.models, self.settings.machine_usd_per_hour
         return total(cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items())
 
-    def _outcomes(self, files: CorpusFiles, system: str) -> list[Outcome]:
-        judgments = {judgment.id: judgment for judgment in read_lines(files.judgments(system), Judgment)}
-        answers = read_lines(files.answers(system), Answer)
-        return [Outcome(self.questions[answer.id], answer, judgments[answer.id]) for answer in answers]
+
+def read_outcomes(files: CorpusFiles, system: str) -> list[Outcome]:
+    questions = {question.id: question for question in read_lines(files.questions, Question)}
+    judgments = {judgment.id: judgment for judgment in read_lines(files.judgments(system), Judgment)}
+    answers = read_lines(files.answers(system), Answer)
+    if not {answer.id for answer in answers} <= questions.keys() & judgments.keys():
+        raise TrailbenchError(f"The results in {files.root} are from a run that has not finished. Run the workflow.")
+    return [Outcome(questions[answer.id], answer, judgments[answer.id]) for answer in answers]
 
 
 def total(amounts: Iterable[float | None]) -> float | None:
@@ -109,6 +116,7 @@ class Study:
     def __init__(self, settings: Settings, roles: list[str]) -> None:
         self.settings = settings
         self.runs = [CorpusRun(name, settings) for name in settings.evaluate]
+        self.reviews = read_reviews(settings.reviews)
         self.usage = dict.fromkeys(roles, Usage())
         """What each role used over the whole run."""
         for run in self.runs:

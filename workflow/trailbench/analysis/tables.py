@@ -3,8 +3,14 @@
 from trailbench.analysis import comparisons, expense, quality
 from trailbench.analysis.failures import corpus_failures, model_failures
 from trailbench.analysis.forests import add_forest, by_hops
+from trailbench.analysis.generalisation import add_generalisation
+from trailbench.analysis.reviews import add_reviews
 from trailbench.analysis.study import CorpusRun, Study
+from trailbench.analysis.texts import compare_texts
+from trailbench.analysis.tolerances import by_tolerance
 from trailbench.analysis.trees import routing, tree_quality
+from trailbench.analysis.unseen import check_unseen
+from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.layout import experiment_figures
 from trailbench.models.prices import runs_here, token_price
 from trailbench.records.tables import EXPERIMENT_TABLES, CorpusRow, ModelRow, Tables
@@ -14,7 +20,7 @@ from trailbench.storage import digest, read_json
 def build_tables(study: Study) -> Tables:
     tables = Tables(models=[_model(study, role) for role in study.usage])
     for run in study.runs:
-        tables.corpora.append(_corpus(run))
+        tables.corpora.append(_corpus(run, study.reviews))
         for system in run.outcomes:
             tables.accuracy.append(quality.accuracy(run, system))
             tables.evidence.append(quality.evidence(run, system))
@@ -34,6 +40,11 @@ def build_tables(study: Study) -> Tables:
         tables.failures += [*corpus_failures(run, pairs), *tree_failures]
         tables.hops += by_hops(run)
         add_forest(run, tables)
+        tables.tolerances += by_tolerance(run) if run.corpus.format == "officeqa" else []
+        tables.failures += check_unseen(run) if run.corpus.role == "unseen" else []
+    add_reviews(study, tables)
+    add_generalisation(study, tables)
+    tables.texts += compare_texts(study)
     tables.failures += model_failures(study)
     return tables
 
@@ -44,8 +55,8 @@ def add_experiment(tables: Tables, name: str) -> None:
         getattr(tables, table).extend(getattr(found, table))
 
 
-def _corpus(run: CorpusRun) -> CorpusRow:
-    corpus, documents = run.settings.corpora[run.name], run.manifest.documents
+def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
+    corpus, documents = run.corpus, run.manifest.documents
     return CorpusRow(
         run.name,
         corpus.format,
@@ -55,6 +66,12 @@ def _corpus(run: CorpusRun) -> CorpusRow:
         questions=len(run.questions),
         compared=len(next(iter(run.outcomes.values()))),
         sha256=digest([[(listed.id, listed.sha256) for listed in documents], list(run.questions.values())]),
+        role=corpus.role,
+        language=corpus.language,
+        text=corpus.text,
+        model_labelled=sum(
+            each.labelled_by == "model" and subject_of(each) not in reviews for each in run.questions.values()
+        ),
     )
 
 

@@ -101,6 +101,18 @@ def check(
     raise typer.Exit(not passed)
 
 
+@app.command()
+def review(
+    configfile: ConfigFiles = None,
+    again: Annotated[bool, typer.Option("--again", help="Also show what has been reviewed already.")] = False,
+) -> None:
+    """Step through synthetic questions and verdicts, the doubtful ones first, with the system's name hidden."""
+    from trailbench.cli import review as reviewing
+
+    with _plainly():
+        reviewing.review(_settings(configfile), again)
+
+
 def _settings(files: list[Path] | None) -> "Settings":
     from trailbench.config.loading import load_settings, read_config
 

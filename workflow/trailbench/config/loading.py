@@ -25,8 +25,10 @@ def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     merged = read_config(PROJECT / "config" / "presets" / "base.yaml")
     for layer in (read_config(PROJECT / "config" / "presets" / f"{preset}.yaml"), *layers):
         merged = _lay_over(merged, layer)
+    if "experiments" not in (named := {key for layer in layers for key in layer}) and named & {"evaluate", "systems"}:
+        merged["experiments"] = []  # a preset's experiments go with its own corpora and systems
     try:
-        return Settings.model_validate({**merged, "preset": preset})
+        return Settings.model_validate({**_with_corpus_defaults(merged), "preset": preset})
     except ValidationError as error:
         raise TrailbenchError("\n  ".join(["The config is not valid.", *problems(error)])) from None
 
@@ -39,6 +41,25 @@ def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict | None):
         raise TrailbenchError(f"The config {path} must hold `key: value` lines.")
     return content or {}
+
+
+def _with_corpus_defaults(config: dict[str, Any]) -> dict[str, Any]:
+    """`language` and `text` may be given for all corpora at once, and `text: both` makes two corpora of one."""
+    shared, evaluate = {key: config.pop(key) for key in ("language", "text") if key in config}, config.get("evaluate")
+    if not (isinstance(config["corpora"], dict) and isinstance(evaluate, list)):
+        return config
+    corpora, evaluate = dict(config["corpora"]), list(evaluate)
+    for name, corpus in config["corpora"].items():
+        if isinstance(corpus, dict) and name in evaluate:
+            corpora[name] = corpus = shared | corpus
+            if corpus.get("text") == "both":
+                if (twin := f"{name}-structured") in corpora or corpus.get("questions") == "synthesize":
+                    raise TrailbenchError(
+                        f"corpora.{name}: `text: both` needs a question file, and the name {twin} free."
+                    )
+                corpora |= {name: corpus | {"text": "plain"}, twin: corpus | {"text": "structured"}}
+                evaluate.insert(evaluate.index(name) + 1, twin)
+    return config | {"corpora": corpora, "evaluate": evaluate}
 
 
 def _choose_preset(asked: str) -> str:

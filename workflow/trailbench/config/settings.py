@@ -1,17 +1,17 @@
 """All settings of a run. docs/configuration.md describes each key, and a test keeps the two in step."""
 
 import re
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from trailbench.config.corpora import Corpus, UserPath
+from trailbench.config.experiments import EXPERIMENTS, CalibrationSettings, TrailSettings
 from trailbench.config.roles import Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
+from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import AgentSettings, ChunkSettings, ForestSettings, SearchSettings, TreeSettings
-from trailbench.config.trails import TrailSettings
-
-EXPERIMENTS = ("trails", "calibration")
 
 
 class Settings(Strict):
@@ -30,6 +30,9 @@ class Settings(Strict):
     summaries: Literal["extractive", "model"] = "extractive"
     experiments: list[str] = Field(default_factory=list)
     trails: TrailSettings = TrailSettings()
+    calibration: CalibrationSettings = CalibrationSettings()
+    synthesis: SynthesisSettings = SynthesisSettings()
+    reviews: UserPath = Path("reviews.jsonl")
     criteria: UserPath | None = None
     tolerance: float = Field(default=0.01, ge=0, lt=1)
     timed_alone: NonNegativeInt = 3
@@ -51,7 +54,7 @@ class Settings(Strict):
         for name in self.evaluate:
             if name not in self.corpora:
                 raise ValueError(f"evaluate: no corpus is named `{name}`. {suggest(name, self.corpora)}")
-        for key, names in (("evaluate", self.evaluate), ("systems", self.systems)):
+        for key, names in (("evaluate", self.evaluate), ("systems", self.systems), ("experiments", self.experiments)):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
         for name in self.experiments:

@@ -1,9 +1,11 @@
-"""The model judge. It is given a question, a gold answer and an answer, and so cannot know whose answer it is."""
+"""Rules, and then a model. Each is given a question, a gold answer and an answer, and cannot know whose it is."""
 
 import json
 
 from trailbench.config.roles import ChatModel
 from trailbench.errors import Failure
+from trailbench.judging.rules.deciding import decide
+from trailbench.languages import Language
 from trailbench.models.backend import Message, prompt_tokens
 from trailbench.models.chat import Chat, worst_usage
 from trailbench.models.meter import Meter
@@ -15,19 +17,26 @@ from trailbench.resources import prompt
 
 SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
 HARNESS = "harness"
+RULES = "rules"
 # A generous size for a token of English, for setting money aside before an answer exists.
 BYTES_A_TOKEN = 5
 
 
-def judge(question: Question, answer: Answer, chat: Chat, tolerance: float) -> Judgment:
+def judge(question: Question, answer: Answer, chat: Chat, tolerance: float, language: Language = "english") -> Judgment:
     if question.answer is None:
         return Judgment(question.id, "unjudged", HARNESS, "the question has no gold answer")
     if answer.status != "ok":
         return Judgment(question.id, "unjudged", HARNESS, f"the system gave no answer: {answer.status}")
     if not answer.answer:
         return Judgment(question.id, "refused", HARNESS, "the answer is empty")
+    if ruling := decide(question.question, question.answer, answer.answer, tolerance, language):
+        return Judgment(question.id, ruling.verdict, RULES, ruling.reason)
+    return ask_judge(question, answer.answer, chat, tolerance)
+
+
+def ask_judge(question: Question, answer: str, chat: Chat, tolerance: float) -> Judgment:
     meter = Meter()
-    messages = _messages(question, answer.answer, tolerance)
+    messages = _messages(question, answer, tolerance)
     try:
         if prompt_tokens(messages) > chat.room:
             raise Failure("context_overflow", "the question and the two answers do not fit the judge's context")

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from trailbench.config.corpora import BuiltinCorpus
+from trailbench.config.corpora import BuiltinCorpus, FolderCorpus
 from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
@@ -17,7 +17,6 @@ from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, CorpusFiles, document_key
 from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
-from trailbench.records.trails import SYSTEMS as TRAIL_SYSTEMS
 from trailbench.storage import digest, file_digest
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
@@ -37,18 +36,19 @@ class Plan:
             name: {document_key(source.id): source for source in contents.sources}
             for name, contents in self.contents.items()
         }
+        self.synthesized = [
+            name for name, each in self.corpora.items() if isinstance(each, FolderCorpus) and each.synthesized
+        ]
         self.questions = {
             name: load_questions(name, corpus, settings.cache)
             for name, corpus in self.corpora.items()
-            if name not in self.builtin
+            if name not in (*self.builtin, *self.synthesized)
         }
         self.criteria = read_criteria(settings.criteria)
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
         self.source_digest = cache(self._source_digest)
         self._check_prices()
         self._check_backends()
-        if "trails" in settings.experiments:
-            self.trails()
 
     @classmethod
     def of(cls, *overrides: Mapping[str, Any]) -> "Plan":
@@ -69,7 +69,7 @@ class Plan:
         )
 
     def needs(self, system: str) -> set[Need]:
-        return self.systems[system].needs(SystemSettings(agent=self.settings.agent, forest=self.settings.forest))
+        return load_system(system).needs(SystemSettings(agent=self.settings.agent, forest=self.settings.forest))
 
     def roles(self) -> dict[str, Model]:
         """The roles that this run uses."""
@@ -86,11 +86,12 @@ class Plan:
     def search_settings(self, system: str) -> SystemSettings:
         settings, needs = self.settings, self.needs(system)
         used: dict[str, Any] = {}
-        if isinstance(self.systems[system], Agent | Router | External):
+        if isinstance(load_system(system), Agent | Router | External):
             used["agent"] = settings.agent
-        if "trees" in needs and system not in self.retrievers:
+        retrieves = isinstance(load_system(system), Retriever)
+        if "trees" in needs and not retrieves:
             used["tree"] = settings.tree
-        if system in self.retrievers or needs & {"bm25", "vectors"}:
+        if retrieves or needs & {"bm25", "vectors"}:
             used["search"] = settings.search
         if "forest" in needs:
             used["forest"] = settings.forest
@@ -138,7 +139,7 @@ class Plan:
             "gold_pages": [files.gold_pages],
         }
         needed = sorted({path for need in self.needs(system) for path in by_need[need]})
-        queries_tables = isinstance(self.systems[system], Agent | Router) and self.has_tables(corpus)
+        queries_tables = isinstance(load_system(system), Agent | Router) and self.has_tables(corpus)
         return [files.manifest, files.queries, *needed, *[files.database] * queries_tables]
 
     def has_tables(self, corpus: str) -> bool:
@@ -161,15 +162,6 @@ class Plan:
         if system in self.retrievers:
             return [files.manifest, files.queries, files.retrieval(system)]
         return self.search_inputs(corpus, system)
-
-    def trails(self) -> list[Path]:
-        if not (systems := [name for name in self.systems if name in TRAIL_SYSTEMS]):
-            raise TrailbenchError(f"The trails experiment needs {' or '.join(TRAIL_SYSTEMS)} among the `systems`.")
-        return self.each("trails", systems)
-
-    def trail_models(self, system: str) -> dict[str, ChatModel]:
-        models = self.settings.models
-        return {} if system in self.retrievers else {"answer": models.answer, "judge": models.judge}
 
     def admission(self) -> list[Path]:
         return [ADMITTED] if self.rationed else []

@@ -19,8 +19,10 @@ PROBED = STAGES / "probed" / "{role}"
 
 class Priority(IntEnum):
     EXPERIMENTING = 5
+    CALIBRATING = 8
     JUDGING = 10
     ANSWERING = 20
+    SYNTHESISING = 25
     SUMMARISING = 30
     ENCODING = 40
     PREPARING = 50

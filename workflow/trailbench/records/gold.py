@@ -27,7 +27,7 @@ class Judgment(Stored):
     id: str
     verdict: Verdict
     by: str
-    """The judge model's name, or `harness` where there was nothing to judge."""
+    """The judge model's name, `rules`, or `harness` where there was nothing to judge."""
     reason: str
     status: Status = "ok"
     """How the judge's own call ended."""

@@ -112,3 +112,7 @@ class Candidate(Stored):
                 self.usage[role] = self.usage.get(role, Usage()) + used
         if status != "ok":
             self.failures.append(status)
+
+
+def accepted_questions(candidates: list[Candidate]) -> list[Question]:
+    return [candidate.as_question() for candidate in candidates if candidate.rejected_at is None]

@@ -16,6 +16,11 @@ class CorpusRow(Struct):
     questions: int
     compared: int
     sha256: str
+    role: str = "development"
+    language: str = "english"
+    text: str = "plain"
+    model_labelled: int = 0
+    """Questions that a model wrote, and no person has reviewed."""
 
 
 class SystemRow(Struct):
@@ -45,6 +50,8 @@ class RetrievalRow(SystemRow):
     all_rate: float | None
     pages_read: float | None
     tokens_read: float | None
+    right_document: int
+    right_document_first: int
 
 
 class EvidenceRow(RetrievalRow):
@@ -142,6 +149,7 @@ class VerdictRow(Struct):
     """It counts towards accuracy."""
     hops: int | None = None
     tokens: int = 0
+    by: str = ""
 
 
 class TreeRow(Struct):
@@ -261,6 +269,115 @@ class RegressionRow(Struct):
     trails: str
 
 
+class CalibrationRow(Struct):
+    grader: str
+    answers: int
+    decided: int
+    coverage: float | None
+    agreement: float | None
+    low: float | None
+    high: float | None
+    kappa: float | None
+
+
+class ConfusionRow(Struct):
+    grader: str
+    label: str
+    correct: int
+    incorrect: int
+    refused: int
+    unjudged: int
+
+
+class SynthesisRow(Struct):
+    corpus: str
+    wanted: int
+    attempts: int
+    accepted: int
+    approved: int
+    rejected: int
+    tokens: int
+
+
+class FunnelRow(Struct):
+    corpus: str
+    stage: str
+    entered: int
+    rejected: int
+    reasons: str
+
+
+class SolverRow(SystemRow):
+    model: str
+    seed: int | None
+    agreed: int
+    errors: int
+
+
+class ReviewedRow(SystemRow):
+    judged_correct: int
+    judged_accuracy: float | None
+    reviewed: int
+    kept: int
+    """The questions, less those that a person rejected."""
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+
+
+class ChangeRow(Struct):
+    corpus: str
+    system: str
+    id: str
+    judged: str
+    reviewed: str
+    by: str
+    note: str
+
+
+class ToleranceRow(SystemRow):
+    tolerance: float
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+
+
+class GeneralisationRow(SystemRow):
+    measure: str
+    development_questions: int
+    development: float
+    unseen: float
+    drop: float
+    low: float
+    high: float
+
+
+class RankingRow(Struct):
+    corpus: str
+    measure: str
+    pairs: int
+    kept: int
+    swapped: int
+    holds: bool | None
+    which: str
+
+
+class TextRow(SystemRow):
+    plain_correct: int
+    structured_correct: int
+    p: float
+    plain_any_gold: int
+    structured_any_gold: int
+    plain_tokens: float | None
+    structured_tokens: float | None
+    plain_ingest_seconds: float
+    structured_ingest_seconds: float
+    plain_ingest_usd: float | None
+    structured_ingest_usd: float | None
+
+
 Outcome = Literal["met", "not met", "inconclusive", "not measured"]
 
 
@@ -324,12 +441,27 @@ class Tables(Stored):
     convergence: list[ConvergenceRow] = []
     trail_effects: list[TrailEffectRow] = []
     regressions: list[RegressionRow] = []
+    calibration: list[CalibrationRow] = []
+    confusion: list[ConfusionRow] = []
+    synthesis: list[SynthesisRow] = []
+    funnel: list[FunnelRow] = []
+    solvers: list[SolverRow] = []
+    reviewed: list[ReviewedRow] = []
+    review_changes: list[ChangeRow] = []
+    tolerances: list[ToleranceRow] = []
+    generalisation: list[GeneralisationRow] = []
+    ranking: list[RankingRow] = []
+    texts: list[TextRow] = []
     criteria: list[CriterionRow] = []
     failures: list[FailureRow] = []
     models: list[ModelRow] = []
 
 
-EXPERIMENT_TABLES = {"trails": ["convergence", "trail_effects", "regressions"]}
+EXPERIMENT_TABLES = {
+    "trails": ["convergence", "trail_effects", "regressions"],
+    "calibration": ["calibration", "confusion"],
+    "synthesis": ["synthesis", "funnel", "solvers"],
+}
 """Each experiment writes its own, so that it can be run without the main comparison."""
 TABLE_NAMES = [
     name

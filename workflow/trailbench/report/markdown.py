@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from itertools import groupby
-from operator import attrgetter
 
 import jinja2
 
@@ -46,7 +45,7 @@ def _render(template: str, tables: Tables, settings: Settings, **values: object)
     for show in (formatting.number, formatting.figure, formatting.percent, formatting.p_value):
         environment.filters[show.__name__] = show
     environment.filters["grouped"] = lambda rows, *keys: [
-        (key, list(run)) for key, run in groupby(rows, attrgetter(*keys))
+        (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))
     ]
     return environment.get_template(f"{template}.md.j2").render(
         values,

@@ -93,7 +93,7 @@ def solve(
 
 def compare(candidate: Candidate, trial: Trial, chat: Chat, tolerance: float, language: Language) -> None:
     question = candidate.as_question()
-    judgment = judge(question, Answer(question.id, trial.status, trial.answer), chat, tolerance)
+    judgment = judge(question, Answer(question.id, trial.status, trial.answer), chat, tolerance, language)
     candidate.account({"judge": judgment.usage}, judgment.status)
     trial.verdict, trial.agrees = judgment.verdict, judgment.verdict == "correct"
     if judgment.status != "ok":

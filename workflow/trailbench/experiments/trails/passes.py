@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from trailbench.config.trails import TrailSettings
+from trailbench.config.experiments import TrailSettings
 from trailbench.corpus.sampling import sampled
 from trailbench.experiments.trails.hunters import Hunter, Result
 from trailbench.experiments.trails.lanes import Lane

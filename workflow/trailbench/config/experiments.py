@@ -1,10 +1,12 @@
-"""Settings of the trail experiment."""
+"""Settings of the trail experiment, and of calibration."""
 
 from typing import Literal
 
 from pydantic import NonNegativeFloat, PositiveInt
 
 from trailbench.config.strict import Strict
+
+EXPERIMENTS = ("trails", "calibration")
 
 
 class TrailSettings(Strict):
@@ -13,3 +15,7 @@ class TrailSettings(Strict):
     seeds: PositiveInt = 3
     days_a_pass: NonNegativeFloat = 1.0
     sample: PositiveInt | None = None
+
+
+class CalibrationSettings(Strict):
+    sample: PositiveInt = 200

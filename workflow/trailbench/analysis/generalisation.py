@@ -1,0 +1,46 @@
+"""What carries over from the corpora that systems were developed on to those that they had not seen."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+from trailbench.analysis.quality import gold_read
+from trailbench.analysis.study import CorpusRun, Study
+from trailbench.records.tables import GeneralisationRow, RankingRow, Tables
+from trailbench.stats import newcombe
+
+
+def _evidence(run: CorpusRun, system: str) -> list[bool]:
+    found = (gold_read(each.question, each.answer.read)[1] for each in run.attempted(system))
+    return [every for every in found if every is not None]
+
+
+_MEASURES: dict[str, Callable[[CorpusRun, str], list[bool]]] = {
+    "accuracy": lambda run, system: [each.correct for each in run.graded(system)],
+    "all gold pages read": _evidence,
+}
+
+
+def add_generalisation(study: Study, tables: Tables) -> None:
+    """Each unseen corpus is set against the questions of all development corpora together."""
+    known = [run for run in study.runs if run.corpus.role == "development"]
+    for run in (run for run in study.runs if run.corpus.role == "unseen"):
+        for measure in _MEASURES:
+            rows = list(_rows(known, run, measure))
+            tables.generalisation += rows
+            if pairs := list(combinations([row for row in rows if row.system not in run.controls], 2)):
+                swapped = [(a, b) for a, b in pairs if (a.development - b.development) * (a.unseen - b.unseen) < 0]
+                kept = sum((a.development - b.development) * (a.unseen - b.unseen) > 0 for a, b in pairs)
+                names = "; ".join(f"{a.system} and {b.system}" for a, b in swapped)
+                holds = False if swapped else True if kept else None
+                tables.ranking.append(RankingRow(run.name, measure, len(pairs), kept, len(swapped), holds, names))
+
+
+def _rows(known: list[CorpusRun], run: CorpusRun, measure: str) -> Iterator[GeneralisationRow]:
+    for system in run.outcomes:
+        before = [mark for each in known for mark in _MEASURES[measure](each, system)]
+        if before and (after := _MEASURES[measure](run, system)):
+            rates = sum(before) / len(before), sum(after) / len(after)
+            interval = newcombe(sum(before), len(before), sum(after), len(after))
+            yield GeneralisationRow(
+                run.name, system, len(after), measure, len(before), *rates, rates[0] - rates[1], *interval
+            )

@@ -1,0 +1,42 @@
+"""Whether an unseen corpus still is. The ledger keeps what it was first scored with."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from trailbench.analysis.study import CorpusRun
+from trailbench.models.ledger import Ledger, Note
+from trailbench.records.tables import FailureRow
+from trailbench.resources import resource
+from trailbench.storage import digest, file_digest
+
+# What could have been tuned. Addresses, prices, budgets and the choice of systems and questions could not.
+_SETTINGS = {"extractor", "chunks", "search", "agent", "tree", "forest", "summaries", "tolerance", "models"}
+_PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
+
+
+def check_unseen(run: CorpusRun) -> Iterator[FailureRow]:
+    """Notes the first scoring. A corpus is known by its name or by its files, so renaming it hides nothing."""
+    files, now, ledger = digest(sorted(each.sha256 for each in run.manifest.documents)), _tunables(run), Ledger()
+    earlier = (
+        note for note in ledger.notes("unseen") if run.name == note.content["corpus"] or files == note.content["files"]
+    )
+    if (first := next(earlier, None)) is None:
+        ledger.note(Note("unseen", {"corpus": run.name, "files": files, "with": now}))
+    elif changed := [key for key, value in first.content["with"].items() if now.get(key) != value]:
+        detail = f"Changed since it was first scored, on {first.time:%Y-%m-%d}: {', '.join(changed)}."
+        yield FailureRow(run.name, "unseen no longer", "", run.name, detail)
+
+
+def _tunables(run: CorpusRun) -> dict[str, str]:
+    values = run.settings.model_dump(mode="json", include=_SETTINGS)
+    values["corpus"] = run.corpus.model_dump(mode="json", include={"scope", "language", "text"})
+    prompts = {f"prompts/{path.name}": file_digest(path)[:8] for path in sorted(resource("prompts").iterdir())}
+    return dict(_flat(values)) | prompts
+
+
+def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in values.items():
+        if isinstance(value, dict) and key not in ("extra_body", *_PLUMBING):
+            yield from _flat(value, f"{prefix}{key}.")
+        elif key not in _PLUMBING:
+            yield f"{prefix}{key}", digest(value)[:8]

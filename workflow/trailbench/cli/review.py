@@ -1,0 +1,109 @@
+"""Stepping through synthetic questions and verdicts. Nothing that is shown, nor its order, says whose answer it is."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import typer
+
+from trailbench.analysis.doubts import Doubt, doubt_of
+from trailbench.analysis.study import read_outcomes
+from trailbench.config.settings import Settings
+from trailbench.corpus.library import Library
+from trailbench.errors import TrailbenchError
+from trailbench.judging.reviews import add_review, read_reviews, subject_of
+from trailbench.layout import CorpusFiles
+from trailbench.records.documents import Page
+from trailbench.records.gold import Question
+from trailbench.records.reviews import Decision, Review, Subject
+from trailbench.records.synthesis import Candidate
+from trailbench.storage import digest, read_lines
+
+EVIDENCE_LINES = 12
+LINE_CHARACTERS = 300
+_OF_ANSWER: dict[str, Decision] = {"c": "correct", "i": "incorrect", "r": "refused"}
+_OF_QUESTION: dict[str, Decision] = {"a": "approved", "r": "rejected"}
+# In a terminal, these could rewrite what the reviewer sees.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+@dataclass(frozen=True)
+class _Case:
+    doubt: Doubt
+    files: CorpusFiles
+    question: Question
+    subject: Subject
+    lines: list[str]
+
+
+def review(settings: Settings, again: bool) -> None:
+    cases: dict[Subject, _Case] = {}
+    for case in sorted(_cases(settings), key=lambda case: (case.doubt, digest(case.subject))):
+        cases.setdefault(case.subject, case)
+    if not cases:
+        raise TrailbenchError("There are no verdicts or synthetic questions in this folder. Run the workflow first.")
+    done = read_reviews(settings.reviews)
+    waiting, saved = [case for subject, case in cases.items() if again or subject not in done], 0
+    try:
+        for number, case in enumerate(waiting, 1):
+            print(_CONTROLS.sub("\ufffd", f"\n[{number}/{len(waiting)}] {_describe(case)}"))
+            if decision := _ask(_OF_QUESTION if case.subject[2] is None else _OF_ANSWER):
+                note = ""
+                try:
+                    note = typer.prompt("Note", default="", show_default=False)
+                finally:
+                    add_review(settings.reviews, Review(*case.subject, decision, note, case.question.id))
+                    saved += 1
+    except typer.Abort:
+        pass
+    print(f"\nSaved {saved} of {len(waiting)} in {settings.reviews}. Run the workflow to update the report.")
+
+
+def _cases(settings: Settings) -> Iterator[_Case]:
+    for files in map(CorpusFiles, settings.evaluate):
+        for candidate in read_lines(files.candidates, Candidate) if files.candidates.exists() else ():
+            if candidate.rejected_at is None:
+                question = candidate.as_question()
+                lines = [f"Reasoning: {candidate.proposed.reasoning}"]
+                yield _Case(Doubt(-1, "a model wrote it"), files, question, subject_of(question), lines)
+        for system in (system for system in settings.systems if files.judgments(system).exists()):
+            for each in read_outcomes(files, system):
+                if each.answer.status == "ok" and each.question.answer is not None:
+                    lines = [
+                        f"Answer: {each.answer.answer}",
+                        f"Verdict: {each.judgment.verdict}. {each.judgment.reason}",
+                    ]
+                    yield _Case(doubt_of(each), files, each.question, subject_of(each.question, each.answer), lines)
+
+
+def _describe(case: _Case) -> str:
+    question, library = case.question, Library(case.files)
+    evidence = [_excerpt(library, page, question) for page in question.evidence or []]
+    heading = f"{case.files.corpus}, {question.id}: {case.doubt.why}"
+    return "\n".join(
+        [heading, f"Question: {question.question}", *evidence, f"Gold answer: {question.answer}", *case.lines]
+    )
+
+
+def _excerpt(library: Library, page: Page, question: Question) -> str:
+    """The lines of a gold page that have most of the question's and the gold answer's words, in their order."""
+    text = library.passage(page).text if library.in_scope(page.document) else "It could not be read."
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, LINE_CHARACTERS)]
+    asked, gold = (
+        set(re.findall(r"[\w.,]{2,}\w|\d+", each.casefold())) for each in (question.question, question.answer or "")
+    )
+    worth = [sum(word in line.casefold() for word in (*asked, *gold, *gold, *gold)) for line in lines]
+    best = sorted(sorted(range(len(lines)), key=lambda row: -worth[row])[:EVIDENCE_LINES])
+    heading = f"Evidence: {page.document}, page {page.page} ({len(best)} of {len(lines)} lines)"
+    return "\n".join([heading, *(f"  | {lines[row]}" for row in best)])
+
+
+def _ask(choices: dict[str, Decision]) -> Decision | None:
+    offered = ", ".join(f"[{key}]{word[1:]}" for key, word in choices.items())
+    while True:
+        key = typer.prompt(f"{offered}, [s]kip, [q]uit").strip().lower()[:1]
+        if key == "q":
+            raise typer.Abort
+        if key == "s" or key in choices:
+            return choices.get(key)

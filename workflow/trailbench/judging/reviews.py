@@ -1,0 +1,37 @@
+"""The file of reviews. It is the user's: appended to, never rewritten, and open to an editor."""
+
+from pathlib import Path
+
+import msgspec
+
+from trailbench.corpus.jsonl import read_rows
+from trailbench.errors import TrailbenchError
+from trailbench.records.answers import Answer
+from trailbench.records.gold import Question
+from trailbench.records.reviews import Review, Subject
+from trailbench.storage import append_line, locked
+
+Reviews = dict[Subject, Review]
+
+
+def subject_of(question: Question, answer: Answer | None = None) -> Subject:
+    return question.question, question.answer or "", answer.answer if answer else None
+
+
+def read_reviews(path: Path) -> Reviews:
+    """Of two lines on one subject, the later counts."""
+    reviews = {}
+    for place, row in read_rows(path) if path.exists() else ():
+        try:
+            review = msgspec.convert(row, Review)
+        except msgspec.ValidationError as error:
+            raise TrailbenchError(f"{place}: not a review ({error}).") from error
+        if (review.answer is None) != (review.decision in ("approved", "rejected")):
+            raise TrailbenchError(f"{place}: a question is approved or rejected, and an answer has a verdict.")
+        reviews[review.subject] = review
+    return reviews
+
+
+def add_review(path: Path, review: Review) -> None:
+    with locked(path) as file:
+        append_line(file, review)

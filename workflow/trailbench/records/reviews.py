@@ -1,0 +1,25 @@
+"""What a person has said of verdicts, and of synthetic questions."""
+
+from typing import Literal
+
+from trailbench.records.stored import Stored
+
+Decision = Literal["correct", "incorrect", "refused", "approved", "rejected"]
+Subject = tuple[str, str, str | None]
+
+
+class Review(Stored):
+    """It applies wherever the question, gold answer and answer are these, and nowhere else."""
+
+    question: str
+    gold: str
+    answer: str | None
+    """None in the review of a question."""
+    decision: Decision
+    note: str = ""
+    id: str = ""
+    """Of the question, for whoever reads the file."""
+
+    @property
+    def subject(self) -> Subject:
+        return self.question, self.gold, self.answer
