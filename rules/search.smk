@@ -14,6 +14,7 @@ rule chunk_pages:
 rule index_bm25:
     input:
         rules.chunk_pages.output,
+        rules.list_documents.output,
     output:
         CORPUS.index("bm25"),
     priority: Priority.PREPARING

@@ -8,6 +8,7 @@ import pytest
 from pydantic import ValidationError
 
 from scripted import Reply, fields_of, is_probe, text_of
+from trailbench.analysis.synthesis import reviewed_questions
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import AgentSettings, SystemSettings
@@ -99,7 +100,9 @@ def synthesize(make_bench, server, monkeypatch):
         )
         monkeypatch.setattr("sys.argv", ["script", job])
         run(main)
-        return read_lines(FOLDER / "candidates.jsonl", Candidate)
+        candidates = read_lines(FOLDER / "candidates.jsonl", Candidate)
+        write_lines(FOLDER / "questions.jsonl", reviewed_questions(candidates, {}))
+        return candidates
 
     return synthesize
 
@@ -229,7 +232,8 @@ def test_a_failed_call_costs_one_candidate_and_no_more_are_kept_than_wanted(synt
     assert [each.rejected_at for each in candidates] == ["writing", None, "surplus"] and len(questions()) == 1
 
 
-def test_a_round_takes_each_model_in_turn(synthesize, server):
+def test_a_round_takes_each_model_in_turn(synthesize, server, monkeypatch):
+    monkeypatch.setattr("trailbench.judging.judge.decide", lambda *case: None)
     own = {"system": "bm25", "model": server.role("other", temperature=0.5)}
     candidates = synthesize(questions=3, attempts=3, solvers=["grep", own, "iterative"])
     turns = [model for model, _ in groupby(call["model"] for call in server.calls)]

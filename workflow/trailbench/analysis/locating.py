@@ -5,6 +5,7 @@ from typing import get_args
 import numpy as np
 
 from trailbench.config.systems import LocateMode
+from trailbench.corpus.library import Library
 from trailbench.errors import Failure
 from trailbench.forest.catalogue import Forest
 from trailbench.forest.locating import Locator
@@ -31,7 +32,7 @@ def measure_locator(
     files: CorpusFiles, mode: LocateMode, embedder: Embedder, asked: list[tuple[Query, list[Page]]]
 ) -> LocateRow:
     """A question whose search fails, or whose document is unreadable, counts as a miss."""
-    forest = Forest(files.forest)
+    forest = Forest(files.forest, Library(files).language)
     locator = Locator(files, forest, mode, lambda: embedder)
     ranks, seconds, error = [], [], None
     for query, pages in asked:

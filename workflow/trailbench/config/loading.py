@@ -1,6 +1,7 @@
 """From layers of YAML to validated settings: base, preset, config/config.yaml, then the user's own."""
 
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,18 @@ def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     layers = [read_config(PROJECT / "config" / "config.yaml"), *overrides]
     asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
     preset = _choose_preset(str(asked))
-    merged = read_config(PROJECT / "config" / "presets" / "base.yaml")
-    for layer in (read_config(PROJECT / "config" / "presets" / f"{preset}.yaml"), *layers):
-        merged = _lay_over(merged, layer)
+    presets = [read_config(PROJECT / "config" / "presets" / f"{name}.yaml") for name in ("base", preset)]
+    settings = _validate(preset, presets, layers)
+    if all(settings.corpora[name].language == "english" for name in settings.evaluate):
+        return settings
+    multilingual = read_config(PROJECT / "config" / "presets" / "multilingual.yaml")
+    if preset == "gpu" or any("embedding" in (layer.get("models") or {}) for layer in layers):
+        del multilingual["models"]["embedding"], multilingual["chunks"]
+    return _validate(preset, [*presets, multilingual], layers)
+
+
+def _validate(preset: str, presets: list[dict[str, Any]], layers: list[Mapping[str, Any]]) -> Settings:
+    merged: dict[str, Any] = reduce(_lay_over, (*presets, *layers), {})
     if "experiments" not in (named := {key for layer in layers for key in layer}) and named & {"evaluate", "systems"}:
         merged["experiments"] = []  # a preset's experiments go with its own corpora and systems
     try:

@@ -40,9 +40,9 @@ def build_forest(files: CorpusFiles, chat: Chat | None) -> tuple[IndexBuild, Cen
         writers |= model.write_passports([node for node in nodes if writers[node.passport.id] != "author"])
     links = find_all_links(nodes, problems)
     with new_database(files.forest) as database:
-        store(database, [(node.passport, node.texts) for node in nodes], links)
+        store(database, [(node.passport, node.texts) for node in nodes], links, library.language)
     if model:
-        links += (proposed := model.propose(nodes, Forest(files.forest)))
+        links += (proposed := model.propose(nodes, Forest(files.forest, library.language)))
         with closing(sqlite3.connect(files.forest)) as database, database:
             add_links(database, proposed)
     breaches = [(node, reason) for node in nodes if (reason := passports.breach(node.passport.summary))]

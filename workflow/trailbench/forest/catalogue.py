@@ -4,7 +4,7 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,8 +14,10 @@ from trailbench.corpus.notes import is_index
 from trailbench.errors import Failure
 from trailbench.forest.folding import fold
 from trailbench.forest.mentions import name_key, phrases
+from trailbench.languages import Language
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Link, Passport
+from trailbench.search.terms import stemmed, stopwords
 from trailbench.storage import open_database
 
 Weighting = Literal["flat", "weighted"]
@@ -31,11 +33,10 @@ CREATE TABLE folded (id INTEGER PRIMARY KEY, node, text);
 CREATE TABLE names (name, node, PRIMARY KEY (name, node)) WITHOUT ROWID;
 CREATE TABLE links (source, target, kind, context, PRIMARY KEY (source, target)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE passports USING fts5(
-    title, aliases, tags, summary, content=nodes, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2'
+    title, aliases, tags, summary, content='', tokenize='{porter} unicode61 remove_diacritics 2'
 );
 """
 _INDEXES = """
-INSERT INTO passports (passports) VALUES ('rebuild');
 INSERT INTO passports (passports) VALUES ('optimize');
 CREATE INDEX children ON nodes (parent);
 CREATE INDEX documents ON nodes (document) WHERE kind IN ('document', 'table');
@@ -44,9 +45,19 @@ CREATE INDEX inbound ON links (target);
 """
 
 
-def store(database: sqlite3.Connection, nodes: Sequence[tuple[Passport, list[Passage]]], links: Iterable[Link]) -> None:
-    database.executescript(_SCHEMA)
+def store(
+    database: sqlite3.Connection,
+    nodes: Sequence[tuple[Passport, list[Passage]]],
+    links: Iterable[Link],
+    language: Language = "english",
+) -> None:
+    database.executescript(_SCHEMA.format(porter="porter" if language == "english" else ""))
     database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?,?,?,?,?,?)", (astuple(node) for node, _ in nodes))
+    database.create_function("stems", 1, lambda text: _searchable(text, language))
+    database.execute(
+        """INSERT INTO passports (rowid, title, aliases, tags, summary)
+           SELECT id, stems(title), stems(aliases), stems(tags), stems(summary) FROM nodes"""
+    )
     texts = list(enumerate((node.id, passage) for node, passages in nodes for passage in passages))
     database.executemany(
         "INSERT INTO texts VALUES (?,?,?,?,?)", ((row, node, p.page, p.start, p.text) for row, (node, p) in texts)
@@ -63,26 +74,24 @@ def add_links(database: sqlite3.Connection, links: Iterable[Link]) -> None:
     database.executemany("INSERT OR IGNORE INTO links VALUES (?,?,?,?)", map(astuple, links))
 
 
-@cache
-def stopwords() -> frozenset[str]:
-    from bm25s.stopwords import STOPWORDS_EN_PLUS  # it brings SciPy, which building a forest has no use for
-
-    return frozenset(STOPWORDS_EN_PLUS)
-
-
-def search_words(text: str) -> list[str]:
-    words = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
-    return ([word for word in words if word not in stopwords()] or words)[:MOST_TERMS]
+def _searchable(text: str, language: Language) -> str:
+    """SQLite stems English by itself."""
+    return text if language == "english" else stemmed(text, language)
 
 
 class Forest:
     """Read-only, and safe between threads. A `scope` is the node below which to look."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, language: Language = "english") -> None:
+        self.language = language
         self._path = path
         self._local = threading.local()
         self.node = lru_cache(4096)(self._node)
         self.frequency = lru_cache(4096)(self._frequency)
+
+    def search_words(self, text: str) -> list[str]:
+        words = list(dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
+        return ([word for word in words if word not in stopwords(self.language, many=True)] or words)[:MOST_TERMS]
 
     def scope(self, document: str | None) -> Passport:
         sql = "SELECT id FROM nodes WHERE document = ? AND kind IN ('document', 'table')"
@@ -144,11 +153,11 @@ class Forest:
         terms: list[str] = []
         matches = 0.0
         share = (scope.last - scope.id + 1) / (self.node(0).last + 1)
-        for word in sorted(search_words(text), key=self.frequency):
+        for word in sorted(self.search_words(text), key=self.frequency):
             matches += self.frequency(word) * share
             if terms and matches > MOST_MATCHES:
                 break
-            terms += [f'"{word}"'] if self.frequency(word) else []
+            terms += [self._quoted(word)] if self.frequency(word) else []
         sql = f"""SELECT rowid, -bm25(passports, {_WEIGHTS[weighting]}) AS score FROM passports
                   WHERE passports MATCH ? AND rowid BETWEEN ? AND ? ORDER BY score DESC, rowid LIMIT ?"""
         return self._rows(sql, " OR ".join(terms), scope.id, scope.last, count) if terms else []
@@ -177,7 +186,10 @@ class Forest:
 
     def _frequency(self, word: str) -> int:
         """How many passports have a word of `search_words`, in any form."""
-        return int(self._rows("SELECT count(*) FROM passports WHERE passports MATCH ?", f'"{word}"')[0][0])
+        return int(self._rows("SELECT count(*) FROM passports WHERE passports MATCH ?", self._quoted(word))[0][0])
+
+    def _quoted(self, word: str) -> str:
+        return f'"{_searchable(word, self.language)}"'
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
         if not hasattr(self._local, "database"):

@@ -7,7 +7,7 @@ import numpy as np
 
 from trailbench.config.systems import LocateMode
 from trailbench.errors import Failure
-from trailbench.forest.catalogue import Forest, Weighting, stopwords
+from trailbench.forest.catalogue import Forest, Weighting
 from trailbench.forest.trails.guidance import UNGUIDED, Guidance
 from trailbench.layout import CorpusFiles
 from trailbench.models.embedder import Embedder
@@ -40,7 +40,7 @@ def embed_passports(files: CorpusFiles, embedder: Embedder) -> IndexBuild:
 class Locator:
     def __init__(self, files: CorpusFiles, forest: Forest, mode: LocateMode, embedder: Callable[[], Embedder]) -> None:
         self._files, self._forest, self._mode, self._embedder = files, forest, mode, embedder
-        stopwords()  # loaded here, or the first search would be timed with it
+        forest.search_words("a")  # loads the stop words, or the first search would be timed with it
 
     def locate(
         self, text: str, scope: Passport, count: int, meter: Meter, guidance: Guidance = UNGUIDED

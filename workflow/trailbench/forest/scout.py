@@ -4,17 +4,19 @@ import heapq
 import math
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, islice, pairwise
 
 from trailbench.corpus.notes import is_index
-from trailbench.forest.catalogue import Forest, search_words
+from trailbench.forest.catalogue import Forest
 from trailbench.forest.locating import Locator
 from trailbench.forest.trails.guidance import UNGUIDED, Guidance, Visit
+from trailbench.languages import Language
 from trailbench.models.meter import Meter
 from trailbench.records.answers import Step
 from trailbench.records.documents import Passage, pages_of
 from trailbench.records.forests import Passport
-from trailbench.search.bm25 import terms
+from trailbench.search.terms import terms
 
 ENTRIES = 20
 # A node longer than this is a branch to look at, and no page to read.
@@ -88,9 +90,9 @@ class Hunt:
         self.visits.append(Visit(visit.node, visit.after, readable))
         return readable
 
-    def coverage(self) -> float:
+    def coverage(self, language: Language) -> float:
         """How much of the question, by the rarity of its terms, stands in what was read."""
-        found = set(terms([" ".join(passage.text for passage in self.read)])[0])
+        found = set(terms([" ".join(passage.text for passage in self.read)], language)[0])
         return _share(found & self.rarity.keys(), set(self.rarity), self.rarity)
 
 
@@ -99,6 +101,7 @@ class ForestScout:
         self.weights = Weights()
         self._forest = forest
         self._locator = locator
+        self._terms = partial(terms, language=forest.language)
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """The text of the nodes that it picks, up to `count` pages."""
@@ -143,7 +146,7 @@ class ForestScout:
             node = self._forest.node(lead.node)
             if node.id in visited or not node.document:
                 continue
-            called, told = map(set, terms([f"{node.title} {node.aliases}", node.summary]))
+            called, told = map(set, self._terms([f"{node.title} {node.aliases}", node.summary]))
             if lead.entry and explained:
                 novelty = _share((called | told) - explained, called | told, rarity)
                 push(lead.value * (weights.repeat + (1 - weights.repeat) * novelty), node.id, lead.wanted, None)
@@ -175,7 +178,7 @@ class ForestScout:
         backwards = ((link, link.source, weights.backwards * _crowding(len(inbound) ** 2, 1)) for link in inbound)
         if not (ways := list(islice(chain(forwards, backwards), MOST_LINKS))):
             return {}
-        words = terms([f"{link.context} {(far := forest.node(to)).title} {far.summary}" for link, to, _ in ways])
+        words = self._terms([f"{link.context} {(far := forest.node(to)).title} {far.summary}" for link, to, _ in ways])
         fits = [sum(wanted.get(term, 0.0) for term in sorted(set(each))) for each in words]
         confidence, best = outbound | inbound, max(fits)
         shares: dict[int, float] = {}
@@ -186,8 +189,8 @@ class ForestScout:
         return shares
 
     def _rarity(self, text: str) -> dict[str, float]:
-        total, words = self._forest.node(0).last + 1, search_words(text)
-        stems = terms(words) if words else []
+        total, words = self._forest.node(0).last + 1, self._forest.search_words(text)
+        stems = self._terms(words) if words else []
         return {
             stem: math.log(1 + total / (1 + self._forest.frequency(word)))
             for word, of_word in zip(words, stems, strict=True)
@@ -196,9 +199,9 @@ class ForestScout:
 
     def _sniffed(self, text: str, scope: Passport, hunt: Hunt) -> dict[int, float]:
         """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
-        words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(search_words(text))
+        words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(self._forest.search_words(text))
         pairs = {
-            pair: math.fsum(hunt.rarity.get(term, 0.0) for term in terms([" ".join(pair)])[0])
+            pair: math.fsum(hunt.rarity.get(term, 0.0) for term in self._terms([" ".join(pair)])[0])
             for pair in pairwise(words)
             if meaningful.issuperset(pair)
         }
@@ -219,7 +222,7 @@ class ForestScout:
         for name, number in found:
             if not any(f" {name} " in f" {other} " for other in names - {name}):
                 namesakes = sum(other == name for other, _ in found)
-                weight = sum(rarity.get(term, 0.0) for term in sorted(set(terms([name])[0])))
+                weight = sum(rarity.get(term, 0.0) for term in sorted(set(self._terms([name])[0])))
                 worth[number] = min(1.0, weight / sure) ** 2 / math.sqrt(namesakes)
         return worth
 

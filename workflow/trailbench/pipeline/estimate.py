@@ -1,5 +1,6 @@
 """What a config would take, by arithmetic alone. The assumptions are in resources/estimate.yaml."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,6 +75,7 @@ class _Estimate:
         counts = [corpus.questions + corpus.multihop for corpus in plan.builtin.values()] + list(
             map(len, plan.questions.values())
         )
+        self.counts = counts = counts + [self.settings.synthesis.questions] * len(plan.synthesized)
         self.questions = sum(counts)
         self.asked = sum(min(count, self.settings.sample or count) for count in counts)
         self.local = "gpu" if self.settings.preset == "gpu" or cuda_card() else "cpu"
@@ -107,7 +109,26 @@ class _Estimate:
                 lines.append(self._reranking(name, by_agent))
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
-        return [*lines, self._chat("judging", self.models.judge, judging, self.asked * len(self.plan.systems))]
+        lines.append(self._chat("judging", self.models.judge, judging, self.asked * len(self.plan.systems)))
+        return [*lines, *self._experiments(judging)]
+
+    def _experiments(self, judging: Usage) -> Iterator[Line]:
+        settings, answer, judge = self.settings, self.models.answer, self.models.judge
+        if "trails" in settings.experiments and "forest" in self.plan.systems:
+            trails = settings.trails
+            asked = sum(min(count, trails.sample or settings.sample or count) for count in self.counts)
+            # A model that does not sample repeats itself, from the cache, until a trail changes what it is shown.
+            fresh = self.scenario.fill * (trails.passes - 1) * 2 if answer.temperature == 0 else trails.passes * 4
+            hunts = int(asked * (1 + trails.seeds * fresh))
+            yield self._chat("trails", answer, self._agent("forest"), hunts)
+            yield self._chat("trails: judging", judge, judging, hunts)
+        if "calibration" in settings.experiments:
+            yield self._chat("calibration", judge, judging, settings.calibration.sample)
+        if attempts := int(len(self.plan.synthesized) * settings.synthesis.most_attempts * self.scenario.fill):
+            # The writer, each solver, and the checks together, are each taken to cost what a searching agent does.
+            tries = attempts * (2 + len(settings.synthesis.solvers))
+            yield self._chat("synthesis", answer, self._agent("grep"), tries)
+            yield self._chat("synthesis: judging", judge, judging, tries)
 
     def _reader(self, name: str) -> Usage:
         passages = 0.0

@@ -16,6 +16,7 @@ from trailbench.config.systems import SystemSettings
 from trailbench.corpus.library import Library
 from trailbench.corpus.sampling import seeded_order
 from trailbench.judging.judge import judge, largest_judgment
+from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
 from trailbench.models.chat import Chat
 from trailbench.models.concurrency import in_flight
@@ -35,6 +36,7 @@ class Case:
     query: Query
     question: Question
     systems: dict[str, Callable[[Query], Answer]]
+    language: Language
 
 
 def load_cases(
@@ -47,7 +49,7 @@ def load_cases(
         ready = {name: answerer(name, Bench(library, settings, models), chat) for name, settings in systems.items()}
         questions = {question.id: question for question in read_lines(files.questions, Question)}
         queries = seeded_order(read_lines(files.queries, Query), seed)[:sample]
-        by_corpus.append([Case(corpus, query, questions[query.id], ready) for query in queries])
+        by_corpus.append([Case(corpus, query, questions[query.id], ready, library.language) for query in queries])
     return [case for turn in zip_longest(*by_corpus) for case in turn if case]
 
 
@@ -107,7 +109,7 @@ class Rationing:
         """What judging cost, or None if the budget could not bear it. A free judge waits for its own job."""
         if not is_billed(self._judging.model):
             return 0.0
-        judgment = judge(answered[0].question, answered[1], self._judging, self._tolerance)
+        judgment = judge(answered[0].question, answered[1], self._judging, self._tolerance, answered[0].language)
         return None if judgment.status == "budget_exhausted" else _usd(self._judging.model, judgment.usage)
 
     def _judge_share(self, case: Case) -> float:

@@ -1,49 +1,51 @@
 """BM25 over chunks. A document is also indexed alone, so that what else is in the corpus cannot move its ranking."""
 
-import re
 import shutil
+import sys
 import time
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import bm25s
 import numpy as np
-import Stemmer
 
+from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
 from trailbench.models.meter import Meter
 from trailbench.records.documents import Passage
 from trailbench.records.indexes import IndexBuild
 from trailbench.search.chunks import document_ranges, readable_name
+from trailbench.search.terms import terms
 from trailbench.storage import digest, file_digest, read_lines
 
-# Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
-_TERM = r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*"
+
+def new_index(texts: list[list[str]]) -> Any:
+    index = bm25s.BM25()
+    # bm25s cannot index an empty vocabulary, and no query holds this term.
+    index.index([words or ["-"] for words in texts] or [["-"]], show_progress=False)
+    return index
 
 
-def terms(texts: list[str]) -> list[list[str]]:
-    stemmer = Stemmer.Stemmer("english")  # one must not be shared between threads
-    stop = frozenset(bm25s.stopwords.STOPWORDS_EN)
-    return [stemmer.stemWords([word for word in re.findall(_TERM, text.lower()) if word not in stop]) for text in texts]
-
-
-def build_bm25(files: CorpusFiles, *, per_document: bool) -> IndexBuild:
+def build_bm25(files: CorpusFiles, *, per_document: bool, language: Language = "english") -> IndexBuild:
     start = time.process_time()
     chunks = read_lines(files.chunks, Passage)
-    split = terms([chunk.text for chunk in chunks])
+    # Interned, or a large corpus would hold a string for every word in it.
+    split = [list(map(sys.intern, words)) for batch in _batches(chunks) for words in terms(batch, language)]
     ranges = document_ranges(chunks)
-    names = {document: terms([readable_name(document)])[0] for document in ranges if document}
+    names = {document: terms([readable_name(document)], language)[0] for document in ranges if document}
     shutil.rmtree(_folder(files, None).parent, ignore_errors=True)
     for document, rows in ranges.items():
         if rows and (per_document or document is None):
             # A name tells documents apart. Within one, it would only make its own words look common.
             texts = [split[row] + ([] if document else names[chunks[row].document]) for row in rows]
-            index = bm25s.BM25()
-            # bm25s cannot index an empty vocabulary, and no query holds this term.
-            index.index([words or ["-"] for words in texts], show_progress=False)
-            index.save(_folder(files, document), show_progress=False)
+            new_index(texts).save(_folder(files, document), show_progress=False)
     return IndexBuild(file_digest(files.chunks), len(chunks), time.process_time() - start)
+
+
+def _batches(chunks: list[Passage], size: int = 2000) -> Iterator[list[str]]:
+    return ([chunk.text for chunk in chunks[start : start + size]] for start in range(0, len(chunks), size))
 
 
 def _folder(files: CorpusFiles, document: str | None) -> Path:
@@ -51,7 +53,8 @@ def _folder(files: CorpusFiles, document: str | None) -> Path:
 
 
 class Bm25:
-    def __init__(self, files: CorpusFiles, chunks: list[Passage]) -> None:
+    def __init__(self, files: CorpusFiles, chunks: list[Passage], language: Language = "english") -> None:
+        self._language = language
         self._files = files
         self._chunks = chunks
         self._ranges = document_ranges(chunks)
@@ -63,7 +66,7 @@ class Bm25:
             return []
         index = self._index(document)
         with meter.timing():
-            if not (wanted := index.get_tokens_ids(terms([text])[0])):
+            if not (wanted := index.get_tokens_ids(terms([text], self._language)[0])):
                 return []
             scores = index.get_scores_from_ids(wanted)
             matching = np.flatnonzero(scores > 0)

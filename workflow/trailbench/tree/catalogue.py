@@ -21,8 +21,8 @@ class Catalogue:
             openings.append(_opening(tree := trees.of(document)))
             titles.append(" ".join(node.title for node in walk(tree.nodes)))
         self._gists = {name: clip(opening, GIST_TOKENS) for name, opening in zip(self.documents, openings, strict=True)}
-        self._names = Field([readable_name(document) for document in self.documents])
-        self._openings, self._titles = Field(openings), Field(titles)
+        self._names = Field([readable_name(document) for document in self.documents], library.language)
+        self._openings, self._titles = Field(openings, library.language), Field(titles, library.language)
 
     def find(self, text: str) -> dict[str, float]:
         """The documents that match, best first, with their scores."""

@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trailbench.corpus.library import Library
+from trailbench.languages import Language
 from trailbench.models.meter import Meter
 from trailbench.records.documents import Page, Passage
 from trailbench.records.trees import Tree, walk
-from trailbench.search.bm25 import terms
 from trailbench.search.fields import Field
 from trailbench.search.fusion import reciprocal_rank_fusion
 from trailbench.search.searcher import Searcher
+from trailbench.search.terms import terms
 from trailbench.tree.catalogue import Catalogue
 from trailbench.tree.store import Trees
 from trailbench.tree.wording import is_tabular
@@ -40,16 +41,17 @@ class Weights:
 
 
 class DocumentScout:
-    def __init__(self, tree: Tree, pages: list[str]) -> None:
+    def __init__(self, tree: Tree, pages: list[str], language: Language = "english") -> None:
+        self._language = language
         self._nodes = [node for node in walk(tree.nodes) if not node.generated]
-        self._titles = Field([node.title for node in self._nodes])
-        self._words = Field(pages)
+        self._titles = Field([node.title for node in self._nodes], language)
+        self._words = Field(pages, language)
         self._phrases = [set(pairwise(words)) for words in self._words.terms]
         self._tables = np.array([np.mean([is_tabular(line) for line in page.split("\n")]) for page in pages])
 
     def scores(self, text: str, weights: Weights) -> Scores:
         """Zero for a page that has nothing in common with the text."""
-        asked = terms([text])[0]
+        asked = terms([text], self._language)[0]
         matches = (
             _scaled(self._words.scores(text))
             + weights.titles * _scaled(self._by_title(text, set(asked)))
@@ -83,7 +85,9 @@ class Scout:
         self._library = library
         self._catalogue = catalogue
         self._chunks = chunks
-        self._of = lru_cache(DOCUMENTS_IN_MEMORY)(lambda name: DocumentScout(trees.of(name), library.pages(name)))
+        self._of = lru_cache(DOCUMENTS_IN_MEMORY)(
+            lambda name: DocumentScout(trees.of(name), library.pages(name), library.language)
+        )
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """Whole pages. Of a corpus, it first chooses documents, and a page counts for less the lower its document."""

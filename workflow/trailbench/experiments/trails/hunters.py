@@ -8,14 +8,15 @@ from typing import Protocol
 from trailbench.errors import Failure
 from trailbench.forest.scout import PHRASES, ForestScout, Hunt
 from trailbench.forest.trails.guidance import UNGUIDED, Guidance, Visit
+from trailbench.judging.rules.deciding import is_refusal
 from trailbench.models.chat import Chat
 from trailbench.models.meter import Meter
 from trailbench.records.answers import Answer, Query, Step
 from trailbench.records.documents import Passage, pages_of
+from trailbench.systems.kit.answering import shared_tools
 from trailbench.systems.kit.attempt import Attempt, run_attempt
 from trailbench.systems.kit.loop import run_agent
 from trailbench.systems.kit.navigator import Navigator
-from trailbench.systems.kit.querying import query_tools
 from trailbench.systems.kit.reader import answer_from
 from trailbench.systems.kit.showing import show
 from trailbench.systems.kit.system import Bench
@@ -66,7 +67,7 @@ class Scouting:
             hunt = self._scout.hunt(query.text, query.document, self._pages, Meter(), guidance)
         except Failure as failure:
             return Result(Answer(query.id, failure.kind, error=str(failure)))
-        return _result(query, hunt, hunt.coverage() >= COVERED)
+        return _result(query, hunt, hunt.coverage(self._forest.language) >= COVERED)
 
     def replay(self, query: Query, earlier: Result) -> Result:
         hunt = Hunt({}, self._pages)
@@ -84,7 +85,7 @@ def _result(query: Query, hunt: Hunt, confident: bool) -> Result:
 
 class Navigating:
     def __init__(self, bench: Bench, chat: Chat) -> None:
-        self._bench, self._chat, self._queries = bench, chat, query_tools(bench)
+        self._bench, self._chat, self._queries = bench, chat, shared_tools(bench)
         self.budget = bench.settings.agent.steps
 
     def hunt(self, query: Query, guidance: Guidance) -> Result:
@@ -114,5 +115,6 @@ class Navigating:
     def _attempt(self, query: Query, work: Callable[[Attempt], str], visits: list[Visit]) -> Result:
         answer = run_attempt(query, work)
         calls = [step for step in answer.trace if step.tool not in ("answer", "passages")]
-        confident = bool(answer.answer and answer.read and not answer.out_of_steps)
+        gave_up = answer.out_of_steps or is_refusal(query.text, answer.answer, self._bench.library.language)
+        confident = bool(answer.answer and answer.read and not gave_up)
         return Result(answer, calls, visits, answer.usage.prompt_tokens + answer.usage.completion_tokens, confident)

@@ -40,7 +40,7 @@ def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: fl
         def one(hunt: tuple[Question, Result]) -> Grade:
             if hunt[0].answer is None:
                 return _by_evidence(*hunt)
-            judgment = judge(hunt[0], hunt[1].answer, chat, tolerance)
+            judgment = judge(hunt[0], hunt[1].answer, chat, tolerance, bench.library.language)
             return judgment.verdict == "correct", judgment.status
 
         return in_flight(hunts, one, chat.slots)

@@ -16,7 +16,7 @@ from trailbench.judging.rules.strict import grade_strictly
 from trailbench.judging.rules.words import Words, fold, tokens, words_of
 from trailbench.languages import Language
 
-__all__ = ["Ruling", "decide"]
+__all__ = ["Ruling", "decide", "is_refusal"]
 
 _CODE = re.compile(r"[a-z]{1,8}[-.]?\d[\w.-]*|\d+(?:-\d+){2,}|\d+(?:\.\d+){2,}")
 
@@ -49,6 +49,10 @@ def decide(
     if words.is_only(case.gold, "none"):
         return Ruling("correct", "Both say that there are none.") if words.is_only(case.answer, "none") else None
     return _grade_date(case) or _grade_code(case) or grade_parts(case) or grade_stated_amount(case)
+
+
+def is_refusal(question: str, answer: str, language: Language) -> bool:
+    return refuses(fold(answer), fold(question), words_of(language))
 
 
 def _has_figures(case: Case) -> bool:

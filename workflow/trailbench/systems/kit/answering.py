@@ -10,11 +10,12 @@ from trailbench.models.meter import Meter
 from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
 from trailbench.systems.kit.attempt import Attempt, run_attempt
+from trailbench.systems.kit.calculator import calculator
 from trailbench.systems.kit.loop import run_agent
 from trailbench.systems.kit.querying import query_tools
 from trailbench.systems.kit.reader import answer_from
 from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import Agent, Bench, Control, External, Retriever, Router, System
+from trailbench.systems.kit.system import Agent, Bench, Control, External, Retriever, Router, System, Tool
 
 
 def answerer(name: str, bench: Bench, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
@@ -56,12 +57,17 @@ def answer_all(
     return in_flight(queries, counted, lambda: 1 if timed < alone else chat.slots(), label)
 
 
+def shared_tools(bench: Bench) -> list[Tool]:
+    """Those that every agent has."""
+    return [*query_tools(bench), calculator(bench.library.language)]
+
+
 def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
     match system:
         case Agent():
             briefing = partial(system.briefing, bench)
             return partial(
-                run_agent, [*system.tools(bench), *query_tools(bench)], briefing, bench.settings.agent, chat=chat
+                run_agent, [*system.tools(bench), *shared_tools(bench)], briefing, bench.settings.agent, chat=chat
             )
         case Router():
             routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}

@@ -6,6 +6,7 @@ import operator
 import re
 from collections.abc import Callable
 
+from trailbench.languages import Language, has_decimal_comma
 from trailbench.resources import prompt
 from trailbench.systems.kit.system import Observation, Tool, ToolError
 
@@ -27,11 +28,18 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt,
 }
 _GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)")
+_WITH_COMMA = re.compile(r"(?<![\d.])(?:\d+(?:\.\d{3})*,\d+|\d{1,3}(?:\.\d{3}){2,})")
 _SIGNS = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "$": "", "€": "", "£": "", "\n": " "})
 
 
-def calculator() -> Tool:
-    return Tool("calculate", prompt("tool_calculate"), lambda text, *_: Observation(f"{calculate(text):.15g}"))
+def calculator(language: Language = "english") -> Tool:
+    def run(text: str, *_: object) -> Observation:
+        # A figure with no comma is read with a decimal point in any language, as a model would write it.
+        text = _WITH_COMMA.sub(lambda match: match[0].replace(".", "").replace(",", "."), text) if comma else text
+        return Observation(f"{calculate(text):.15g}")
+
+    comma = has_decimal_comma(language)
+    return Tool("calculate", prompt("tool_calculate_comma") if comma else prompt("tool_calculate"), run)
 
 
 def calculate(expression: str) -> float:
@@ -40,7 +48,7 @@ def calculate(expression: str) -> float:
         raise ToolError(f"an expression may have at most {LONGEST} characters.")
     if re.search("min|max", expression) and _GROUPED.search(expression):
         raise ToolError("with min or max, leave thousands commas out, and put a space after each other comma.")
-    text = _GROUPED.sub(lambda match: match[0].replace(",", ""), expression.translate(_SIGNS))
+    text = _GROUPED.sub(lambda match: match[0].replace(",", ""), expression.replace("R$", "").translate(_SIGNS))
     text = re.sub(r"([\d.]+)\s*%", r"(\1/100)", text).strip().removesuffix("=")
     try:
         value = _evaluate(ast.parse(text, mode="eval").body)

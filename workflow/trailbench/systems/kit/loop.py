@@ -25,7 +25,8 @@ def run_agent(
     own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
 ) -> str:
     offered = [tool for tool in own_tools if tool.offered(attempt.query)]
-    tools = {tool.name: tool for tool in (*offered, calculator())}
+    tools = {tool.name: tool for tool in offered}
+    tools.setdefault("calculate", calculator())
     allowance = min(settings.observation_tokens, chat.room // 4)
     brief = briefing(attempt.query, allowance)
     opening = _opening(tools, brief, settings, attempt)

@@ -55,7 +55,7 @@ class Bench:
     def forest(self) -> "Forest":
         from trailbench.forest.catalogue import Forest
 
-        return Forest(self.library.files.forest)
+        return Forest(self.library.files.forest, self.library.language)
 
     @cached_property
     def locator(self) -> "Locator":

@@ -1,0 +1,43 @@
+"""From text to the terms that searches compare."""
+
+import re
+import unicodedata
+from functools import cache
+
+import Stemmer
+
+from trailbench.languages import Language
+
+# Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
+_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
+    stop = stopwords(language)
+    split = ([word for word in _TERM.findall(_composed(text)) if word not in stop] for text in texts)
+    stemmer = Stemmer.Stemmer(language)  # one must not be shared between threads
+    return [_bare(stemmer.stemWords(words), language) for words in split]
+
+
+def stemmed(text: str, language: Language) -> str:
+    """Every word's stem, for an index that has no stemmer of its own for the language."""
+    return " ".join(Stemmer.Stemmer(language).stemWords(re.findall(r"[^\W_]+", _composed(text))))
+
+
+@cache
+def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
+    """English has a short list and a long one."""
+    from bm25s import stopwords as lists  # it brings SciPy, which building a forest has no use for
+
+    name = language.upper() if language != "english" else "EN_PLUS" if many else "EN"
+    return frozenset(getattr(lists, f"STOPWORDS_{name}"))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def _bare(stems: list[str], language: Language) -> list[str]:
+    """Accents go after stemming, whose rules need them. People often leave them out of a question."""
+    return stems if language == "english" else [_ACCENT.sub("", unicodedata.normalize("NFD", stem)) for stem in stems]
