@@ -1,3 +1,8 @@
+from trailbench.pipeline.rereading import reading_token
+
+READING = {name: corpus.reading(settings.cache) for name, corpus in plan.corpora.items()}
+
+
 for name, corpus in plan.builtin.items():
 
     rule:
@@ -25,11 +30,14 @@ rule extract_pages:
     priority: Priority.PREPARING
     params:
         job=lambda w: arguments(
-            corpus=w.corpus, source=plan.sources[w.corpus][w.document], extractor=settings.extractor
+            corpus=w.corpus,
+            source=plan.sources[w.corpus][w.document],
+            extractor=settings.extractor,
+            reading=READING[w.corpus],
         ),
         content=lambda w: plan.source_digest(w.corpus, w.document),
         code=fingerprint("extract_pages"),
-        retry=lambda w: retry_token(CorpusFiles(w.corpus).pages(w.document)),
+        retry=lambda w: reading_token(CorpusFiles(w.corpus).pages(w.document), READING[w.corpus]),
     shell:
         RUN
 

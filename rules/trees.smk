@@ -12,9 +12,10 @@ rule outline_document:
         CORPUS.outline("{document}"),
     priority: Priority.PREPARING
     params:
-        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document]),
+        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], reading=READING[w.corpus]),
         content=lambda w: plan.source_digest(w.corpus, w.document),
         code=fingerprint("outline_document"),
+        retry=lambda w: reading_token(CorpusFiles(w.corpus).outline(w.document), READING[w.corpus]),
     shell:
         RUN
 

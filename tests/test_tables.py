@@ -6,11 +6,21 @@ import pytest
 
 from scripted import fields_of
 from test_forest import grow
+from trailbench.config.roles import Runtime
+from trailbench.config.systems import SystemSettings
 from trailbench.corpus import database
-from trailbench.corpus.database import Database, QueryError
+from trailbench.corpus.database import Database, QueryError, load_tables
+from trailbench.corpus.library import Library, build_manifest
 from trailbench.corpus.tabular import parse_csv
+from trailbench.layout import CorpusFiles
+from trailbench.models.meter import Meter
+from trailbench.models.pool import Models
 from trailbench.records.answers import Query
+from trailbench.records.documents import Document, PageTable
+from trailbench.storage import write_json
 from trailbench.systems.kit.answering import answerer
+from trailbench.systems.kit.querying import query_tools
+from trailbench.systems.kit.system import Bench
 
 ORDERS = 'order,"unit ""price""",code\n1,"1,200.50",007\n2,3,008\n'
 
@@ -86,3 +96,33 @@ def test_every_agent_can_query_where_a_table_is_in_scope(make_chat, server, syst
     for document, offered in ((None, True), ("orders", True), ("note", False)):
         answer(Query("q", "How many?", document))
         assert ("query" in fields_of(server.calls[-1])["tool"]["enum"]) == offered
+
+
+def test_the_tables_of_a_pdf_are_served_with_their_pages():
+    rows = [["Sales", "$ 1,577", "12.5%"], ["Costs", "$ (77)", "(2.5)%"], ["Other", "—"]]
+    found = [
+        PageTable(["", "2023", "2023"], rows, page, title) for page, title in ((2, "Net income"), (2, ""), (3, ""))
+    ]
+    files = CorpusFiles("mine")
+    write_json(files.pages("a"), document := Document("a", "", ["One", "Two", "Three"], tables=found))
+    write_json(files.manifest, build_manifest(files, ["a"], []))
+    bench = Bench(Library(files), SystemSettings(), Models(Runtime(cache="cache")))
+    load_tables([document], files.database)
+    (tool,), query = query_tools(bench), Query("q", "How much?", "a")
+    assert tool.run("income net", query, Meter()).note == (
+        'Tables:\na_p2(column_1 TEXT, "2023" INTEGER, "2023_3" REAL /* % */), 3 rows, page 2, Net income'
+    )
+    sql = 'SELECT sum(x."2023") AS s, sum(x."2023_3") AS p FROM A_P3 x JOIN "a_p2_2" USING (column_1)'
+    assert sorted((each.page, each.text) for each in tool.run(sql, query, Meter()).passages) in (
+        [(2, "Joined above."), (3, "s | p\n1500 | 10")],
+        [(2, "s | p\n1500 | 10"), (3, "Joined above.")],
+    )
+
+
+def test_a_long_table_is_queried_as_a_short_one_is(monkeypatch):
+    monkeypatch.setattr(database, "MOST_CELLS_KEPT", 3)
+    tables = Database(grow({"long.csv": ORDERS, "short.csv": "code\n008"})[0].library.files.database)
+    result = tables.query('SELECT "order" FROM long JOIN short ON long.code = short.code', None)
+    assert (result.rows, sorted(result.documents)) == ([(2,)], ["long", "short"])
+    with pytest.raises(QueryError):
+        tables.query("SELECT count(*) FROM long", "short")

@@ -6,12 +6,13 @@ from trailbench.corpus.extraction import extract
 from trailbench.corpus.pdf import Extractor
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.pipeline.job import run
+from trailbench.pipeline.rereading import record_means
 from trailbench.pipeline.staleness import retry_if_passing
-from trailbench.records.documents import Document, Source
+from trailbench.records.documents import USUAL_READING, Document, Reading, Source
 from trailbench.storage import write_json, write_lines
 
 
-def main(corpus: str, source: Source, extractor: Extractor) -> None:
+def main(corpus: str, source: Source, extractor: Extractor, reading: Reading = USUAL_READING) -> None:
     output = CorpusFiles(corpus).pages(document_key(source.id))
     if source.url:
         from trailbench.corpus.download import DownloadError, download
@@ -22,7 +23,8 @@ def main(corpus: str, source: Source, extractor: Extractor) -> None:
             write_json(output, Document(source.id, "", [], str(error)))
             retry_if_passing(output, ["connection_error"])
             return
-    write_lines(output, extract(source, extractor))
+    write_lines(output, extract(source, extractor, reading))
+    record_means(output, reading)
 
 
 if __name__ == "__main__":

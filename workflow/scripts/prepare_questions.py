@@ -12,8 +12,10 @@ from trailbench.storage import read_json, write_json, write_lines
 
 
 def main(corpus: str, settings: Corpus, cache: Path) -> None:
-    files, questions = CorpusFiles(corpus), load_questions(corpus, settings, cache)
-    check_pages(questions, read_json(files.manifest, Manifest))
+    files = CorpusFiles(corpus)
+    manifest = read_json(files.manifest, Manifest)
+    questions = load_questions(corpus, settings, cache, manifest)
+    check_pages(questions, manifest)
     write_lines(files.questions, questions)
     write_lines(files.queries, (as_query(question, settings.scope) for question in questions))
     write_json(files.gold_pages, {each.id: each.evidence for each in questions if each.evidence is not None})

@@ -4,10 +4,11 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from trailbench.config.strict import Strict
 from trailbench.languages import CODES, Language
+from trailbench.records.documents import USUAL_READING, Reading
 
 FINANCEBENCH_URL = "https://raw.githubusercontent.com/patronus-ai/financebench/cc39aeb4afdf33909ee1412188bf89035950c2eb"
 
@@ -27,11 +28,27 @@ def _language(value: object) -> object:
 LanguageName = Annotated[Language, BeforeValidator(_language)]
 
 
+def _variables(value: object) -> object:
+    names = [] if value is None else value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(name, str) and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) for name in names):
+        raise ValueError("give the name of an environment variable that holds the password, not the password")
+    return names
+
+
 class _Corpus(Strict):
     scope: Scope = "document"
     role: Literal["development", "unseen"] = "development"
     language: LanguageName = "english"
     text: Text = "plain"
+    password_env: Annotated[tuple[str, ...], BeforeValidator(_variables)] = ()
+    ocr: bool = USUAL_READING.ocr
+    max_file_mb: PositiveFloat = USUAL_READING.max_file_mb
+    max_pages: PositiveInt = USUAL_READING.max_pages
+    max_seconds: PositiveFloat = USUAL_READING.max_seconds
+    max_memory_mb: PositiveFloat = USUAL_READING.max_memory_mb
+
+    def reading(self, cache: Path) -> Reading:
+        return Reading(**self.model_dump(include=set(Reading.__struct_fields__)), cache=str(cache))
 
 
 class FolderCorpus(_Corpus):
@@ -51,6 +68,13 @@ class FinanceBenchCorpus(_Corpus):
     select: Literal["all", "study"] | Annotated[list[str], Field(min_length=1)] = "all"
 
 
+class OfficeQACorpus(_Corpus):
+    format: Literal["officeqa"] = "officeqa"
+    scope: Literal["corpus"] = "corpus"
+    source: UserPath
+    questions: UserPath | None = None
+
+
 class BuiltinCorpus(_Corpus):
     format: Literal["builtin"] = "builtin"
     seed: int = 0
@@ -61,4 +85,4 @@ class BuiltinCorpus(_Corpus):
     multihop: int = Field(default=200, ge=0, le=450)
 
 
-Corpus = Annotated[FolderCorpus | FinanceBenchCorpus | BuiltinCorpus, Field(discriminator="format")]
+Corpus = Annotated[FolderCorpus | FinanceBenchCorpus | OfficeQACorpus | BuiltinCorpus, Field(discriminator="format")]

@@ -1,5 +1,6 @@
 """A JSONL file of many documents, in BEIR's form: `_id`, `text`, and optionally `title`."""
 
+from functools import cache
 from pathlib import Path
 
 from trailbench.corpus.jsonl import read_rows
@@ -21,6 +22,13 @@ def is_many(source: Source) -> bool:
 
 
 def collection_ids(path: Path) -> list[str]:
+    """Planning a run asks more than once."""
+    status = path.stat()
+    return _ids(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+
+
+@cache
+def _ids(path: Path, version: tuple[int, ...]) -> list[str]:
     return [document.id for document in read_collection(path)]
 
 

@@ -4,11 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from trailbench.config.corpora import BuiltinCorpus, Corpus, FolderCorpus
+from trailbench.config.corpora import BuiltinCorpus, Corpus, FolderCorpus, OfficeQACorpus
 from trailbench.corpus.builtin.listing import document_files
 from trailbench.corpus.collections import collection_ids, is_many
 from trailbench.corpus.financebench import read_financebench
 from trailbench.corpus.folder import find_documents
+from trailbench.corpus.text_files import WORKBOOKS
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Source
@@ -18,6 +19,11 @@ from trailbench.records.documents import Source
 class Contents:
     sources: list[Source]
     ignored: list[str] = field(default_factory=list)
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether any of its files is a spreadsheet."""
+        return any(source.path.lower().endswith((".csv", *WORKBOOKS)) for source in self.sources)
 
     def documents(self) -> list[str]:
         """Their ids. This reads the files that hold many."""
@@ -31,9 +37,9 @@ class Contents:
 
 def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
     if isinstance(corpus, FolderCorpus):
-        sources, others = find_documents(corpus.documents)
-        questions = corpus.questions.resolve()
-        return Contents(sources, [other for other in others if (corpus.documents / other).resolve() != questions])
+        return Contents(*find_documents(corpus.documents, corpus.questions))
+    if isinstance(corpus, OfficeQACorpus):
+        return Contents(*find_documents(corpus.source / "pdfs", corpus.questions))
     if isinstance(corpus, BuiltinCorpus):
         folder = CorpusFiles(name).generated / "documents"
         files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop"}))

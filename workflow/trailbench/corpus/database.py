@@ -3,19 +3,24 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
-from trailbench.corpus.tabular import typed_column
-from trailbench.records.documents import Document
+from msgspec import json
+
+from trailbench.corpus.tabular import distinct, typed_column
+from trailbench.records.documents import Document, Page, PageTable
 from trailbench.storage import new_database, open_database
 
 MOST_ROWS = 200
 SECONDS = 2.0
 LONGEST_VALUE = 100_000
+MOST_CELLS_KEPT = 5000
 _CATALOGUE = "_documents"
+_RESERVED = ("sqlite_", "pragma_")
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
@@ -31,6 +36,7 @@ def _identifier(name: str) -> str:
     return '"' + name.replace('"', '""').replace("\0", "") + '"'
 
 
+@cache
 def _is_keyword(name: str) -> bool:
     with closing(sqlite3.connect(":memory:")) as database:
         try:
@@ -41,29 +47,61 @@ def _is_keyword(name: str) -> bool:
 
 
 def load_tables(documents: Iterable[Document], path: Path) -> None:
-    """A table is named after its file, or after its whole path where that is taken."""
+    """Tables are kept as rows of the catalogue, since SQLite takes longer over each table than over the one before.
+
+    A query makes those that it names. Only a long one is worth making in advance.
+    """
     with new_database(path) as database:
-        database.execute(f"CREATE TABLE {_CATALOGUE} (name TEXT PRIMARY KEY, document TEXT, signature TEXT)")
-        taken = {_CATALOGUE}
+        database.execute(
+            f"CREATE TABLE {_CATALOGUE} "
+            "(name TEXT PRIMARY KEY, document TEXT, signature TEXT, page INTEGER, columns TEXT, content BLOB)"
+        )
+        taken = {_CATALOGUE: 1}
         for document in documents:
-            if table := document.table:
-                name = _table_name(document.id, taken)
-                taken.add(name)
-                kinds, values = zip(*(typed_column(table, index) for index in range(len(table.columns))), strict=True)
-                columns = ", ".join(
-                    f"{quoted(column)} {kind}" for column, kind in zip(table.columns, kinds, strict=True)
-                )
-                database.execute(f"CREATE TABLE {quoted(name)} ({columns})")
-                insert = f"INSERT INTO {quoted(name)} VALUES ({', '.join('?' * len(kinds))})"
-                database.executemany(insert, zip(*values, strict=True))
-                signature = f"{quoted(name)}({columns}), {len(table.rows)} rows"
-                database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?)", (name, document.id, signature))
+            for table in _tables_of(document):
+                name = _table_name(document, table, taken)
+                names = distinct(table.columns)
+                cells = [[row[index] if index < len(row) else "" for row in table.rows] for index in range(len(names))]
+                kinds, values = zip(*map(typed_column, cells), strict=True)
+                columns = ", ".join(map(_column, names, kinds, cells))
+                rows = list(zip(*values, strict=True))
+                if made := len(rows) * len(names) > MOST_CELLS_KEPT:
+                    _make(database, name, columns, rows)
+                about = [f"page {table.page}"] * (len(document.pages) > 1) + [table.title] * bool(table.title)
+                signature = ", ".join([f"{quoted(name)}({columns})", f"{len(rows)} rows", *about])
+                entry = (name, document.id, signature, table.page, columns, None if made else json.encode(rows))
+                database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?, ?, ?, ?)", entry)
 
 
-def _table_name(document: str, taken: set[str]) -> str:
-    stem, whole = (re.sub(r"\W+", "_", text).lower() for text in (document.rsplit("/", 1)[-1], document))
-    names = (stem, whole, *(f"t{number}_{stem}" for number in range(1, len(taken) + 2)))
-    return next(name for name in names if name not in taken and not name.startswith("sqlite_"))
+def _tables_of(document: Document) -> list[PageTable]:
+    whole = [PageTable(document.table.columns, document.table.rows, 1)] if document.table else []
+    return [table for table in (*whole, *document.tables) if table.columns]
+
+
+def _column(name: str, kind: str, cells: list[str]) -> str:
+    percent = kind != "TEXT" and all("%" in cell for cell in cells if any(map(str.isdigit, cell)))
+    return f"{quoted(name)} {kind}" + " /* % */" * percent
+
+
+def _make(
+    database: sqlite3.Connection, name: str, columns: str, rows: Sequence[Sequence[str | None]], kind: str = ""
+) -> None:
+    database.execute(f"CREATE {kind} TABLE {_identifier(name)} ({columns})")
+    if rows:
+        database.executemany(f"INSERT INTO {_identifier(name)} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _table_name(document: Document, table: PageTable, taken: dict[str, int]) -> str:
+    """After its file, or the file's whole path where that is taken; then its page, or else its sheet."""
+    part = f" p{table.page}" if len(document.pages) > 1 else f" {table.title}" if len(document.tables) > 1 else ""
+    stem, whole = (re.sub(r"\W+", "_", text + part).lower() for text in (document.id.rsplit("/", 1)[-1], document.id))
+    stem, whole = (f"t_{name}" if name.startswith(_RESERVED) else name for name in (stem, whole))
+    name = whole if stem in taken and len(document.pages) == 1 else stem
+    while name in taken:
+        taken[stem] += 1
+        name = f"{stem}_{taken[stem]}"
+    taken[name] = 1
+    return name
 
 
 @dataclass(frozen=True)
@@ -71,36 +109,58 @@ class Result:
     columns: list[str]
     rows: list[tuple[object, ...]]
     cut: bool
-    documents: list[str]
+    pages: list[Page]
     """Those whose tables were read."""
+
+    @property
+    def documents(self) -> list[str]:
+        return list(dict.fromkeys(page.document for page in self.pages))
 
 
 class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._pages: dict[str, Page] = {}
+        self._signatures: dict[str | None, list[str]] = {}
         with closing(open_database(path)) as database:
-            self._tables = database.execute(f"SELECT name, document, signature FROM {_CATALOGUE}").fetchall()
+            for name, owner, signature, page in database.execute(
+                f"SELECT name, document, signature, page FROM {_CATALOGUE}"
+            ):
+                self._pages[name] = Page(owner, page)
+                for scope in (None, owner):
+                    self._signatures.setdefault(scope, []).append(signature)
 
     def signatures(self, document: str | None) -> list[str]:
-        return [signature for _, owner, signature in self._tables if document in (None, owner)]
+        return self._signatures.get(document, [])
+
+    def _open_for(self, sql: str) -> sqlite3.Connection:
+        """The tables that the query names are made in memory, where they stand before those of the file."""
+        database = open_database(self._path)
+        database.execute("PRAGMA temp_store=MEMORY")
+        kept = f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ? AND content IS NOT NULL"
+        for name in self._pages.keys() & re.findall(r"\w+", sql.lower()):
+            for columns, content in database.execute(kept, (name,)).fetchall():
+                _make(database, name, columns, json.decode(content), "TEMP")
+        database.commit()
+        return database
 
     def query(self, sql: str, document: str | None) -> Result:
         """The file is opened read-only, and SQLite's authorizer allows nothing but reading the tables in scope."""
-        owners = {name: owner for name, owner, _ in self._tables}
-        read: dict[str, None] = {}
+        read: dict[Page, None] = {}
 
         def authorise(action: int, table: str | None, *_: str | None) -> int:
             if action != sqlite3.SQLITE_READ:
                 return sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
             name = (table or "").lower()
-            if name in owners and document in (None, owners[name]):
-                read[owners[name]] = None
-            elif name in owners or name == _CATALOGUE or name.startswith(("sqlite_", "pragma_")):
+            page = self._pages.get(name)
+            if page and document in (None, page.document):
+                read[page] = None
+            elif page or name == _CATALOGUE or name.startswith(_RESERVED):
                 return sqlite3.SQLITE_DENY
             return sqlite3.SQLITE_OK
 
         deadline = time.thread_time() + SECONDS
-        with closing(open_database(self._path)) as database:
+        with closing(self._open_for(sql)) as database:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
             database.set_authorizer(authorise)
             database.set_progress_handler(lambda: time.thread_time() > deadline, 1000)

@@ -4,37 +4,55 @@ import time
 from pathlib import Path
 
 from trailbench.corpus import collections
-from trailbench.corpus.pdf import Extractor, UnreadableError, read_pdf
-from trailbench.corpus.tabular import parse_csv
-from trailbench.corpus.text_files import MARKDOWN, SUFFIXES, read_text
-from trailbench.records.documents import Document, Source
+from trailbench.corpus.guard import UnreadableError, guarded
+from trailbench.corpus.headers import find_fields
+from trailbench.corpus.mending import read_scans, reread_right_to_left, right_to_left
+from trailbench.corpus.pageless import read_pageless
+from trailbench.corpus.pdf import Extractor, read_pdf
+from trailbench.corpus.text_files import SUFFIXES
+from trailbench.records.documents import USUAL_READING, Document, Reading, Source
 from trailbench.storage import file_digest
 
 
-def extract(source: Source, extractor: Extractor) -> list[Document]:
+def extract(source: Source, extractor: Extractor, reading: Reading = USUAL_READING) -> list[Document]:
     path, start = Path(source.path), time.process_time()
     if collections.is_many(source):
         documents = collections.read_collection(path)
-    else:
-        documents = [_read(source.id, path, extractor)]
-    share = (time.process_time() - start) / len(documents)
-    for document in documents:
-        document.seconds = share
-    return documents
-
-
-def _read(name: str, path: Path, extractor: Extractor) -> Document:
-    document, suffix = Document(name, "", []), path.suffix.lower()
+        share = (time.process_time() - start) / len(documents)
+        for document in documents:
+            document.seconds = share
+        return documents
     try:
-        document.sha256 = file_digest(path)
-        if suffix == ".csv":
-            document.table, text = parse_csv(read_text(path))
-            document.pages = [text]
-        else:
-            document.pages = [read_text(path)] if suffix in SUFFIXES else read_pdf(path, extractor)
-            document.markdown = suffix in MARKDOWN
-    except OSError as error:
-        document.error = f"it cannot be opened: {error.strerror}"
+        return [guarded(lambda: _read(source.id, path, extractor, reading), path, reading, "reading")]
     except UnreadableError as error:
-        document.error = str(error)
+        return [Document(source.id, "", [], str(error))]
+
+
+def _read(name: str, path: Path, extractor: Extractor, reading: Reading) -> Document:
+    start, content = time.process_time(), file_digest(path)
+    try:
+        pageless = path.suffix.lower() in SUFFIXES
+        document = read_pageless(path, reading) if pageless else _read_pdf(path, extractor, reading)
+    except UnreadableError as error:
+        document = Document("", "", [], str(error))
+    if any({"question", "answer"} <= find_fields(tuple(table.columns), True).keys() for table in document.sheets):
+        document.caveats["document of questions and answers"] = (
+            "Systems can read it. If it is a copy of the questions, move it out of the documents folder."
+        )
+    document.id, document.sha256, document.seconds = name, content, time.process_time() - start
+    return document
+
+
+def _read_pdf(path: Path, extractor: Extractor, reading: Reading) -> Document:
+    document = Document("", "", read_pdf(path, extractor, reading))
+    reread = reread_right_to_left(path, document.pages, reading) if extractor == "pypdfium2" else {}
+    if numbers := right_to_left(document.pages):
+        document.caveats["right-to-left text"] = (
+            f"A PDF does not record the order of such words, so check {len(numbers)} of its pages, from page "
+            f"{numbers[0]}." + f" pypdf read {len(reread)} of them in place of pypdfium2." * bool(reread)
+        )
+    scans = read_scans(path, document.pages, reading)
+    document.ocr_pages = list(scans)
+    for number, text in (reread | scans).items():
+        document.pages[number - 1] = text
     return document

@@ -7,16 +7,22 @@ from typing import Any
 
 from trailbench.errors import TrailbenchError
 
+Row = tuple[str, dict[str, Any]]
+"""The words that locate it in a message, and its fields."""
 
-def read_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's object, with the words that locate it in a message. Numbers stay as they were typed."""
+
+def read_utf8(path: Path) -> str:
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise TrailbenchError(f"{path} cannot be read: {error.strerror}.") from error
     except UnicodeDecodeError as error:
         raise TrailbenchError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
-    for number, line in enumerate(text.split("\n"), 1):
+
+
+def read_rows(path: Path) -> Iterator[Row]:
+    """Each line's object. Numbers stay as they were typed."""
+    for number, line in enumerate(read_utf8(path).split("\n"), 1):
         if not line.strip():
             continue
         place = f"{path}, line {number}"

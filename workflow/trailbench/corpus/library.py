@@ -25,7 +25,9 @@ def build_manifest(files: CorpusFiles, sources: Iterable[str], ignored: list[str
                     each.error,
                     each.seconds,
                     source,
-                    each.table is not None,
+                    bool(each.table or each.tables),
+                    each.ocr_pages,
+                    each.caveats,
                 )
             )
     return Manifest(listing, ignored)

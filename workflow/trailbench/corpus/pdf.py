@@ -2,16 +2,21 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
 import pypdfium2
 
+from trailbench.corpus.guard import UnreadableError as UnreadableError
+from trailbench.corpus.guard import renew
+from trailbench.corpus.means import passwords, rely_on, why_locked
+from trailbench.records.documents import USUAL_READING, Reading
+
 Extractor = Literal["pypdfium2", "pypdf"]
 
-_LOCKED = "it is locked with a password"
+PAGES_PER_LIMIT = 500
 # PDFium's mark for a hyphen at the end of a line, whose line break it has removed.
 _BROKEN_WORD = re.compile(r"[\x02\ufffe]")
 _WORD = re.compile(r"\w*")
@@ -21,12 +26,8 @@ _LIGATURE = re.compile(r"[\ufb00-\ufb04]")
 _LETTERS = dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 
 
-class UnreadableError(Exception):
-    """The message is the cause, worded to follow the document's name."""
-
-
-def read_pdf(path: Path, extractor: Extractor) -> list[str]:
-    pages = _with_pdfium(path) if extractor == "pypdfium2" else _with_pypdf(path)
+def read_pdf(path: Path, extractor: Extractor, reading: Reading = USUAL_READING) -> list[str]:
+    pages = _with_pdfium(path, reading) if extractor == "pypdfium2" else with_pypdf(path, reading)
     if not pages:
         raise UnreadableError("it has no pages")
     return [tidy(page) for page in _mend_broken_words(pages)]
@@ -40,34 +41,64 @@ def tidy(text: str) -> str:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[pypdfium2.PdfDocument]:
+def opened(path: Path, reading: Reading = USUAL_READING) -> Iterator[pypdfium2.PdfDocument]:
     try:
-        with pypdfium2.PdfDocument(path) as pdf:
+        with _unlocked(path, reading) as pdf:
+            _check_length(len(pdf), reading)
+            renew(1 + len(pdf) / PAGES_PER_LIMIT)
             yield pdf
     except pypdfium2.PdfiumError as error:
-        locked = error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD
-        raise UnreadableError(_LOCKED if locked else f"it is damaged, or not a PDF: {error}") from error
+        raise UnreadableError(f"it is damaged, or not a PDF: {error}") from error
 
 
-def _with_pdfium(path: Path) -> list[str]:
+def _unlocked(path: Path, reading: Reading) -> pypdfium2.PdfDocument:
+    for password in (None, *passwords(reading)):
+        try:
+            pdf = pypdfium2.PdfDocument(path, password)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code != pypdfium2.raw.FPDF_ERR_PASSWORD:
+                raise
+            rely_on("passwords")
+        else:
+            return pdf
+    raise UnreadableError(why_locked(reading))
+
+
+def _check_length(pages: int, reading: Reading) -> None:
+    if pages > reading.max_pages:
+        raise UnreadableError(f"it has {pages:,} pages, and max_pages is {reading.max_pages:,}")
+
+
+def _with_pdfium(path: Path, reading: Reading) -> list[str]:
     pages = []
-    with opened(path) as pdf:
+    with opened(path, reading) as pdf:
         for page in pdf:
             pages.append(page.get_textpage().get_text_range())
             page.close()
     return pages
 
 
-def _with_pypdf(path: Path) -> list[str]:
+def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = None) -> list[str]:
+    """Those pages, or all."""
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
     try:
-        return [page.extract_text() for page in pypdf.PdfReader(path).pages]
-    except pypdf.errors.FileNotDecryptedError as error:
-        raise UnreadableError(_LOCKED) from error
+        reader = pypdf.PdfReader(path)
+        if reader.is_encrypted and not reader.decrypt(""):
+            rely_on("passwords")
+            if not any(map(reader.decrypt, passwords(reading))):
+                raise UnreadableError(why_locked(reading))
+        _check_length(len(reader.pages), reading)
+        pages = []
+        for number in numbers or range(1, len(reader.pages) + 1):
+            renew()
+            pages.append(reader.pages[number - 1].extract_text())
+    except UnreadableError:
+        raise
     except Exception as error:  # on a damaged file, pypdf raises built-in errors of every kind
         raise UnreadableError(f"it is damaged, or not a PDF: {error}") from error
+    return pages
 
 
 def _mend_broken_words(pages: list[str]) -> list[str]:

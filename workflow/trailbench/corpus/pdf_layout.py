@@ -17,6 +17,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from trailbench.corpus.pdf import opened, tidy
+from trailbench.records.documents import USUAL_READING, Reading
 from trailbench.records.typeset import Bookmark, Line, Link, Sheet, Typeset
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi|\bbd\b|cmbx|sfbx|TB$", re.IGNORECASE)
@@ -27,8 +28,8 @@ _HYPHEN = re.compile("[\x02\ufffe]")
 LONGEST_LEAD = 16
 
 
-def read_layout(path: Path) -> Typeset:
-    with opened(path) as pdf:
+def read_layout(path: Path, reading: Reading = USUAL_READING) -> Typeset:
+    with opened(path, reading) as pdf:
         sheets = []
         for page in pdf:
             sheets.append(Sheet(list(_Typesetting(page).lines()), page.get_height(), list(_links(pdf, page))))

@@ -1,22 +1,34 @@
 """A corpus's questions, whatever its format, and the part of them that systems may see."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from trailbench.config.corpora import Corpus, FinanceBenchCorpus, FolderCorpus, Scope
+from trailbench.config.corpora import Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
 from trailbench.corpus.contents import list_contents
 from trailbench.corpus.financebench import read_financebench
-from trailbench.corpus.questions import read_questions
+from trailbench.corpus.lengths import count_pages, listed_lengths
+from trailbench.corpus.officeqa import officeqa_rows
+from trailbench.corpus.questions import read_questions, to_questions
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Query
+from trailbench.records.documents import Manifest
 from trailbench.records.gold import Question
 
 
-def load_questions(name: str, corpus: Corpus, cache: Path) -> list[Question]:
-    """The built-in corpus must have been generated first."""
+def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
+    """The built-in corpus must have been generated first. Without a manifest, the cited files' pages are counted."""
     if isinstance(corpus, FinanceBenchCorpus):
         return read_financebench(corpus, cache)[1]
+    contents = list_contents(name, corpus, cache)
+    documents, reading = set(contents.documents()), corpus.reading(cache)
+
+    def lengths(cited: set[str]) -> Mapping[str, int]:
+        return listed_lengths(manifest) if manifest else count_pages(contents.sources, cited, reading)
+
+    if isinstance(corpus, OfficeQACorpus):
+        return to_questions(officeqa_rows(corpus), documents, lengths)
     path = corpus.questions if isinstance(corpus, FolderCorpus) else CorpusFiles(name).generated / "questions.jsonl"
-    return read_questions(path, set(list_contents(name, corpus, cache).documents()))
+    return read_questions(path, documents, lengths)
 
 
 def as_query(question: Question, scope: Scope) -> Query:

@@ -1,11 +1,13 @@
-"""Documents that are text already. Each is one page."""
+"""Documents that have no pages. Each is read as one."""
 
 from pathlib import Path
 
-from trailbench.corpus.pdf import UnreadableError
+from trailbench.corpus.guard import UnreadableError
 
 MARKDOWN = (".md", ".markdown")
-SUFFIXES = (*MARKDOWN, ".txt", ".csv")
+TEXT = (*MARKDOWN, ".txt", ".csv")
+WORKBOOKS = (".xlsx", ".xlsm")
+SUFFIXES = (*TEXT, ".html", ".htm", ".docx", *WORKBOOKS)
 
 
 def read_text(path: Path) -> str:

@@ -74,7 +74,9 @@ class Drafts:
             self.problems.append(Problem("front matter not read", name, matter.problem))
         heading = sections[0].title if document.markdown and len(sections) == 1 and not sections[0].generated else ""
         title = matter.title or document.title or heading or readable_name(name.rsplit("/", 1)[-1])
-        node = self._add("table" if document.table else "document", parent, title, name, (1, len(pages)))
+        tables = document.sheets
+        columns = list(dict.fromkeys(column for table in tables for column in table.columns))
+        node = self._add("table" if tables else "document", parent, title, name, (1, len(pages)))
         node.front_matter, node.markdown = matter, document.markdown
         aliases = [*matter.aliases, heading, _QUALIFIER.sub("", title)]
         node.passport.aliases = "; ".join(dict.fromkeys(alias for alias in aliases if alias and alias != title))
@@ -87,11 +89,10 @@ class Drafts:
         node.texts = next(shares)
         opening = pages[0][len(document.title) :]
         node.material = plain(opening) if document.markdown else " ".join(opening[:4000].split())
-        if document.table:
-            node.material = (
-                f"Table of {len(document.table.rows)} rows: {', '.join(document.table.columns)}. {node.material}"
-            )
-        self._tag(node, matter.tags or (document.table.columns if document.table else []))
+        if tables:
+            rows = sum(len(table.rows) for table in tables)
+            node.material = f"Table of {rows} rows: {', '.join(columns)}. {node.material}"
+        self._tag(node, matter.tags or columns)
         self._add_sections(children, shares, document, node)
 
     def _add_sections(

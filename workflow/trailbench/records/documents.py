@@ -36,6 +36,21 @@ class Source(Struct, frozen=True):
     url: str | None = None
 
 
+class Reading(Struct, frozen=True):
+    """How a corpus's files are read. It names the variables that hold passwords, and never holds one."""
+
+    password_env: tuple[str, ...] = ()
+    ocr: bool = True
+    max_file_mb: float = 1000
+    max_pages: int = 20_000
+    max_seconds: float = 60
+    max_memory_mb: float = 3000
+    cache: str | None = None
+
+
+USUAL_READING = Reading()
+
+
 class Table(Struct):
     columns: list[str]
     rows: list[list[str]]
@@ -56,7 +71,16 @@ class Document(Stored):
     markdown: bool = False
     table: Table | None = None
     tables: list[PageTable] = []
-    """Those found on its pages, with `text: structured`."""
+    """A workbook's sheets, or those found on a PDF's pages with `text: structured`."""
+    ocr_pages: list[int] = []
+    """Those that were given to OCR, whether or not it found text."""
+    caveats: dict[str, str] = {}
+    """What weakens a document that was read: each kind, and its detail."""
+
+    @property
+    def sheets(self) -> list[Table]:
+        """The tables that a CSV file or a workbook consists of. A PDF has tables, but no sheets."""
+        return [self.table] if self.table else [*self.tables] if self.markdown else []
 
 
 class Listed(Struct):
@@ -71,9 +95,12 @@ class Listed(Struct):
     source: str = ""
     """The id of the file that it came from, which may hold other documents."""
     table: bool = False
+    """It has one table, or several."""
+    ocr_pages: list[int] = []
+    caveats: dict[str, str] = {}
 
 
 class Manifest(Stored):
     documents: list[Listed]
     ignored: list[str]
-    """Files among the documents that are of no format we read."""
+    """Files among the documents that were not read."""

@@ -1,25 +1,30 @@
 """From a file to its tree, with no model."""
 
 import time
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from trailbench.corpus.collections import is_many, read_collection
-from trailbench.corpus.pdf import UnreadableError
+from trailbench.corpus.guard import UnreadableError, guarded
+from trailbench.corpus.mending import read_scans, reread_right_to_left
+from trailbench.corpus.pageless import read_pageless
 from trailbench.corpus.pdf_layout import read_layout
-from trailbench.corpus.text_files import MARKDOWN, SUFFIXES, read_text
-from trailbench.records.documents import Source
+from trailbench.corpus.text_files import SUFFIXES
+from trailbench.records.documents import USUAL_READING, Reading, Source
 from trailbench.records.trees import Node, Tree, walk
-from trailbench.records.typeset import Typeset
+from trailbench.records.typeset import Line, Typeset
 from trailbench.tree.optimiser import cover, merge
 from trailbench.tree.outline import outline
 from trailbench.tree.summaries import extract_summary
 
+BODY_SIZE = 10.0
 
-def build_trees(source: Source) -> list[Tree]:
+
+def build_trees(source: Source, reading: Reading = USUAL_READING) -> list[Tree]:
     if not is_many(source):
-        return [replace(build_tree(source), document=source.id)]
+        return [replace(build_tree(source, reading), document=source.id)]
     trees = []
     for document in read_collection(Path(source.path)):
         summary = extract_summary(document.pages[0][len(document.title) :].splitlines()) or document.title
@@ -35,29 +40,48 @@ def build_trees(source: Source) -> list[Tree]:
     return trees
 
 
-def build_tree(source: Source) -> Tree:
-    start = time.process_time()
+def build_tree(source: Source, reading: Reading = USUAL_READING) -> Tree:
+    path = Path(source.path)
     try:
-        tree = _tree(Path(source.path))
-    except OSError as error:
-        return Tree([], error=f"it cannot be opened: {error.strerror or 'No such file'}")
+        return guarded(lambda: _timed_tree(path, reading), path, reading, "outlining")
     except UnreadableError as error:
         return Tree([], error=str(error))
-    except Exception as error:  # PDFs are odd in ways without number, and one must not stop the run
-        return Tree([], error=f"outlining it failed: {error!r}")
+
+
+def _timed_tree(path: Path, reading: Reading) -> Tree:
+    start = time.process_time()
+    tree = _text_tree(path, reading) if path.suffix.lower() in SUFFIXES else _mended_tree(path, reading)
     tree.seconds = time.process_time() - start
     return tree
 
 
-def _tree(path: Path) -> Tree:
-    if path.suffix.lower() not in SUFFIXES:
-        return pdf_tree(read_layout(path))
-    text, nodes = read_text(path), []
-    if path.suffix.lower() in MARKDOWN:
+def _text_tree(path: Path, reading: Reading) -> Tree:
+    document, nodes = read_pageless(path, reading), []
+    text = document.pages[0]
+    if document.markdown:
         from trailbench.tree.markdown import markdown_outline
 
         nodes = markdown_outline(text)
     return Tree(cover(nodes, 1, 1, "Whole document", lambda first, last: extract_summary(text.splitlines())), 1)
+
+
+def _mended_tree(path: Path, reading: Reading) -> Tree:
+    """A page that PDFium cannot read has its words from elsewhere, set as body text."""
+    typeset = read_layout(path, reading)
+    texts = ["\n".join(line.text for line in sheet.lines) for sheet in typeset.sheets]
+    mended = reread_right_to_left(path, texts, reading) | read_scans(path, texts, reading)
+    for number, text in mended.items():
+        sheet, lines = typeset.sheets[number - 1], text.splitlines()
+        if len(lines) == len(sheet.lines):
+            sheet.lines = [replace(line, text=words, lead=0) for line, words in zip(sheet.lines, lines, strict=True)]
+        else:
+            step = min(BODY_SIZE * 1.2, sheet.height * 0.7 / (len(lines) or 1))
+            tops = (sheet.height * 0.15 + index * step for index in count())
+            sheet.lines = [
+                Line(words, "", BODY_SIZE, False, False, 0.1, 0.9, top, top)
+                for words, top in zip(lines, tops, strict=False)
+            ]
+    return pdf_tree(typeset)
 
 
 def pdf_tree(typeset: Typeset) -> Tree:

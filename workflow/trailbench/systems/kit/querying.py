@@ -1,5 +1,7 @@
 """The tool that runs SQL on a corpus's tables. Every agent has it wherever a table is in scope."""
 
+import re
+
 from trailbench.corpus.database import MOST_ROWS, Database, QueryError
 from trailbench.models.meter import Meter
 from trailbench.records.answers import Query
@@ -8,6 +10,7 @@ from trailbench.resources import prompt
 from trailbench.systems.kit.system import Bench, Observation, Tool, ToolError
 
 MOST_TABLES = 30
+_STATEMENT = re.compile(r"\b(select|insert|update|delete|drop|create|alter|attach|pragma|values)\b", re.IGNORECASE)
 
 
 def query_tools(bench: Bench) -> list[Tool]:
@@ -17,12 +20,17 @@ def query_tools(bench: Bench) -> list[Tool]:
 
     def tables(query: Query, about: str = "") -> str:
         every = database.signatures(query.document)
-        shown = [each for each in every if about.lower() in each.lower()] or every
-        more = "\nThere are more. Give part of a name to see them." if len(shown) > MOST_TABLES else ""
+        words = about.lower().split()
+        shown = [each for each in every if all(word in each.lower() for word in words)] or every
+        more = (
+            "\nThere are more. Give words of a name, a column or a title to see them."
+            if len(shown) > MOST_TABLES
+            else ""
+        )
         return "Tables:\n" + "\n".join(shown[:MOST_TABLES]) + more
 
     def run(sql: str, query: Query, meter: Meter) -> Observation:
-        if len(sql.split()) < 2:
+        if len(sql.split()) < 2 or not _STATEMENT.search(sql):
             return Observation(tables(query, sql))
         try:
             with meter.timing():
@@ -31,10 +39,11 @@ def query_tools(bench: Bench) -> list[Tool]:
             raise ToolError(f"{error}. Give one SELECT statement. {tables(query)}") from error
         lines = (" | ".join(map(_cell, row)) for row in (result.columns, *result.rows))
         note = f"[Cut at {MOST_ROWS} rows. For the rest, use OFFSET, or aggregate.]" if result.cut else ""
-        if not (result.rows and result.documents):
+        if not (result.rows and result.pages):
             return Observation("\n".join(lines) if result.rows else "No rows.")
-        first, *others = result.documents
-        passages = [Passage(first, 1, "\n".join(lines)), *(Passage(name, 1, "Joined above.") for name in others)]
+        first, *others = result.pages
+        passages = [Passage(first.document, first.page, "\n".join(lines))]
+        passages += [Passage(other.document, other.page, "Joined above.") for other in others]
         return Observation(note, passages, lambda left: "For the rest, use OFFSET, or select fewer columns.")
 
     return [Tool("query", prompt("tool_query"), run, offered=lambda query: bool(database.signatures(query.document)))]

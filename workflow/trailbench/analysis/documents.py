@@ -1,0 +1,39 @@
+"""The files that were not read, or not read in full, or that may mislead."""
+
+from collections.abc import Iterator
+
+from trailbench.analysis.study import CorpusRun
+from trailbench.corpus.folder import why_not_read
+from trailbench.records.documents import Listed
+from trailbench.records.tables import FailureRow
+
+
+def document_failures(run: CorpusRun) -> Iterator[FailureRow]:
+    originals: dict[str, str] = {}
+    for listed in run.manifest.documents:
+        if listed.error:
+            yield FailureRow(run.name, "unreadable document", "", listed.id, listed.error)
+            for question in run.questions.values():
+                if listed.id in (question.document, *(page.document for page in question.evidence or [])):
+                    yield FailureRow(run.name, "question on an unreadable document", "", question.id, listed.id)
+            continue
+        for kind, detail in (*_scans(listed), *listed.caveats.items()):
+            yield FailureRow(run.name, kind, "", listed.id, detail)
+        if listed.sha256 and (original := originals.setdefault(listed.sha256, listed.id)) != listed.id:
+            detail = f"It is the same as {original}. Both are kept, and only the one that a question cites is gold."
+            yield FailureRow(run.name, "duplicate document", "", listed.id, detail)
+    for name in run.manifest.ignored:
+        yield FailureRow(run.name, "file not read", "", name, why_not_read(name))
+
+
+def _scans(listed: Listed) -> Iterator[tuple[str, str]]:
+    def counted(pages: list[int], what: str) -> str:
+        return f"{len(pages)} of {listed.pages} pages {what}: {', '.join(map(str, pages))}"
+
+    if recognised := sorted(set(listed.ocr_pages) - set(listed.empty_pages)):
+        yield "pages read by OCR", counted(recognised, "have no text layer, and OCR may have misread them")
+    if listed.empty_pages and listed.ocr_pages:
+        yield "empty pages", counted(listed.empty_pages, "are blank, or have no text that OCR could find")
+    elif listed.empty_pages:
+        advice = "for OCR of a PDF, run `pip install -e '.[ocr]'` in the checkout, and leave `ocr` on"
+        yield "empty pages", counted(listed.empty_pages, f"are blank or scanned ({advice})")
