@@ -52,7 +52,7 @@ def saved(name, text):
             "q.CSV",
             "\ufeffSet, May;;\r\n;;\r\nNo.; QUESTION ;Expected answer;File name;Page(s);Evidence;Labelled by;;\r\n"
             '1;"How much, net?\r\nIn %.";12.5%;report.PDF;pp. 5–7 and 12;As it says;;;\r\n\r\n;;;;\r\n'
-            "2;Which code?;1101;notes.pdf;3.0;;model;;\r\n",
+            "2;Which\xa0code?;1101;notes.pdf;3.0;;model;;\r\n",
         ),
     ],
 )

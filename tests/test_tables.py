@@ -17,7 +17,7 @@ from trailbench.models.meter import Meter
 from trailbench.models.pool import Models
 from trailbench.records.answers import Query
 from trailbench.records.documents import Document, PageTable
-from trailbench.storage import write_json
+from trailbench.storage import new_database, write_json
 from trailbench.systems.kit.answering import answerer
 from trailbench.systems.kit.querying import query_tools
 from trailbench.systems.kit.system import Bench
@@ -74,6 +74,7 @@ def test_rows_are_limited(tables):
         "CREATE TEMP TABLE t (a)",
         "SELECT * FROM b_orders",
         "SELECT count(*) FROM b_orders",
+        "SELECT count(*) FROM (SELECT 1 AS n) JOIN b_orders USING (n)",
         "SELECT * FROM sqlite_master",
         "SELECT zeroblob(900000000) || 'x'",
     ],
@@ -113,10 +114,15 @@ def test_the_tables_of_a_pdf_are_served_with_their_pages():
         'Tables:\na_p2(column_1 TEXT, "2023" INTEGER, "2023_3" REAL /* % */), 3 rows, page 2, Net income'
     )
     sql = 'SELECT sum(x."2023") AS s, sum(x."2023_3") AS p FROM A_P3 x JOIN "a_p2_2" USING (column_1)'
-    assert sorted((each.page, each.text) for each in tool.run(sql, query, Meter()).passages) in (
-        [(2, "Joined above."), (3, "s | p\n1500 | 10")],
-        [(2, "s | p\n1500 | 10"), (3, "Joined above.")],
-    )
+    passages = tool.run(sql, query, Meter()).passages
+    assert [(each.page, each.text) for each in passages] == [(3, "s | p\n1500 | 10"), (2, "Joined above.")]
+
+
+def test_tables_from_before_they_had_pages_are_still_served():
+    with new_database(Path("old.sqlite")) as old:
+        old.execute("CREATE TABLE _documents AS SELECT 't' AS name, 'a' AS document, 't(n)' AS signature")
+        old.execute("CREATE TABLE t AS SELECT 5 AS n")
+    assert Database(Path("old.sqlite")).query("SELECT n FROM t", "a").rows == [(5,)]
 
 
 def test_a_long_table_is_queried_as_a_short_one_is(monkeypatch):

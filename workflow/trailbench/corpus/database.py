@@ -21,6 +21,7 @@ LONGEST_VALUE = 100_000
 MOST_CELLS_KEPT = 5000
 _CATALOGUE = "_documents"
 _RESERVED = ("sqlite_", "pragma_")
+_SOURCE = re.compile(r"\b(?:from|join)\b\W*(\w+)", re.IGNORECASE)
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 
 
@@ -121,11 +122,16 @@ class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._pages: dict[str, Page] = {}
+        self._unmade: set[str] = set()
         self._signatures: dict[str | None, list[str]] = {}
         with closing(open_database(path)) as database:
-            for name, owner, signature, page in database.execute(
-                f"SELECT name, document, signature, page FROM {_CATALOGUE}"
-            ):
+            # A file from before tables had pages has three columns, and every table made.
+            found = {column[1] for column in database.execute(f"PRAGMA table_info({_CATALOGUE})")}
+            rest = "page, content IS NOT NULL" if "page" in found else "1, 0"
+            catalogue = database.execute(f"SELECT name, document, signature, {rest} FROM {_CATALOGUE}")
+            for name, owner, signature, page, unmade in catalogue:
+                if unmade:
+                    self._unmade.add(name)
                 self._pages[name] = Page(owner, page)
                 for scope in (None, owner):
                     self._signatures.setdefault(scope, []).append(signature)
@@ -137,10 +143,9 @@ class Database:
         """The tables that the query names are made in memory, where they stand before those of the file."""
         database = open_database(self._path)
         database.execute("PRAGMA temp_store=MEMORY")
-        kept = f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ? AND content IS NOT NULL"
-        for name in self._pages.keys() & re.findall(r"\w+", sql.lower()):
-            for columns, content in database.execute(kept, (name,)).fetchall():
-                _make(database, name, columns, json.decode(content), "TEMP")
+        for name in self._unmade.intersection(re.findall(r"\w+", sql.lower())):
+            entry = database.execute(f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ?", (name,)).fetchone()
+            _make(database, name, entry[0], json.decode(entry[1]), "TEMP")
         database.commit()
         return database
 
@@ -159,6 +164,10 @@ class Database:
                 return sqlite3.SQLITE_DENY
             return sqlite3.SQLITE_OK
 
+        # SQLite asks nothing about a table that is only joined with USING.
+        for name in _SOURCE.findall(sql):
+            if authorise(sqlite3.SQLITE_READ, name) == sqlite3.SQLITE_DENY:
+                raise QueryError(f"access to {name} is prohibited")
         deadline = time.thread_time() + SECONDS
         with closing(self._open_for(sql)) as database:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)

@@ -12,9 +12,9 @@ import signal
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NoReturn, TypeVar
+from typing import BinaryIO, NoReturn, TypeVar, cast
 
-from trailbench.corpus.means import relied_on
+from trailbench.corpus.means import Means, relied_on
 from trailbench.records.documents import Reading
 
 T = TypeVar("T")
@@ -74,8 +74,7 @@ def isolated(work: Callable[[], T], reading: Reading) -> T:
         code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if code:
         raise UnreadableError(_why_ended(code, reading))
-    outcome: T | Exception
-    outcome, means = pickle.loads(sent)
+    outcome, means = cast("tuple[T | Exception, set[Means]]", pickle.loads(sent))
     relied_on.update(means)
     if isinstance(outcome, Exception):
         raise outcome

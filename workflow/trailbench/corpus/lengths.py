@@ -20,7 +20,8 @@ def listed_lengths(manifest: Manifest) -> dict[str, int]:
 
 def count_pages(sources: list[Source], cited: set[str], reading: Reading) -> dict[str, int]:
     """Before extraction, and so before an endpoint is probed. What cannot be counted now is checked after it."""
-    lengths, pdfs = {}, []
+    lengths: dict[str, int] = {}
+    pdfs = []
     for source in sources:
         if is_many(source):
             lengths |= dict.fromkeys(collection_ids(Path(source.path)), 1)

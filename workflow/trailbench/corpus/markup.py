@@ -36,7 +36,7 @@ def read_html(path: Path) -> str:
 
 
 def read_word(path: Path, reading: Reading) -> str:
-    import mammoth
+    import mammoth  # type: ignore[import-untyped]
 
     check_archive(path, reading)
     with path.open("rb") as file:

@@ -89,7 +89,9 @@ def _check(questions: Iterable[Question], lengths: Mapping[str, int], places: Ma
 
 
 def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
-    fields = dict(row)
+    # No-break spaces come with text that was pasted from a page, where they are ordinary ones.
+    fields = {key: value.replace("\xa0", " ") if isinstance(value, str) else value for key, value in row.items()}
+    fields["document"] = row.get("document")
     pages, evidence = fields.pop("pages", None), fields.get("evidence")
     # Beside a column of pages, one of evidence holds quotations.
     cited = evidence if pages is None or isinstance(evidence, list) else pages
