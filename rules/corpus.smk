@@ -1,5 +1,3 @@
-from trailbench.pipeline.rereading import reading_token
-
 READING = {name: corpus.reading(settings.cache) for name, corpus in plan.corpora.items()}
 
 
@@ -15,7 +13,7 @@ for name, corpus in plan.builtin.items():
             CorpusFiles(name).generated / "questions.jsonl",
         priority: Priority.PREPARING
         params:
-            job=lambda w, job=arguments(corpus=name, settings=corpus.model_copy(update={"scope": "document"})): job,
+            job=lambda w, job=arguments(corpus=name, sizes=corpus.sizes): job,
             code=fingerprint("generate_corpus"),
         shell:
             "{PYTHON:q} {SCRIPTS:q}/generate_corpus.py {params.job:q}"
@@ -34,6 +32,7 @@ rule extract_pages:
             source=plan.sources[w.corpus][w.document],
             extractor=settings.extractor,
             reading=READING[w.corpus],
+            structured=plan.corpora[w.corpus].text == "structured",
         ),
         content=lambda w: plan.source_digest(w.corpus, w.document),
         code=fingerprint("extract_pages"),
@@ -59,7 +58,7 @@ rule list_documents:
 rule prepare_questions:
     input:
         rules.list_documents.output,
-        lambda w: [CorpusFiles(w.corpus).generated / "questions.jsonl"] if w.corpus in plan.builtin else [],
+        lambda w: plan.question_sources(w.corpus),
     output:
         questions=CORPUS.questions,
         queries=CORPUS.queries,

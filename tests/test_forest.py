@@ -48,7 +48,7 @@ NOTES = {
 }
 
 
-def grow(documents, chat=None, corpus="mine", folder="docs"):
+def grow(documents, chat=None, corpus="mine", folder="docs", language="english"):
     """The stages from files to a forest, as the workflow runs them."""
     for name, text in documents.items():
         Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
@@ -56,7 +56,7 @@ def grow(documents, chat=None, corpus="mine", folder="docs"):
     files, (sources, ignored) = CorpusFiles(corpus), find_documents(Path(folder))
     for source in sources:
         write_lines(files.pages(document_key(source.id)), extract(source, "pypdfium2"))
-    write_json(files.manifest, build_manifest(files, [source.id for source in sources], ignored))
+    write_json(files.manifest, build_manifest(files, [source.id for source in sources], ignored, language))
     trees = ((tree, Usage()) for source in sources for tree in build_trees(source))
     write_json(files.index("trees"), save_trees(files, trees))
     library = Library(files)

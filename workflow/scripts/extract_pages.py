@@ -12,7 +12,9 @@ from trailbench.records.documents import USUAL_READING, Document, Reading, Sourc
 from trailbench.storage import write_json, write_lines
 
 
-def main(corpus: str, source: Source, extractor: Extractor, reading: Reading = USUAL_READING) -> None:
+def main(
+    corpus: str, source: Source, extractor: Extractor, reading: Reading = USUAL_READING, structured: bool = False
+) -> None:
     output = CorpusFiles(corpus).pages(document_key(source.id))
     if source.url:
         from trailbench.corpus.download import DownloadError, download
@@ -23,7 +25,7 @@ def main(corpus: str, source: Source, extractor: Extractor, reading: Reading = U
             write_json(output, Document(source.id, "", [], str(error)))
             retry_if_passing(output, ["connection_error"])
             return
-    write_lines(output, extract(source, extractor, reading))
+    write_lines(output, extract(source, extractor, reading, structured=structured))
     record_means(output, reading)
 
 

@@ -1,18 +1,14 @@
 """Writes the built-in corpus."""
 
-from trailbench.config.corpora import BuiltinCorpus
 from trailbench.corpus.builtin.generate import write_corpus
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run
 
 
-def main(corpus: str, settings: BuiltinCorpus) -> None:
+def main(corpus: str, sizes: dict[str, int]) -> None:
     try:
-        write_corpus(
-            CorpusFiles(corpus).generated,
-            **settings.model_dump(exclude={"format", "scope", "role", "language", "text"}),
-        )
+        write_corpus(CorpusFiles(corpus).generated, **sizes)
     except ValueError as error:
         raise TrailbenchError(f"corpora.{corpus}: {error}") from error
 

@@ -12,7 +12,10 @@ from trailbench.storage import write_json
 
 def main(corpus: str, settings: Corpus, cache: Path) -> None:
     files, contents = CorpusFiles(corpus), list_contents(corpus, settings, cache)
-    write_json(files.manifest, build_manifest(files, [source.id for source in contents.sources], contents.ignored))
+    write_json(
+        files.manifest,
+        build_manifest(files, [source.id for source in contents.sources], contents.ignored, settings.language),
+    )
 
 
 if __name__ == "__main__":

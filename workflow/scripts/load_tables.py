@@ -8,7 +8,11 @@ from trailbench.pipeline.job import run
 
 def main(corpus: str) -> None:
     library = Library(files := CorpusFiles(corpus))
-    load_tables((library.document(name) for name, listed in library.listed.items() if listed.table), files.database)
+    load_tables(
+        (library.document(name) for name, listed in library.listed.items() if listed.table),
+        files.database,
+        library.language,
+    )
 
 
 if __name__ == "__main__":

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from trailbench.analysis.documents import document_failures
 from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome, Study
 from trailbench.models.prices import runs_here, token_price
 from trailbench.records.tables import FailureRow, PairRow
 
 
 def corpus_failures(run: CorpusRun, pairs: list[PairRow]) -> Iterator[FailureRow]:
-    yield from _documents(run)
+    yield from document_failures(run)
     yield from _indexes(run)
     for question in run.unaffordable:
         detail = "Left out of every comparison. Raise budget_usd to continue."
@@ -28,27 +29,6 @@ def corpus_failures(run: CorpusRun, pairs: list[PairRow]) -> Iterator[FailureRow
         if not pair.conclusive:
             detail = f"{pair.questions} questions are too few to tell these systems apart."
             yield FailureRow(run.name, "comparison too small", "", f"{pair.system_a} vs {pair.system_b}", detail)
-
-
-def _documents(run: CorpusRun) -> Iterator[FailureRow]:
-    for listed in run.manifest.documents:
-        if listed.error:
-            yield FailureRow(run.name, "unreadable document", "", listed.id, listed.error)
-            for question in run.questions.values():
-                if listed.id in (question.document, *(page.document for page in question.evidence or [])):
-                    yield FailureRow(run.name, "question on an unreadable document", "", question.id, listed.id)
-        elif listed.empty_pages:
-            numbers = ", ".join(map(str, listed.empty_pages))
-            detail = f"{len(listed.empty_pages)} of {listed.pages} pages are blank or scanned: {numbers}"
-            yield FailureRow(run.name, "empty pages", "", listed.id, detail)
-    for name in run.manifest.ignored:
-        yield FailureRow(
-            run.name,
-            "file not read",
-            "",
-            name,
-            "It is not of a format that trailbench reads, or its name is not UTF-8.",
-        )
 
 
 def _indexes(run: CorpusRun) -> Iterator[FailureRow]:

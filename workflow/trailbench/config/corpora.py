@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, Posi
 from trailbench.config.strict import Strict
 from trailbench.languages import CODES, Language
 from trailbench.records.documents import USUAL_READING, Reading
+from trailbench.storage import digest
 
 FINANCEBENCH_URL = "https://raw.githubusercontent.com/patronus-ai/financebench/cc39aeb4afdf33909ee1412188bf89035950c2eb"
 
@@ -67,6 +68,14 @@ class FinanceBenchCorpus(_Corpus):
     source: str = FINANCEBENCH_URL
     select: Literal["all", "study"] | Annotated[list[str], Field(min_length=1)] = "all"
 
+    @property
+    def url(self) -> str | None:
+        return self.source.rstrip("/") if self.source.startswith(("http://", "https://")) else None
+
+    def folder(self, cache: Path) -> Path:
+        """Where its files lie, or are kept once fetched."""
+        return cache / "downloads" / digest(self.url)[:12] if self.url else Path(self.source).expanduser()
+
 
 class OfficeQACorpus(_Corpus):
     format: Literal["officeqa"] = "officeqa"
@@ -83,6 +92,11 @@ class BuiltinCorpus(_Corpus):
     pages: int = Field(default=60, ge=12, le=150)
     questions: PositiveInt = 80
     multihop: int = Field(default=200, ge=0, le=450)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The generator's arguments."""
+        return self.model_dump(exclude={"format", *_Corpus.model_fields})
 
 
 Corpus = Annotated[FolderCorpus | FinanceBenchCorpus | OfficeQACorpus | BuiltinCorpus, Field(discriminator="format")]

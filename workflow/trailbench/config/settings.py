@@ -57,6 +57,8 @@ class Settings(Strict):
         for key, names in (("evaluate", self.evaluate), ("systems", self.systems), ("experiments", self.experiments)):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
+        if self.extractor == "pypdf" and any(self.corpora[name].text == "structured" for name in self.evaluate):
+            raise ValueError("`text: structured` needs the places of words, which only `extractor: pypdfium2` gives")
         for name in self.experiments:
             if name not in EXPERIMENTS:
                 raise ValueError(f"experiments: there is none named `{name}`. {suggest(name, EXPERIMENTS)}")

@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import json
 
 from trailbench.corpus.tabular import distinct, typed_column
+from trailbench.languages import Language
 from trailbench.records.documents import Document, Page, PageTable
 from trailbench.storage import new_database, open_database
 
@@ -47,7 +48,7 @@ def _is_keyword(name: str) -> bool:
     return False
 
 
-def load_tables(documents: Iterable[Document], path: Path) -> None:
+def load_tables(documents: Iterable[Document], path: Path, language: Language = "english") -> None:
     """Tables are kept as rows of the catalogue, since SQLite takes longer over each table than over the one before.
 
     A query makes those that it names. Only a long one is worth making in advance.
@@ -63,7 +64,7 @@ def load_tables(documents: Iterable[Document], path: Path) -> None:
                 name = _table_name(document, table, taken)
                 names = distinct(table.columns)
                 cells = [[row[index] if index < len(row) else "" for row in table.rows] for index in range(len(names))]
-                kinds, values = zip(*map(typed_column, cells), strict=True)
+                kinds, values = zip(*(typed_column(column, language) for column in cells), strict=True)
                 columns = ", ".join(map(_column, names, kinds, cells))
                 rows = list(zip(*values, strict=True))
                 if made := len(rows) * len(names) > MOST_CELLS_KEPT:

@@ -10,7 +10,6 @@ from trailbench.corpus.jsonl import read_rows
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Page, Source
 from trailbench.records.gold import Question
-from trailbench.storage import digest
 
 QUESTIONS = "data/financebench_open_source.jsonl"
 STUDY_QUESTIONS = 3
@@ -18,8 +17,7 @@ STUDY_QUESTIONS = 3
 
 def read_financebench(corpus: FinanceBenchCorpus, cache: Path) -> tuple[list[Source], list[Question]]:
     """The selected filings and their questions. From a URL, this fetches the questions and no PDF."""
-    url = corpus.source.rstrip("/") if corpus.source.startswith(("http://", "https://")) else None
-    folder = cache / "downloads" / digest(url)[:12] if url else Path(corpus.source).expanduser()
+    url, folder = corpus.url, corpus.folder(cache)
     if url and not (folder / QUESTIONS).exists():
         _fetch_questions(url, folder)
     questions = _read(folder / QUESTIONS)

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from trailbench.config.corpora import FinanceBenchCorpus
 from trailbench.corpus.jsonl import read_rows
 from trailbench.errors import TrailbenchError
-from trailbench.storage import digest
 
 Label = Literal["correct", "incorrect", "refused"]
 
@@ -43,11 +41,6 @@ class Graded:
     @property
     def question_id(self) -> str:
         return self.id.rpartition(":")[2]
-
-
-def graded_folder(corpus: FinanceBenchCorpus, cache: Path) -> tuple[str | None, Path]:
-    url = corpus.source.rstrip("/") if corpus.source.startswith(("http://", "https://")) else None
-    return url, cache / "downloads" / digest(url)[:12] if url else Path(corpus.source).expanduser()
 
 
 def read_graded(folder: Path) -> list[Graded]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from trailbench.errors import Failure
+from trailbench.languages import Language
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.records.documents import Document, Listed, Manifest, Page, Passage
 from trailbench.storage import read_json, read_lines
@@ -11,7 +12,9 @@ from trailbench.storage import read_json, read_lines
 SOURCES_IN_MEMORY = 256
 
 
-def build_manifest(files: CorpusFiles, sources: Iterable[str], ignored: list[str]) -> Manifest:
+def build_manifest(
+    files: CorpusFiles, sources: Iterable[str], ignored: list[str], language: Language = "english"
+) -> Manifest:
     listing = []
     for source in sources:
         for each in _read(files, source).values():
@@ -30,7 +33,7 @@ def build_manifest(files: CorpusFiles, sources: Iterable[str], ignored: list[str
                     each.caveats,
                 )
             )
-    return Manifest(listing, ignored)
+    return Manifest(listing, ignored, language)
 
 
 def _read(files: CorpusFiles, source: str) -> dict[str, Document]:
@@ -40,7 +43,9 @@ def _read(files: CorpusFiles, source: str) -> dict[str, Document]:
 class Library:
     def __init__(self, files: CorpusFiles) -> None:
         self.files = files
-        self.listed = {listed.id: listed for listed in read_json(files.manifest, Manifest).documents}
+        manifest = read_json(files.manifest, Manifest)
+        self.language = manifest.language
+        self.listed = {listed.id: listed for listed in manifest.documents}
         self._readable = [name for name, listed in self.listed.items() if not listed.error]
         self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
 

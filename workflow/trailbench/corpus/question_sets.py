@@ -13,12 +13,16 @@ from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Query
 from trailbench.records.documents import Manifest
 from trailbench.records.gold import Question
+from trailbench.records.synthesis import Candidate, accepted_questions
+from trailbench.storage import read_lines
 
 
 def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
-    """The built-in corpus must have been generated first. Without a manifest, the cited files' pages are counted."""
+    """Built-in and synthetic ones must have been made first. Without a manifest, the cited files' pages are counted."""
     if isinstance(corpus, FinanceBenchCorpus):
         return read_financebench(corpus, cache)[1]
+    if isinstance(corpus, FolderCorpus) and corpus.synthesized:
+        return accepted_questions(read_lines(CorpusFiles(name).candidates, Candidate))
     contents = list_contents(name, corpus, cache)
     documents, reading = set(contents.documents()), corpus.reading(cache)
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from trailbench.corpus.guard import UnreadableError
+from trailbench.languages import Language, has_decimal_comma
 from trailbench.records.documents import Table
 
 # Leading zeros mark a code, and fifteen digits are all that a float keeps.
@@ -48,9 +49,9 @@ def row_text(columns: list[str], row: list[str]) -> str:
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(columns, row, strict=True) if cell)
 
 
-def typed_column(cells: list[str]) -> tuple[str, list[str | None]]:
+def typed_column(cells: list[str], language: Language = "english") -> tuple[str, list[str | None]]:
     """Its SQL type and values. It is numeric if all of it reads so with a decimal point, or else with a comma."""
-    for convention in _CONVENTIONS:
+    for convention in _CONVENTIONS[::-1] if has_decimal_comma(language) else _CONVENTIONS:
         figures = [_figure(cell.translate(convention)) for cell in cells]
         present = [figure for figure in figures if figure is not None]
         if present and all(map(_NUMBER.fullmatch, present)):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from trailbench.config.corpora import FinanceBenchCorpus
 from trailbench.corpus.download import DownloadError, download
-from trailbench.corpus.graded import GRADED_FILES, Graded, graded_folder, read_graded
+from trailbench.corpus.graded import GRADED_FILES, Graded, read_graded
 from trailbench.errors import TrailbenchError
 from trailbench.judging.judge import ask_judge
 from trailbench.judging.rules.deciding import decide
@@ -16,8 +16,7 @@ from trailbench.storage import digest
 
 
 def load_graded(corpus: FinanceBenchCorpus, cache: Path) -> list[Graded]:
-    url, folder = graded_folder(corpus, cache)
-    folder /= "results"
+    url, folder = corpus.url, corpus.folder(cache) / "results"
     for name in GRADED_FILES if url else ():
         try:
             download(f"{url}/results/{name}", folder / name, begins=b'"financebench_id"')

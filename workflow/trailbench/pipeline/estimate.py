@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pypdfium2
 import yaml
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.roles import ChatModel, Model
 from trailbench.config.strict import Strict
+from trailbench.corpus.lengths import count_pages
 from trailbench.hardware import cuda_card
 from trailbench.models.prices import bill, runs_here, token_price
 from trailbench.pipeline.plan import Plan
@@ -197,22 +197,16 @@ def _line(work: str, model: Model, usage: Usage, seconds: float) -> Line:
 
 
 def _lengths(plan: Plan, name: str) -> list[int | None]:
-    corpus = plan.corpora[name]
-    return [
-        _pages(each, corpus.pages if isinstance(corpus, BuiltinCorpus) else None)
-        for each in plan.contents[name].sources
-    ]
+    """None for a document that is still to be downloaded. A file with no pages counts by its size."""
+    corpus, sources = plan.corpora[name], plan.contents[name].sources
+    here = {source.id: Path(source.path) for source in sources if Path(source.path).exists()}
+    counted = count_pages(sources, set(here), corpus.reading(plan.settings.cache))
 
+    def length(source: Source) -> int | None:
+        if not source.path.lower().endswith(".pdf"):
+            return 1 + here[source.id].stat().st_size // PAGE_BYTES if source.id in here else 1
+        if isinstance(corpus, BuiltinCorpus):
+            return corpus.pages
+        return counted.get(source.id, 0) if source.id in here else None
 
-def _pages(source: Source, generated: int | None) -> int | None:
-    """None for a document that is still to be downloaded. A text file counts by its size."""
-    path = Path(source.path)
-    if path.suffix.lower() != ".pdf":
-        return 1 + path.stat().st_size // PAGE_BYTES if path.exists() else 1
-    if generated or (source.url and not path.exists()):
-        return generated
-    try:
-        with pypdfium2.PdfDocument(source.path) as pdf:
-            return len(pdf)
-    except (OSError, pypdfium2.PdfiumError):
-        return 0
+    return list(map(length, sources))

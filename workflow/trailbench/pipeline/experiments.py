@@ -4,7 +4,6 @@ from pathlib import Path
 
 from trailbench.config.corpora import FinanceBenchCorpus
 from trailbench.config.roles import ChatModel, Model
-from trailbench.corpus.graded import graded_folder
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.synthesis.solvers import check_solvers
 from trailbench.judging.reviews import read_reviews
@@ -45,8 +44,8 @@ class Experiments:
         return "financebench", FinanceBenchCorpus()
 
     def graded_digest(self) -> str:
-        url, folder = graded_folder(self.graded_corpus()[1], self._settings.cache)
-        paths = [] if url else sorted(folder.glob("results/*.jsonl"))
+        _, corpus = self.graded_corpus()
+        paths = [] if corpus.url else sorted(corpus.folder(self._settings.cache).glob("results/*.jsonl"))
         return digest([(path.name, file_digest(path)) for path in paths])
 
     def synthesis_inputs(self, corpus: str) -> list[Path]:

@@ -17,7 +17,8 @@ from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, CorpusFiles, document_key
 from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
-from trailbench.storage import digest, file_digest
+from trailbench.pipeline.digests import file_digests
+from trailbench.storage import digest
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
 
@@ -46,7 +47,7 @@ class Plan:
         }
         self.criteria = read_criteria(settings.criteria)
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
-        self.source_digest = cache(self._source_digest)
+        self._digests = cache(self._hash_sources)
         self._check_prices()
         self._check_backends()
 
@@ -126,6 +127,13 @@ class Plan:
         """A source that a rule writes. Users' files are followed by their hash, whatever their names and dates."""
         return [self.sources[corpus][key].path] if corpus in self.builtin else []
 
+    def question_sources(self, corpus: str) -> list[Path]:
+        """Those that a rule writes."""
+        files = CorpusFiles(corpus)
+        return [files.generated / "questions.jsonl"] * (corpus in self.builtin) + [files.candidates] * (
+            corpus in self.synthesized
+        )
+
     def search_inputs(self, corpus: str, system: str) -> list[Path]:
         files = CorpusFiles(corpus)
         by_need: dict[Need, list[Path]] = {
@@ -143,7 +151,7 @@ class Plan:
         return [files.manifest, files.queries, *needed, *[files.database] * queries_tables]
 
     def has_tables(self, corpus: str) -> bool:
-        return any(source.path.lower().endswith(".csv") for source in self.contents[corpus].sources)
+        return self.contents[corpus].has_tables or self.corpora[corpus].text == "structured"
 
     def forest_reports(self) -> list[Path]:
         if not any("forest" in self.needs(system) for system in self.systems):
@@ -181,14 +189,13 @@ class Plan:
     def questions_digest(self, corpus: str) -> str:
         return digest(self.questions.get(corpus))
 
-    def _source_digest(self, corpus: str, key: str) -> str:
-        source = self.sources[corpus][key]
-        if source.url or corpus in self.builtin:
-            return ""
-        try:
-            return file_digest(Path(source.path))
-        except OSError as error:
-            return str(error.strerror)  # extraction will report it
+    def source_digest(self, corpus: str, key: str) -> str:
+        return self._digests(corpus).get(self.sources[corpus][key].path, "")
+
+    def _hash_sources(self, corpus: str) -> dict[str, str]:
+        """Of the files that neither a rule nor a download writes."""
+        sources = () if corpus in self.builtin else self.contents[corpus].sources
+        return file_digests((source.path for source in sources if not source.url), self.corpora[corpus].max_file_mb)
 
     def _check_backends(self) -> None:
         models = self.settings.models

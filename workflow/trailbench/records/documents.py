@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from trailbench.languages import Language
 from trailbench.records.stored import Stored
 
 
@@ -104,3 +105,4 @@ class Manifest(Stored):
     documents: list[Listed]
     ignored: list[str]
     """Files among the documents that were not read."""
+    language: Language = "english"
