@@ -24,7 +24,7 @@ def share(successes: int, trials: int) -> tuple[float | None, float | None, floa
     return (successes / trials, *wilson(successes, trials)) if trials else (None, None, None)
 
 
-def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool, bool] | tuple[None, None]:
+def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bool | None]:
     """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
     if not question.evidence:
         return None, None

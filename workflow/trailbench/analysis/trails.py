@@ -89,23 +89,28 @@ def _effect(
     turned: list[RegressionRow],
     asked: int,
 ) -> TrailEffectRow:
-    def both(measure: str) -> tuple[float, float]:
-        return fmean(getattr(hunt, measure) for hunt in cold), fmean(getattr(hunt, measure) for hunt in last)
-
+    before, after = _point(corpus, system, cold, ""), _point(corpus, system, last, "")
+    (fall, fall_low, fall_high), against_control = _fall(cold, last), _fall(control, last)
     return TrailEffectRow(
         corpus,
         system,
-        len({hunt.id for hunt in cold}),
-        cold[0].arm,
-        cold[0].split,
-        *both("hops"),
-        *both("searches"),
-        *_fall(cold, last),
-        *_fall(control, last),
-        *both("correct"),
-        *both("tokens"),
-        floor=both("floor")[0],
-        headroom=1 - both("floor")[0] / both("hops")[0],
+        before.questions,
+        before.arm,
+        before.split,
+        before.hops,
+        after.hops,
+        before.searches,
+        after.searches,
+        fall,
+        fall_low,
+        fall_high,
+        *against_control,
+        cold_accuracy=before.accuracy,
+        last_accuracy=after.accuracy,
+        cold_tokens=before.tokens,
+        last_tokens=after.tokens,
+        floor=before.floor,
+        headroom=1 - before.floor / before.hops,
         right_to_wrong=len({row.id for row in turned}),
         all_questions=asked,
     )

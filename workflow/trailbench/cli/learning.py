@@ -24,6 +24,7 @@ class Learner:
         for trail in read_lines(path, Trail) if path.exists() else []:
             self._trails.add(trail)
         self._turn = threading.RLock()
+        self._query: Query | None
         self._end()
 
     def begin(self, query: Query) -> None:
@@ -50,5 +51,5 @@ class Learner:
         return f"Noted, with the nodes visited: {len(stops)}."
 
     def _end(self) -> None:
-        self._query: Query | None = None
+        self._query = None
         self._hops, self._visits = 0, self._navigator.begin(UNGUIDED)

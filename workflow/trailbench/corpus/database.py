@@ -64,7 +64,8 @@ def load_tables(documents: Iterable[Document], path: Path, language: Language = 
                 name = _table_name(document, table, taken)
                 names = distinct(table.columns)
                 cells = [[row[index] if index < len(row) else "" for row in table.rows] for index in range(len(names))]
-                kinds, values = zip(*(typed_column(column, language) for column in cells), strict=True)
+                written = "english" if document.markdown else language  # a workbook's figures are given a point
+                kinds, values = zip(*(typed_column(column, written) for column in cells), strict=True)
                 columns = ", ".join(map(_column, names, kinds, cells))
                 rows = list(zip(*values, strict=True))
                 if made := len(rows) * len(names) > MOST_CELLS_KEPT:

@@ -50,7 +50,7 @@ def row_text(columns: list[str], row: list[str]) -> str:
 
 
 def typed_column(cells: list[str], language: Language = "english") -> tuple[str, list[str | None]]:
-    """Its SQL type and values. It is numeric if all of it reads so with a decimal point, or else with a comma."""
+    """Its SQL type and values. It is numeric if all of it reads so with the language's decimal mark, or the other."""
     for convention in _CONVENTIONS[::-1] if has_decimal_comma(language) else _CONVENTIONS:
         figures = [_figure(cell.translate(convention)) for cell in cells]
         present = [figure for figure in figures if figure is not None]

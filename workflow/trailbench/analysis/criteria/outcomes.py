@@ -35,7 +35,8 @@ def add_criteria(
 def _rows(tables: Tables, criterion: Criterion, version: str, settings: Settings) -> Iterator[CriterionRow]:
     found = list(METRICS[criterion.metric](tables, criterion.where))
     for corpus in [criterion.where.corpus] if criterion.where.corpus else settings.evaluate:
-        for each in [each for each in found if each.corpus == corpus] or [None]:
+        here: list[Measurement | None] = [each for each in found if each.corpus == corpus]
+        for each in here or [None]:
             outcome, why = decide(criterion, each)
             each = each or Measurement(corpus, "", None, None)
             generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"
