@@ -8,6 +8,7 @@ DATA_FOLDER holds 2wiki/ and linked-notes/. WORK_FOLDER keeps the run, so that a
 import contextlib
 import sys
 from pathlib import Path
+from typing import Any
 
 from harness import snakemake, verdict
 from trailbench.analysis.locating import measure_locator
@@ -56,20 +57,24 @@ def measure(notes: Path) -> None:
     verdict("locate, MRR", f"{row.mrr:.3f}", "0.90", row.mrr >= 0.9)
 
 
-def main(data: Path, work: Path) -> None:
+def corpora_of(data: Path, work: Path) -> dict[str, Any]:
     wiki, notes = data / "2wiki", data / "linked-notes"
     work.mkdir(parents=True, exist_ok=True)
     (work / "notes.jsonl").write_text("\n".join(path.read_text() for path in sorted(notes.glob("questions-*.jsonl"))))
     folder = {"format": "folder", "scope": "corpus"}
-    corpora = {
+    return {
         "wiki": {**folder, "documents": str(wiki / "documents"), "questions": str(wiki / "questions.jsonl")},
         "notes": {**folder, "documents": str(notes / "documents"), "questions": "notes.jsonl"},
         "builtin": {"companies": 4, "years": 2, "pages": 12, "questions": 8, "multihop": 66, "scope": "corpus"},
     }
+
+
+def main(data: Path, work: Path) -> None:
+    corpora = corpora_of(data, work)
     config = {"evaluate": list(corpora), "corpora": corpora, "systems": SYSTEMS}
     snakemake(work, config, "retrieval", str(CorpusFiles("notes").passport_vectors))
     with contextlib.chdir(work):
-        measure(notes)
+        measure(data / "linked-notes")
 
 
 if __name__ == "__main__":

@@ -76,6 +76,26 @@ def test_bm25_reads_gold_pages_of_real_filings(project):
     assert len(lines) == 78 and found / 78 > 0.4
 
 
+@pytest.mark.slow
+def test_portuguese_with_multilingual_models(project):
+    notes = {
+        "porto": "As embarcações atracam de madrugada.",
+        "cozinha": "O bolo leva três ovos e açúcar.",
+        "contas": "A receita líquida subiu no ano.",
+    }
+    for path in (project.folder / "docs").iterdir():
+        path.unlink()
+    for name, text in notes.items():
+        (project.folder / f"docs/{name}.txt").write_text(text)
+    project.ask(
+        [{"id": "1", "question": "Quando chegam os navios?"}, {"id": "2", "question": "Onde fica a embarcação?"}]
+    )
+    project.config |= {"models": {}, "language": "pt", "systems": ["bm25", "hybrid"]}
+    project.run("retrieval")
+    assert project.lines("retrieval", "hybrid")["1"]["read"][0]["document"] == "porto"
+    assert [len(line["read"]) for line in project.lines("retrieval", "bm25").values()] == [0, 1]
+
+
 @pytest.fixture
 def llama_server():
     program, model = shutil.which("llama-server"), os.environ.get("TRAILBENCH_TEST_GGUF")

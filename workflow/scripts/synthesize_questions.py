@@ -29,7 +29,7 @@ def main(
 ) -> None:
     files = CorpusFiles(corpus)
     synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance)
-    candidates = synthesis.run(scope, systems, Models(runtime), seed)
+    candidates = synthesis.run(scope, systems, Models(runtime, indexing=True), seed)
     write_lines(files.candidates, candidates)
     retry_if_passing(files.candidates, (kind for candidate in candidates for kind in candidate.failures))
 

@@ -36,7 +36,8 @@ def add_hunts(tables: Tables, corpus: str, system: str, hunts: list[Hunted], sig
     passes: Passes = defaultdict(list)
     for hunt in sorted(hunts, key=lambda hunt: (hunt.seed, hunt.id)):
         passes[hunt.split, hunt.arm, hunt.number].append(hunt)
-    last, asked = max((hunt.number for hunt in hunts), default=0), len({hunt.id for hunt in hunts})
+    last = max((hunt.number for hunt in hunts), default=0)
+    right = len({hunt.id for hunt in hunts if hunt.correct and not hunt.number})
     for split in get_args(Split) if hunts else ():
         if (split, "control", 0) not in passes:
             detail = "No question falls in this split."
@@ -47,7 +48,7 @@ def add_hunts(tables: Tables, corpus: str, system: str, hunts: list[Hunted], sig
             cold, final, control = passes[split, arm, 0], passes[split, arm, last], passes[split, "control", last]
             if last:
                 turned = list(_regressions(corpus, system, cold, final, control))
-                tables.trail_effects.append(_effect(corpus, system, cold, final, control, turned, asked))
+                tables.trail_effects.append(_effect(corpus, system, cold, final, control, turned, right))
                 tables.regressions += turned
                 tables.failures += dict.fromkeys(map(_cross_talk, turned))
 
@@ -87,7 +88,7 @@ def _effect(
     last: list[Hunted],
     control: list[Hunted],
     turned: list[RegressionRow],
-    asked: int,
+    right: int,
 ) -> TrailEffectRow:
     before, after = _point(corpus, system, cold, ""), _point(corpus, system, last, "")
     (fall, fall_low, fall_high), against_control = _fall(cold, last), _fall(control, last)
@@ -112,7 +113,7 @@ def _effect(
         floor=before.floor,
         headroom=1 - before.floor / before.hops,
         right_to_wrong=len({row.id for row in turned}),
-        all_questions=asked,
+        right_at_first=right,
     )
 
 

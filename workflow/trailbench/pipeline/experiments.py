@@ -22,6 +22,8 @@ class Experiments:
         if "trails" in self.included:
             self.trails()
         check_solvers(plan.settings.synthesis.solvers, plan.settings.models.answer)
+        for model in self.synthesis_models() if plan.synthesized else ():
+            plan.check_prices({"its role, or its solver,": model})
 
     def trails(self) -> list[Path]:
         if not (systems := [name for name in self._plan.systems if name in TRAIL_SYSTEMS]):

@@ -48,7 +48,7 @@ class Plan:
         self.criteria = read_criteria(settings.criteria)
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
         self._digests = cache(self._hash_sources)
-        self._check_prices()
+        self.check_prices({f"models.{role}": model for role, model in self.roles().items()})
         self._check_backends()
 
     @classmethod
@@ -205,12 +205,12 @@ class Plan:
                 "Give models.answer and models.index the backend vllm or endpoint."
             )
 
-    def _check_prices(self) -> None:
+    def check_prices(self, models: Mapping[str, Model]) -> None:
         if self.settings.budget_usd is None:
             return
-        for role, model in self.roles().items():
+        for place, model in models.items():
             if token_price(model) is None and not runs_here(model):
                 raise TrailbenchError(
                     f"budget_usd cannot be kept, since the price of {model.name} is not known. "
-                    f"Give models.{role} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
+                    f"Give {place} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
                 )

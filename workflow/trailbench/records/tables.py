@@ -255,7 +255,8 @@ class TrailEffectRow(SystemRow):
     floor: float
     headroom: float
     right_to_wrong: int
-    all_questions: int
+    right_at_first: int
+    """Of all splits: the questions that could have gone from right to wrong."""
 
 
 class RegressionRow(Struct):

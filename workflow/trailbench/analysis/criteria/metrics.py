@@ -76,8 +76,8 @@ def hop_fall(tables: Tables, where: Where) -> Iterator[Measurement]:
 
 
 def cross_talk(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """Questions that went from right to wrong, and did not in the control."""
-    asked = {(row.corpus, row.system): row.all_questions for row in tables.trail_effects}
+    """Questions that went from right to wrong, and did not in the control, of those that were right at first."""
+    asked = {(row.corpus, row.system): row.right_at_first for row in tables.trail_effects}
     for (corpus, system), questions in asked.items():
         if where.system in (None, system):
             rows = (

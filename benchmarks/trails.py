@@ -1,0 +1,24 @@
+"""The trail experiment with `forest_scout`, which needs no language model.
+
+usage: python benchmarks/trails.py DATA_FOLDER WORK_FOLDER
+
+It prints the experiment's own report. The corpora and the folder are those of benchmarks/forests.py.
+"""
+
+import sys
+from pathlib import Path
+
+from forests import corpora_of
+from harness import snakemake
+from trailbench.layout import experiment_report
+
+
+def main(data: Path, work: Path) -> None:
+    corpora = corpora_of(data, work)
+    config = {"evaluate": list(corpora), "corpora": corpora, "systems": ["forest_scout"], "trails": {"seeds": 3}}
+    snakemake(work, config, "trails")
+    print((work / experiment_report("trails")).read_text())
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
