@@ -25,6 +25,7 @@ rule all:
     default_target: True
     input:
         rules.write_report.output,
+        rules.write_html.output,
         rules.build_tables.output,
 
 

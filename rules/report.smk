@@ -1,3 +1,6 @@
+from trailbench.layout import HTML_REPORT
+
+
 rule build_tables:
     input:
         plan.each("answers"),
@@ -8,7 +11,7 @@ rule build_tables:
         [experiment_figures(name) for name in experiments.included],
         [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
     output:
-        csv=[TABLES / f"{name}.csv" for name in TABLE_NAMES],
+        csv=[report(TABLES / f"{name}.csv", category="Tables") for name in TABLE_NAMES],
         figures=FIGURES,
     priority: Priority.REPORTING
     params:
@@ -25,10 +28,25 @@ rule write_report:
     input:
         rules.build_tables.output.figures,
     output:
-        REPORT,
+        report(REPORT, category="Report"),
     priority: Priority.REPORTING
     params:
         job=lambda w: arguments(settings=settings),
         code=fingerprint("write_report"),
+    shell:
+        RUN
+
+
+rule write_html:
+    input:
+        rules.build_tables.input,
+        rules.build_tables.output.figures,
+    output:
+        report(HTML_REPORT, category="Report"),
+    priority: Priority.REPORTING
+    params:
+        job=lambda w: arguments(settings=settings),
+        content=experiments.reviews_digest,
+        code=fingerprint("write_html"),
     shell:
         RUN

@@ -7,6 +7,7 @@ from pathlib import Path
 RESULTS = Path("results")
 TABLES = RESULTS / "tables"
 REPORT = RESULTS / "report.md"
+HTML_REPORT = RESULTS / "report.html"
 STAGES = RESULTS / ".stages"
 ADMITTED = STAGES / "admitted.json"
 FIGURES = STAGES / "tables.json"

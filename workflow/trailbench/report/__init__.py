@@ -1,1 +1,1 @@
-"""The report, and its tables as CSV."""
+"""The report as Markdown and HTML, and its tables as CSV."""

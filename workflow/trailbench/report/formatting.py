@@ -2,25 +2,37 @@
 
 import math
 import re
+from pathlib import Path
 
 MISSING = "–"
 # An underscore inside a word is no markup. GitHub would also read $…$ as mathematics.
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-# In an issue, these would notify a person or link to another issue.
-_MENTION = re.compile(r"(?<!\w)(@|#(?=\d))(?=\w)")
+# In an issue, these would notify a person, or become a link or an emoji. A space of no width after them stops that.
+_LIVE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|www(?=\.)|(?<!\w):(?=[\w+-]+:)", re.IGNORECASE)
+_FOLDER = r"/[^\s/'\"]+"
+_FOLDERS = re.compile(rf"(?:(?<![\w./~…)\]<])|(?<=file://))(?:{re.escape(str(Path.home()))}|{_FOLDER})(?:{_FOLDER})*/")
 
 
 class Markdown(str):
     """Text that is markup already."""
 
 
-def escape(value: object) -> str:
+def escape(value: object, *, for_issue: bool = True) -> str:
     """Any value as one line of plain text."""
     if isinstance(value, Markdown):
         return value
     text = _MARKUP.sub(r"\\\g<0>", " ".join(str(value).split())).translate(_ENTITIES)
-    return _MENTION.sub(r"\1&#8203;", text)
+    return _LIVE.sub(r"\g<0>&#8203;", text) if for_issue else text
+
+
+def without_folders(text: str) -> str:
+    """An absolute path keeps its last part alone, since a report is passed on."""
+    return _FOLDERS.sub("…/", text)
+
+
+def clipped(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def fenced(text: str, language: str) -> Markdown:
@@ -41,6 +53,14 @@ def figure(value: float | None) -> str:
 
 def percent(value: float | None) -> str:
     return MISSING if value is None else f"{value:.1%}"
+
+
+def interval(low: float | None, high: float | None) -> str:
+    return MISSING if low is None else f"{percent(low)} to {percent(high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def p_value(value: float) -> str:

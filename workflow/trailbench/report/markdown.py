@@ -1,60 +1,98 @@
-"""report.md. Its words are in resources/report/, and every value that enters it is escaped."""
+"""The report as Markdown. Its words are in resources/report/, and every value that enters it is escaped."""
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from itertools import groupby
 
 import jinja2
+from jinja2.runtime import Context
+from msgspec.structs import replace
 
 from trailbench.config.loading import read_config
 from trailbench.config.settings import Settings
 from trailbench.records.tables import FailureRow, Tables
 from trailbench.report import formatting, provenance
+from trailbench.report.formatting import Markdown
+from trailbench.report.published import beside, read_published
+from trailbench.report.room import IN_A_BROWSER, IN_AN_ISSUE, Room, fits_an_issue
+from trailbench.report.standings import SMALL_SAMPLE, standing
 from trailbench.resources import PROJECT, resource
-
-# Beyond these, the report points to the CSV, so that it stays short enough to paste into an issue.
-MOST_SUBJECTS = 25
-MOST_ROWS = 40
 
 
 def render_report(tables: Tables, settings: Settings) -> str:
-    return _render(
-        "report",
-        tables,
-        settings,
-        tiny_model=read_config(PROJECT / "config" / "presets" / "base.yaml")["models"]["answer"]["name"],
-        left_out=provenance.left_out(settings),
-        facts=provenance.facts(),
-        config=formatting.fenced(provenance.resolved_config(settings), "yaml"),
-    )
+    """As much as fits a GitHub issue."""
+    values = _of_the_run(tables, settings)
+    for room in IN_AN_ISSUE:
+        if fits_an_issue(text := _render("report", tables, settings, room, **values)):
+            break
+    return text
+
+
+def render_in_full(tables: Tables, settings: Settings, insert: Callable[..., Markdown]) -> str:
+    """For report.html. Where a plot or the grid belongs, the templates call `insert` with its name and any corpus."""
+    return _render("report", tables, settings, IN_A_BROWSER, insert=insert, **_of_the_run(tables, settings))
 
 
 def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
     """An experiment's part of the report, by itself."""
-    return _render("experiment", tables, settings, experiment=name)
+    return _render("experiment", tables, settings, IN_AN_ISSUE[0], experiment=name)
 
 
-def _render(template: str, tables: Tables, settings: Settings, **values: object) -> str:
+def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
+    tiny_model = read_config(PROJECT / "config" / "presets" / "base.yaml")["models"]["answer"]["name"]
+    return {
+        "tiny": settings.models.answer.name == tiny_model,
+        "every_standing": [standing(tables, corpus) for corpus in tables.corpora],
+        "published": read_published(),
+        "left_out": provenance.left_out(settings),
+        "facts": provenance.facts(),
+        "config": formatting.fenced(formatting.without_folders(provenance.resolved_config(settings)), "yaml"),
+    }
+
+
+def _render(template: str, tables: Tables, settings: Settings, room: Room, /, **values: object) -> str:
+    omitted = [name for name in room.omitted if getattr(tables, name)]
+    page = _environment().get_template(f"{template}.md.j2")
+    return page.render(
+        values,
+        whole=tables,
+        tables=replace(tables, corpora=tables.corpora[: room.corpora], **{name: [] for name in omitted}),
+        omitted=omitted,
+        settings=settings,
+        failures=_grouped(tables.failures),
+        room=room,
+    )
+
+
+@cache
+def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(resource("report")),
-        finalize=formatting.escape,
+        finalize=_as_text,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for show in (formatting.number, formatting.figure, formatting.percent, formatting.p_value):
+    for show in (formatting.number, formatting.figure, formatting.percent, formatting.p_value, formatting.counted):
         environment.filters[show.__name__] = show
     environment.filters["grouped"] = lambda rows, *keys: [
         (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))
     ]
-    return environment.get_template(f"{template}.md.j2").render(
-        values,
-        tables=tables,
-        settings=settings,
-        failures=_grouped(tables.failures),
-        most_subjects=MOST_SUBJECTS,
-        most_rows=MOST_ROWS,
+    environment.globals.update(
+        interval=formatting.interval, beside=beside, small_sample=SMALL_SAMPLE, insert=lambda *what: ""
     )
+    return environment
+
+
+@jinja2.pass_context
+def _as_text(context: Context, value: object) -> str:
+    if isinstance(value, Markdown):
+        return value
+    room: Room = context["room"]
+    text = formatting.clipped(formatting.without_folders(str(value)), room.characters)
+    return formatting.escape(text, for_issue=room.for_issue)
 
 
 def _grouped(failures: list[FailureRow]) -> dict[str, list[tuple[FailureRow, list[str]]]]:

@@ -25,6 +25,6 @@ def write_csvs(tables: Tables, names: Sequence[str] = TABLE_NAMES) -> None:
 def cell(value: object) -> object:
     if isinstance(value, float):
         return f"{value:.8g}"
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
+    if isinstance(value, str) and (value.startswith(("\t", "\r", "\n")) or value.lstrip().startswith(tuple("=+-@"))):
         return f"'{value}"  # or a spreadsheet would run it as a formula
     return value

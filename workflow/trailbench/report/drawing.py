@@ -1,0 +1,102 @@
+"""What all plots share. Margins are fixed, since measuring every label would double the time that a plot takes."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from trailbench.report.formatting import clipped
+
+WIDTH = 9.0
+# Paul Tol's colours, which colour-blind readers can tell apart. No plot relies on them alone.
+COLOURS = ("#0077bb", "#ee7733", "#009988", "#cc3311", "#332288", "#999933", "#aa4499", "#33bbee", "#555555", "#882255")
+MARKERS = "osD^vPX<>ph*d"
+_LONGEST_LABEL = 36
+_STYLE: dict[Any, Any] = {
+    "text.parse_math": False,  # a name is never mathematics
+    "svg.hashsalt": "",  # the same figures give the same file
+    "svg.fonttype": "none",
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans", "Arial"],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "hatch.color": "white",
+}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser draws the text, with fonts of its own
+        yield
+
+
+def svg(figure: Figure) -> str:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return text.getvalue()
+
+
+def label(name: str) -> str:
+    """Short, and without the control characters that no SVG may hold."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in name)
+    return clipped(printable[::-1], _LONGEST_LABEL)[::-1]
+
+
+def mark(number: int) -> dict[str, Any]:
+    """The colour and marker of the system at this place in the run's list."""
+    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+
+
+def with_key(names: Sequence[str]) -> Axes:
+    """With room on its right for a key of these names."""
+    axes = _axes(max(4.2, 0.26 * len(names) + 0.8), left=0.95, right=_span(names) + 0.8, top=0.15)
+    axes.grid()
+    return axes
+
+
+def add_key(axes: Axes, entries: Sequence[tuple[Any, str]]) -> None:
+    axes.legend(*zip(*entries, strict=True), loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def with_rows(names: Sequence[str]) -> Axes:
+    """With a row for each name, from the top, and room above for a key."""
+    axes = _axes(0.28 * len(names) + 1.2, left=_span(names) + 0.3, right=0.3, top=0.6)
+    axes.set_yticks(range(len(names)), map(label, names))
+    axes.set_ylim(len(names) - 0.4, -0.6)
+    axes.grid(axis="x")
+    return axes
+
+
+def scale(axis: Axis, values: Sequence[float]) -> bool:
+    """Logarithmic where the values are far apart, and says whether they are."""
+    name = "x" if axis is axis.axes.xaxis else "y"
+    if far_apart := min(values) > 0 and max(values) > 20 * min(values):
+        axis.axes.set(**{f"{name}scale": "log"})
+        axis.set_major_locator(LogLocator(subs=(1,) if max(values) > 500 * min(values) else (1, 2, 5)))
+        axis.set_minor_locator(NullLocator())
+    else:
+        axis.axes.set(**{f"{name}lim": (0, 1.08 * max(values) or 1)})
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10f}".rstrip("0").rstrip(".")))
+    return far_apart
+
+
+def _axes(height: float, *, left: float, right: float, top: float) -> Axes:
+    bottom = 0.6
+    box = (left / WIDTH, bottom / height, 1 - (left + right) / WIDTH, 1 - (top + bottom) / height)
+    return Figure(figsize=(WIDTH, height)).add_axes(box)
+
+
+def _span(names: Sequence[str]) -> float:
+    """The inches that the longest takes, roughly. Letters of East Asian scripts are twice as wide."""
+    return min(3.6, 0.088 * max(len(name) + sum(letter > "\u2e7f" for letter in name) for name in map(label, names)))
