@@ -48,7 +48,7 @@
       corpus: {format: financebench}
 
 - source: VectifyAI/Mafin2.5-FinanceBench
-  setting: Frontier models on all 150 questions, with one store
+  setting: frontier models on all 150 questions, with one store
   claims:
     - measure: Accuracy
       published: 98.7% claimed, with 136 of 150 labelled as a match for the gold answer
@@ -57,7 +57,7 @@
       corpus: {format: financebench}
 
 - source: JimmyWesley/MonkeyLLM
-  setting: A 12B model on 11 questions, each of three hops or more
+  setting: a 12B model on 11 questions, each of three hops or more
   claims:
     - measure: Right, at three hops or more
       published: Top-k 0/11, iterative 7/11, navigator 11/11

@@ -1,6 +1,11 @@
+import re
+from typing import get_args, get_type_hints
+
+import msgspec
 import pytest
 from markdown_it import MarkdownIt
 
+from studies import write_study
 from trailbench.analysis import forests
 from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
@@ -10,8 +15,10 @@ from trailbench.records.answers import Answer, Retrieval
 from trailbench.records.documents import Listed, Manifest, Page
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
+from trailbench.records.tables import CalibrationRow, FailureRow, Tables
 from trailbench.records.usage import Usage
-from trailbench.report.markdown import render_report
+from trailbench.report.formatting import escape, without_folders
+from trailbench.report.markdown import render_experiment, render_report
 from trailbench.report.spreadsheets import cell
 from trailbench.storage import write_json, write_lines
 
@@ -89,11 +96,144 @@ def test_users_text_stays_text_in_markdown(study):
 
 
 def test_users_text_is_no_formula():
-    assert [cell(value) for value in ("=1+1", " @x", "-a", "a=b", -1, -0.5)] == [
+    assert [cell(value) for value in ("=1+1", " @x", "-a", "a=b", -1, -0.5, "\ta", "\ra")] == [
         "'=1+1",
         "' @x",
         "'-a",
         "a=b",
         -1,
         "-0.5",
+        "'\ta",
+        "'\ra",
     ]
+
+
+def report_of(verdicts, change=lambda tables: None, **options):
+    study = write_study(verdicts, **options)
+    change(tables := build_tables(study))
+    return render_report(tables, study.settings)
+
+
+def opening(verdicts, *arguments, **options):
+    return report_of(verdicts, *arguments, **options).split("\n## mine\n")[0]
+
+
+@pytest.mark.parametrize(
+    ("verdicts", "said"),
+    [
+        ({"bm25": "i" * 5, "dense": "c" * 5}, "No system is shown to be more accurate"),  # p = 0.0625
+        ({"bm25": "i" * 6, "dense": "c" * 6}, "The most accurate is dense"),
+        ({"bm25": "c" * 9, "dense": "i" * 9, "oracle": "c" * 9}, "The most accurate is bm25"),
+        ({"bm25": "i" * 9, "dense": "c" * 9, "grep": "c" * 8 + "i"}, "dense beat bm25; grep beat bm25."),
+        ({"bm25": "c" * 9, "closed_book": "i" * 9}, "Only bm25 was scored"),
+        ({"bm25": "", "dense": ""}, "nothing to compare"),
+    ],
+)
+def test_a_winner_is_named_only_on_a_paired_test(verdicts, said):
+    text = opening(verdicts)
+    assert said in text and ("The most accurate" in text) == ("The most accurate" in said)
+
+
+def test_the_opening_says_what_weakens_a_run_and_nothing_else():
+    def calibrate(tables):
+        tables.calibration.append(CalibrationRow("rules, then model", 99, 99, 1, 0.99, 0.9, 1, 0.9))
+
+    def weaken(tables):
+        calibrate(tables)
+        tables.failures.append(FailureRow("", "weak judge", "model", "gpt-4o", ""))
+        tables.corpora[0].model_labelled = 3
+
+    doubts = ("is tiny", "same model", "not calibrated", "judge is weak", "model-labelled", "is small", "no price")
+
+    def said(*arguments, **options):
+        text = opening(*arguments, **options).split("## What it cannot show")[1].split("## What went wrong")[0]
+        return {doubt for doubt in doubts if doubt in text}
+
+    clear = {"bm25": "i" * 100, "dense": "c" * 100}
+    assert said(clear, calibrate) == set()
+    assert said(clear, weaken, model="gpt-4o") == {"same model", "judge is weak", "model-labelled"}
+    tiny = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    assert said({"bm25": "ci"}, model=tiny) == {"is tiny", "not calibrated", "is small", "no price"}
+    assert "No winner is named" in opening(clear, model=tiny)
+    assert "| error: timeout | 2 | bm25 |" in opening({"bm25": "ctt"})
+
+
+def test_published_figures_stand_beside_ours():
+    published = report_of({"dense": "ci", "oracle": "cc"}).split("## Published figures")[1]
+    assert "another model and another setting" in published
+    assert "| PageIndex 334, vector RAG 8 | *mine:* dense 2.80 |" in published
+    assert "| 85% | – |" in published  # these are not FinanceBench's questions
+    assert "| 85% | *financebench:* oracle 100.0% |" in report_of(
+        {"oracle": "cc"},
+        lambda tables: setattr(tables.corpora[0], "format", "financebench"),
+        corpora=["financebench"],
+    )
+
+
+@pytest.mark.parametrize(("corpora", "kinds"), [(2, 5), (6, 40), (40, 120)])
+def test_the_report_fits_an_issue_and_keeps_every_kind_of_failure(corpora, kinds):
+    def enlarge(tables):
+        """To twelve systems, and to many corpora and failures."""
+        for name in (name for name in Tables.__struct_fields__ if name not in ("version", "models", "failures")):
+            rows, times = getattr(tables, name), {"corpora": 1, "paired": 66, "differences": 45}.get(name, 6)
+            copies = [msgspec.structs.replace(row, corpus=f"c{n}") for n in range(corpora) for row in rows]
+            setattr(tables, name, copies * times)
+        tables.failures += [
+            FailureRow("c0", f"kind {kind}.", "bm25", "é" * 900, f"{line} {'<' * 900}")
+            for kind in range(kinds)
+            for line in range(3)
+        ]
+
+    report = report_of({"bm25": "cit" * 20, "dense": "iir" * 20}, enlarge, preset="cpu")
+    assert len(report.replace("\n", "\r\n")) <= 65_536
+    assert "too small to rank" in report.split("\n\n")[1] and "Shortened to fit an issue" in report
+    failures = report.split("\n## Failures\n")[1].split("\n## Provenance\n")[0].lower()
+    assert all(f"kind {kind}." in failures for kind in range(kinds)) and "error: timeout" in failures
+    assert "| bm25 | 33.3% |" in report
+
+
+def test_a_small_report_is_whole_and_names_no_folder():
+    report = report_of({"bm25": "ct", "dense": "ic"}, cache="/home/someone/cache")
+    assert "Shortened" not in report and "paired bootstrap" in report and "```yaml" in report
+    assert "someone" not in report and "…/file" in report and "![" not in report
+
+
+@pytest.mark.parametrize("text", ["and/or a/b/c", "5%/year/head", "https://example.org/a/b", "1 / 2 / 3", "../a/b"])
+def test_only_absolute_paths_lose_their_folders(text):
+    assert without_folders(f"{text} '/srv/a/b.pdf' file:///srv/c") == f"{text} '…/b.pdf' file://…/c"
+
+
+@pytest.mark.parametrize("live", ["https://", "www.", "@name", "b@example", "#12", "GH-12", ":smile:"])
+def test_users_text_is_not_live_in_an_issue(live):
+    assert live not in escape(f"a {live}") and escape(f"a {live}").replace("&#8203;", "") == f"a {live}"
+
+
+def every_table(text, missing=False):
+    """One row in each table, with every figure that may be missing present, or absent."""
+    known = {"corpus": "mine", "arm": "global", "split": "repeated", "grader": "rules", "outcome": "met", "hops": 2}
+
+    def value(name, kind):
+        kinds = get_args(kind) or (kind,)
+        if missing and type(None) in kinds:
+            return None
+        return known.get(name) or {str: text, int: 1, float: 0.5, bool: True}[kinds[0]]
+
+    kinds = {name: get_args(kind)[0] for name, kind in get_type_hints(Tables).items() if name != "version"}
+    tables = Tables(
+        **{name: [row(**{k: value(k, v) for k, v in get_type_hints(row).items()})] for name, row in kinds.items()}
+    )
+    tables.tolerances *= 4
+    return tables
+
+
+@pytest.mark.parametrize("missing", [False, True])
+def test_every_table_is_well_formed(missing):
+    settings, tables = write_study({"bm25": "c"}).settings, every_table(HOSTILE, missing)
+    parts = [render_experiment(name, tables, settings) for name in ("trails", "calibration", "synthesis")]
+    for report in [render_report(tables, settings), *parts]:
+        blocks = [block.strip().splitlines() for block in report.split("\n\n") if re.search(r"^\|", block, re.M)]
+        for lines in blocks:
+            assert len({len(re.findall(r"(?<!\\)\|", line)) for line in lines}) == 1, lines
+        html = MarkdownIt("commonmark").enable("table").render(report)
+        assert html.count("<table>") == len(blocks) and html.count("<h2>Failures</h2>") == 1
+        assert "<script>" not in html and 'href="x"' not in html and not re.search(r"None\b(?! were|\.)", html)

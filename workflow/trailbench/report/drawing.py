@@ -15,9 +15,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from trailbench.report.formatting import clipped
 
 WIDTH = 9.0
-# Paul Tol's colours, which colour-blind readers can tell apart. No plot relies on them alone.
-COLOURS = ("#0077bb", "#ee7733", "#009988", "#cc3311", "#332288", "#999933", "#aa4499", "#33bbee", "#555555", "#882255")
-MARKERS = "osD^vPX<>ph*d"
+# From Paul Tol's schemes for colour-blind readers. No plot relies on colour alone.
+COLOURS = "#0077bb #ee7733 #009988 #cc3311 #332288 #999933 #aa4499 #33bbee #555555 #882255 #117733 #997700"
+MARKERS = "osD^vPX<>pdho"
 _LONGEST_LABEL = 36
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name is never mathematics
@@ -55,12 +55,13 @@ def label(name: str) -> str:
 
 def mark(number: int) -> dict[str, Any]:
     """The colour and marker of the system at this place in the run's list."""
-    return {"color": COLOURS[number % len(COLOURS)], "marker": MARKERS[number % len(MARKERS)]}
+    colours = COLOURS.split()
+    return {"color": colours[number % len(colours)], "marker": MARKERS[number % len(MARKERS)]}
 
 
 def with_key(names: Sequence[str]) -> Axes:
     """With room on its right for a key of these names."""
-    axes = _axes(max(4.2, 0.26 * len(names) + 0.8), left=0.95, right=_span(names) + 0.8, top=0.15)
+    axes = _axes(max(4.8, 0.26 * len(names) + 0.8), left=0.95, right=_span(names) + 0.8, top=0.15)
     axes.grid()
     return axes
 

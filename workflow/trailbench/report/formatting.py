@@ -11,7 +11,8 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # In an issue, these would notify a person, or become a link or an emoji. A space of no width after them stops that.
 _LIVE = re.compile(r"@(?=\w)|#(?=\d)|\bGH-(?=\d)|:(?=//)|www(?=\.)|(?<!\w):(?=[\w+-]+:)", re.IGNORECASE)
 _FOLDER = r"/[^\s/'\"]+"
-_FOLDERS = re.compile(rf"(?:(?<![\w./~…)\]<])|(?<=file://))(?:{re.escape(str(Path.home()))}|{_FOLDER})(?:{_FOLDER})*/")
+_HOME = re.escape(str(Path.home()).rstrip("/")) or _FOLDER  # its name may hold a space
+_FOLDERS = re.compile(rf"(?:(?<![^\s'\"`(\[{{=,:])|(?<=file://))(?:{_HOME}|{_FOLDER})(?:{_FOLDER})*/")
 
 
 class Markdown(str):

@@ -36,7 +36,7 @@ IN_AN_ISSUE = (
     Room(4, 5, 200, _MOST, config=12_000),
     Room(2, 3, 160, _ALL_BUT_ACCURACY, config=8000),
     Room(0, 0, 160, _ALL_BUT_ACCURACY, corpora=8, config=8000),
-    Room(0, 0, 40, (*_ALL_BUT_ACCURACY, "accuracy"), corpora=1, config=0),
+    Room(0, 0, 80, (*_ALL_BUT_ACCURACY, "accuracy"), corpora=1, config=0),
 )
 """The first that fits is used. Nothing in the last grows with a run."""
 
