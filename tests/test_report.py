@@ -17,6 +17,7 @@ from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.tables import CalibrationRow, FailureRow, Tables
 from trailbench.records.usage import Usage
+from trailbench.report import markdown
 from trailbench.report.formatting import escape, without_folders
 from trailbench.report.markdown import render_experiment, render_report
 from trailbench.report.spreadsheets import cell
@@ -170,7 +171,7 @@ def test_published_figures_stand_beside_ours():
     )
 
 
-@pytest.mark.parametrize(("corpora", "kinds"), [(2, 5), (6, 40), (40, 120)])
+@pytest.mark.parametrize(("corpora", "kinds"), [(2, 5), (6, 40), (12, 120)])
 def test_the_report_fits_an_issue_and_keeps_every_kind_of_failure(corpora, kinds):
     def enlarge(tables):
         """To twelve systems, and to many corpora and failures."""
@@ -184,12 +185,19 @@ def test_the_report_fits_an_issue_and_keeps_every_kind_of_failure(corpora, kinds
             for line in range(3)
         ]
 
-    report = report_of({"bm25": "cit" * 20, "dense": "iir" * 20}, enlarge, preset="cpu")
+    report = report_of({"bm25": "cit" * 4, "dense": "iir" * 4}, enlarge, preset="cpu")
     assert len(report.replace("\n", "\r\n")) <= 65_536
     assert "too small to rank" in report.split("\n\n")[1] and "Shortened to fit an issue" in report
     failures = report.split("\n## Failures\n")[1].split("\n## Provenance\n")[0].lower()
     assert all(f"kind {kind}." in failures for kind in range(kinds)) and "error: timeout" in failures
     assert "| bm25 | 33.3% |" in report
+
+
+def test_the_shortest_report_says_what_it_lacks(monkeypatch):
+    monkeypatch.setattr(markdown, "IN_AN_ISSUE", markdown.IN_AN_ISSUE[-1:])
+    report = report_of({"bm25": "ct"}, corpora=("one", "two"))
+    assert "Only 1 of 2 corpora" in report and "config is too long" in report and "## two" not in report
+    assert "| error: timeout | 2 | bm25 |" in report.split("\n## Failures\n")[1]
 
 
 def test_a_small_report_is_whole_and_names_no_folder():

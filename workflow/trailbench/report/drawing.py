@@ -17,7 +17,7 @@ from trailbench.report.formatting import clipped
 WIDTH = 9.0
 # From Paul Tol's schemes for colour-blind readers. No plot relies on colour alone.
 COLOURS = "#0077bb #ee7733 #009988 #cc3311 #332288 #999933 #aa4499 #33bbee #555555 #882255 #117733 #997700"
-MARKERS = "osD^vPX<>pdho"
+MARKERS = "osD^vPX<>pdh8"
 _LONGEST_LABEL = 36
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name is never mathematics

@@ -1,7 +1,7 @@
 """The report as Markdown. Its words are in resources/report/, and every value that enters it is escaped."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import groupby
 
@@ -15,7 +15,7 @@ from trailbench.records.tables import FailureRow, Tables
 from trailbench.report import formatting, provenance
 from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
-from trailbench.report.room import IN_A_BROWSER, IN_AN_ISSUE, Room, fits_an_issue
+from trailbench.report.room import IN_A_BROWSER, IN_AN_ISSUE, Room, if_it_fits
 from trailbench.report.standings import SMALL_SAMPLE, standing
 from trailbench.resources import PROJECT, resource
 
@@ -23,20 +23,20 @@ from trailbench.resources import PROJECT, resource
 def render_report(tables: Tables, settings: Settings) -> str:
     """As much as fits a GitHub issue."""
     values = _of_the_run(tables, settings)
-    for room in IN_AN_ISSUE:
-        if fits_an_issue(text := _render("report", tables, settings, room, **values)):
-            break
-    return text
+    for room in IN_AN_ISSUE[:-1]:
+        if text := if_it_fits(_render("report", tables, settings, room, **values)):
+            return text
+    return "".join(_render("report", tables, settings, IN_AN_ISSUE[-1], **values))
 
 
 def render_in_full(tables: Tables, settings: Settings, insert: Callable[..., Markdown]) -> str:
     """For report.html. Where a plot or the grid belongs, the templates call `insert` with its name and any corpus."""
-    return _render("report", tables, settings, IN_A_BROWSER, insert=insert, **_of_the_run(tables, settings))
+    return "".join(_render("report", tables, settings, IN_A_BROWSER, insert=insert, **_of_the_run(tables, settings)))
 
 
 def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
     """An experiment's part of the report, by itself."""
-    return _render("experiment", tables, settings, IN_AN_ISSUE[0], experiment=name)
+    return "".join(_render("experiment", tables, settings, IN_AN_ISSUE[0], experiment=name))
 
 
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
@@ -51,10 +51,10 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
     }
 
 
-def _render(template: str, tables: Tables, settings: Settings, room: Room, /, **values: object) -> str:
+def _render(template: str, tables: Tables, settings: Settings, room: Room, /, **values: object) -> Iterator[str]:
     omitted = [name for name in room.omitted if getattr(tables, name)]
     page = _environment().get_template(f"{template}.md.j2")
-    return page.render(
+    return page.generate(
         values,
         whole=tables,
         tables=replace(tables, corpora=tables.corpora[: room.corpora], **{name: [] for name in omitted}),

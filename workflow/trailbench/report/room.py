@@ -1,6 +1,7 @@
 """How much a report may hold."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 ISSUE_CHARACTERS = 65_536
@@ -41,6 +42,11 @@ IN_AN_ISSUE = (
 """The first that fits is used. Nothing in the last grows with a run."""
 
 
-def fits_an_issue(text: str) -> bool:
+def if_it_fits(pieces: Iterable[str]) -> str | None:
     """A browser sends two characters for the end of a line, and no way of counting finds more than the bytes."""
-    return len(text.encode()) + text.count("\n") <= ISSUE_CHARACTERS
+    kept, size = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        if (size := size + len(piece.encode()) + piece.count("\n")) > ISSUE_CHARACTERS:
+            return None
+    return "".join(kept)
