@@ -90,6 +90,8 @@ class Project:
 
     def start(self, *arguments, env=None):
         (self.folder / "mine.yaml").write_text(yaml.safe_dump(self.config))
+        if not arguments or arguments == ("--dry-run",):
+            arguments = ("results/report.md", *arguments)  # `all` also draws the plots, which takes seconds
         command = [sys.executable, "-m", "snakemake", *arguments, "-s", self.checkout / "Snakefile", "--cores", "2"]
         with (self.folder / "output.log").open("w") as log:
             return subprocess.Popen(

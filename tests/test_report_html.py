@@ -146,7 +146,7 @@ def test_plots_do_without_prices_and_gold_answers():
 
 @pytest.mark.slow
 def test_snakemake_reports_on_a_finished_run(project):
-    assert project.run()["write_html"] == 1
+    assert project.run("all")["write_html"] == 1
     assert not project.run("--report", "workflow.html")
     page = (project.folder / "workflow.html").read_text()
     assert all(name in page for name in ("report.html", "report.md", "accuracy.csv"))

@@ -94,7 +94,7 @@ def test_from_documents_to_a_report_and_through_review(project, server):
     server.script, finding = script, "sound"
     project.config["corpora"]["mine"]["questions"] = "synthesize"
     project.config["synthesis"] = {"questions": 1, "attempts": 2, "sources": 1, "solvers": ["bm25"]}
-    project.run()
+    project.run("all")
     assert project.table("accuracy")[0]["correct"] == "1" and "1 of its questions are model-labelled" in project.report
     review("a\n\ni\nWrong gate\n")
     rerun = project.run()
@@ -105,5 +105,5 @@ def test_from_documents_to_a_report_and_through_review(project, server):
     assert "approved" in Path("results/mine/synthesis/questions.jsonl").read_text()
 
     finding, project.config["models"]["judge"] = "ambiguous", server.role("a-stricter-judge")
-    project.run()
+    project.run("all")
     assert "No question survived" in project.report and "No synthetic question survived" in project.failures
