@@ -7,7 +7,10 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-PROJECT = Path(__file__).resolve().parents[2]
+LIBRARY = Path(__file__).resolve().parent
+INSTALLED = (LIBRARY / "shipped").is_dir()
+"""Whether this copy came from a wheel, which keeps the rest of the checkout inside the library."""
+PROJECT = LIBRARY / "shipped" if INSTALLED else LIBRARY.parents[1]
 
 
 def resource(name: str) -> Path:
