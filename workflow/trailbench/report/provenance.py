@@ -1,15 +1,18 @@
 """What a run was made from, and what it left out."""
 
+import json
 import platform
 import subprocess
-from importlib.metadata import PackageNotFoundError, version
+from importlib.metadata import PackageNotFoundError, distribution, version
+from typing import Any
 
 import yaml
 
 from trailbench.config.settings import Settings
 from trailbench.hardware import describe_machine
 from trailbench.models.ledger import Ledger
-from trailbench.resources import PROJECT
+from trailbench.report.privacy import map_text, without_places
+from trailbench.resources import INSTALLED, PROJECT
 from trailbench.systems.kit.registry import system_names
 
 _PACKAGES = ("trailbench", "snakemake", "pypdfium2", "pypdf", "bm25s", "torch", "transformers", "sentence-transformers")
@@ -17,19 +20,32 @@ _PACKAGES = ("trailbench", "snakemake", "pypdfium2", "pypdf", "bm25s", "torch", 
 
 def facts() -> dict[str, str]:
     return {
-        "Commit": _commit(),
+        "Commit": commit(),
         "Hardware that wrote this report": describe_machine(),
-        "Software": ", ".join([f"Python {platform.python_version()}", *map(_version, _PACKAGES)]),
+        "Software": ", ".join(f"{name} {number}" for name, number in software().items()),
         "Spent, by the ledger": f"{Ledger().total():.4f} USD",
     }
 
 
+def software() -> dict[str, str]:
+    return {"Python": platform.python_version()} | {package: _version(package) for package in _PACKAGES}
+
+
 def resolved_config(settings: Settings) -> str:
+    """With no absolute path or private address, since a report is pasted into issues."""
+    return as_yaml(map_text(full_config(settings), without_places))
+
+
+def full_config(settings: Settings) -> dict[str, Any]:
     config = settings.model_dump(mode="json", exclude_none=True)
     config["corpora"] = {name: config["corpora"][name] for name in settings.evaluate}
     # A null that overrides a default is a setting like any other.
     for role, model in settings.models:
         config["models"][role] |= {key: None for key in model.model_fields_set if getattr(model, key) is None}
+    return config
+
+
+def as_yaml(config: dict[str, Any]) -> str:
     return yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110)
 
 
@@ -51,7 +67,11 @@ def left_out(settings: Settings) -> list[str]:
     return notes
 
 
-def _commit() -> str:
+def commit() -> str:
+    if INSTALLED:
+        # An installer notes where it fetched a package from (PEP 610). Only the commit is public.
+        origin = json.loads(distribution("trailbench").read_text("direct_url.json") or "{}")
+        return origin.get("vcs_info", {}).get("commit_id") or f"none: installed as version {_version('trailbench')}"
     if not (PROJECT / ".git").exists():
         return "unknown: not a git checkout"
     command = [
@@ -72,6 +92,6 @@ def _commit() -> str:
 
 def _version(package: str) -> str:
     try:
-        return f"{package} {version(package)}"
+        return version(package)
     except PackageNotFoundError:
-        return f"{package} not installed"
+        return "not installed"

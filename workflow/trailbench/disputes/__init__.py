@@ -1,0 +1,1 @@
+"""Bundles of a run that are safe to publish, and the comparison of two."""

@@ -1,0 +1,57 @@
+"""What a bundle holds. Add fields with defaults; any other change needs a new version."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from trailbench.layout import STAGES
+from trailbench.records.stored import Stored
+
+RUN_BUNDLE = STAGES / "bundle.zip"
+"""The job that writes the tables also writes this, so it describes the run that made them."""
+
+Row = dict[str, Any]
+
+
+class CorpusHashes(Struct):
+    documents: dict[str, str]
+    questions: dict[str, str]
+
+
+class Provenance(Stored):
+    """`bundle.json`. Its version is that of the whole bundle."""
+
+    date: str
+    commit: str
+    hardware: str
+    software: dict[str, str]
+    code: dict[str, str]
+    resources: dict[str, str]
+    corpora: dict[str, CorpusHashes]
+    tables: list[str]
+    withheld: list[str]
+    """The run's tables and columns that are not in the bundle."""
+
+
+class Result(Struct):
+    """The columns of `verdicts.csv` that are compared."""
+
+    corpus: str
+    system: str
+    id: str
+    status: str
+    verdict: str
+    graded: bool
+    tokens: int
+    any_gold: bool | None = None
+    all_gold: bool | None = None
+    billed_usd: float | None = None
+
+
+@dataclass(frozen=True)
+class Bundle:
+    provenance: Provenance
+    config: dict[str, Any]
+    tables: dict[str, list[Row]]
+    results: list[Result]
