@@ -1,5 +1,7 @@
 """A corpus that the workflow has built, opened for use outside the benchmark."""
 
+import shlex
+
 from trailbench.config.strict import suggest
 from trailbench.corpus.library import Library
 from trailbench.errors import TrailbenchError
@@ -18,10 +20,8 @@ def open_bench(plan: Plan, corpus: str | None, system: str) -> Bench:
         raise TrailbenchError(f"The config evaluates no corpus named `{corpus}`. {suggest(corpus, plan.corpora)}")
     files = CorpusFiles(corpus)
     if missing := [path for path in plan.search_inputs(corpus, system) if path != files.queries and not path.exists()]:
-        targets = " ".join(map(str, missing))
-        raise TrailbenchError(
-            f"Build it first, in this folder and with the same config: snakemake {targets} --cores all"
-        )
+        targets = shlex.join(map(str, missing))
+        raise TrailbenchError(f"Build it first, in this folder and with the same config: trailbench run {targets}")
     return Bench(Library(files), plan.search_settings(system), Models(plan.runtime))
 
 

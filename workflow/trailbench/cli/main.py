@@ -1,14 +1,18 @@
 """The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
+from typer.core import TyperCommand
 
+from trailbench.cli.defaults import CONFIG, config_files
 from trailbench.errors import TrailbenchError
+from trailbench.resources import PROJECT
 
 if TYPE_CHECKING:
     from trailbench.config.settings import Settings
@@ -17,7 +21,8 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 ConfigFiles = Annotated[
-    list[Path] | None, typer.Option("--configfile", help="Laid over the preset, as by Snakemake. May be repeated.")
+    list[Path] | None,
+    typer.Option("--configfile", help=f"Laid over the preset. May be repeated. By default ./{CONFIG}, if it exists."),
 ]
 
 CorpusName = Annotated[str | None, typer.Option(help="Needed if the config evaluates several.")]
@@ -25,7 +30,50 @@ CorpusName = Annotated[str | None, typer.Option(help="Needed if the config evalu
 
 @app.callback()
 def trailbench() -> None:
-    """Measure retrieval against navigation on your own documents. `snakemake --cores all` runs the benchmark."""
+    """Measure retrieval against navigation on your own documents. Start with `trailbench init FOLDER`."""
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(help="Your documents.")],
+    configfile: Annotated[Path, typer.Option("--configfile", "--output", "-o", help="The file to write.")] = CONFIG,
+    questions: Annotated[Path | None, typer.Option(help="Your questions. By default they are looked for.")] = None,
+) -> None:
+    """Write a commented config for a folder of documents."""
+    from trailbench.cli.init import write_config
+
+    with _plainly():
+        print(write_config(folder, configfile, questions))
+
+
+@app.command()
+def doctor(
+    configfile: ConfigFiles = None,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Also check the card, and load and call each model.")] = False,
+) -> None:
+    """Say what hardware, preset, models and keys a run would have, and exit with 1 if anything needs mending."""
+    from trailbench.cli.doctor import examine
+
+    raise typer.Exit(not examine(config_files(configfile), gpu))
+
+
+class _Verbatim(TyperCommand):
+    """Leaves its arguments unparsed, so that `-np` and `--` reach Snakemake as they were typed."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        super().parse_args(ctx, args if args == ["--help"] else [])
+        ctx.args = args
+        return args
+
+
+@app.command(cls=_Verbatim, options_metavar="[TARGETS] [SNAKEMAKE'S FLAGS]")
+def run(context: typer.Context) -> None:
+    """Run the workflow in this folder, on all cores.
+
+    Targets and Snakemake's flags may come in any order. `trailbench run -h` lists the flags.
+    """
+    # Snakemake takes this process's place, and with it the signals and the exit code.
+    os.execv(sys.executable, [sys.executable, str(PROJECT / "workflow" / "launch.py"), *context.args])
 
 
 @app.command()
@@ -113,17 +161,46 @@ def review(
         reviewing.review(_settings(configfile), again)
 
 
+@app.command()
+def bundle(
+    folder: Annotated[Path, typer.Argument(help="A working folder, or its results.")] = Path(),
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="By default trailbench-HASH.zip.")] = None,
+    configfile: Annotated[list[Path] | None, typer.Option("--configfile", hidden=True)] = None,
+) -> None:
+    """Pack a finished run's tables, config and provenance, with no keys, local paths or document text."""
+    from trailbench.disputes.archive import export_bundle
+
+    if configfile:
+        print("The config is not read: a bundle has the one that made the results.", file=sys.stderr)
+    with _plainly():
+        print(export_bundle(folder, output))
+
+
+@app.command()
+def compare(
+    a: Annotated[Path, typer.Argument(help="A working folder, a results folder, a bundle or an unpacked bundle.")],
+    b: Annotated[Path, typer.Argument(help="Another.")],
+    everything: Annotated[bool, typer.Option("--all", help="Cut no long list short.")] = False,
+) -> None:
+    """Say, as Markdown, which inputs of two runs differ, which figures moved and which questions flipped."""
+    from trailbench.disputes.archive import read_bundle
+    from trailbench.disputes.comparison import describe_comparison
+
+    with _plainly():
+        print(describe_comparison(read_bundle(a), read_bundle(b), everything))
+
+
 def _settings(files: list[Path] | None) -> "Settings":
     from trailbench.config.loading import load_settings, read_config
 
-    return load_settings(*map(read_config, files or []))
+    return load_settings(*map(read_config, config_files(files)))
 
 
 def _plan(files: list[Path] | None, system: str | None = None) -> "Plan":
     from trailbench.config.loading import read_config
     from trailbench.pipeline.plan import Plan
 
-    return Plan.of(*map(read_config, files or []), {"systems": [system]} if system else {})
+    return Plan.of(*map(read_config, config_files(files)), {"systems": [system]} if system else {})
 
 
 @contextmanager

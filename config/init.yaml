@@ -1,0 +1,30 @@
+# trailbench's settings. Paths count from the folder that you run it in. To set a key, remove the "# " before it.
+
+## auto is gpu where a CUDA card has 11 GiB or more, and else cpu, whose model is too small to rank systems.
+## Choose api when you name models at an endpoint, below.
+preset: auto
+
+evaluate: [mine]
+corpora:
+  mine:
+    format: folder
+    documents: $documents
+    ## A file of questions, or `synthesize` to have a model write and verify some. A line of a .jsonl file is like:
+    ##   {"id": "q1", "question": "Who signed?", "answer": "The clerk", "evidence": [{"document": "deed", "page": 5}]}
+    questions: $questions
+    ## document: a question is asked of its own document, if it names one. corpus: of all of them, which is harder.
+    scope: document
+
+## A role that you set replaces the preset's whole. The key stays in the environment; `trailbench doctor` looks for it.
+# models:
+#   answer: {backend: endpoint, name: gpt-4.1-mini, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY}
+#   judge: {backend: endpoint, name: gpt-4.1, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY}
+
+## A hard cap on spending. `trailbench estimate` says what a run would cost.
+# budget_usd: 5
+
+## Ask only this many questions. Raising it later pays only for the new ones.
+# sample: 20
+
+## Keep the controls, closed_book and oracle. A system of your own goes by its module: my_systems.first_pages.
+# systems: [closed_book, oracle, bm25, hybrid, iterative, tree, forest]
