@@ -7,7 +7,7 @@ ARGS ?=
 CARD := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 INSTALLED := .venv/installed-$(if $(filter 0,$(CARD)),cpu,gpu)
 
-.PHONY: all install lint test test-slow
+.PHONY: all check-wheel install lint test test-slow
 
 all: install
 	$(BIN)/snakemake --cores all $(ARGS)
@@ -41,3 +41,6 @@ test: install
 
 test-slow: install
 	$(BIN)/pytest -m slow
+
+check-wheel: install
+	$(BIN)/pytest tests/test_wheel.py
