@@ -220,6 +220,7 @@ def test_a_strangers_text_stays_text():
         ("config.yaml", "preset:", "a: &a [*a]\npreset:", "alias"),
         ("tables/verdicts.csv", "q3,", "q99,", "not among its questions"),
         ("tables/verdicts.csv", "q3,", "", "damaged"),
+        ("tables/verdicts.csv", ",0.002", ",nan", "billed_usd"),
     ],
 )
 def test_a_damaged_or_later_bundle_names_its_fault(file, old, new, message):

@@ -1,9 +1,9 @@
 """What a bundle holds. Add fields with defaults; any other change needs a new version."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from trailbench.layout import STAGES
 from trailbench.records.stored import Stored
@@ -12,6 +12,7 @@ RUN_BUNDLE = STAGES / "bundle.zip"
 """The job that writes the tables also writes this, so it describes the run that made them."""
 
 Row = dict[str, Any]
+_LARGEST = 10**12
 
 
 class CorpusHashes(Struct):
@@ -43,10 +44,10 @@ class Result(Struct):
     status: str
     verdict: str
     graded: bool
-    tokens: int
+    tokens: Annotated[int, Meta(ge=0, le=_LARGEST)]
     any_gold: bool | None = None
     all_gold: bool | None = None
-    billed_usd: float | None = None
+    billed_usd: Annotated[float, Meta(ge=0, le=_LARGEST)] | None = None
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def full_config(settings: Settings) -> dict[str, Any]:
     config["corpora"] = {name: config["corpora"][name] for name in settings.evaluate}
     # A null that overrides a default is a setting like any other.
     for role, model in settings.models:
-        config["models"][role] |= {key: None for key in model.model_fields_set if getattr(model, key) is None}
+        config["models"][role] |= {key: None for key in sorted(model.model_fields_set) if getattr(model, key) is None}
     return config
 
 
