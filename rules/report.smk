@@ -1,6 +1,3 @@
-from trailbench.layout import HTML_REPORT
-
-
 rule build_tables:
     input:
         plan.each("answers"),
@@ -13,6 +10,7 @@ rule build_tables:
     output:
         csv=[report(TABLES / f"{name}.csv", category="Tables") for name in TABLE_NAMES],
         figures=FIGURES,
+        bundle=RUN_BUNDLE,
     priority: Priority.REPORTING
     params:
         job=lambda w: arguments(

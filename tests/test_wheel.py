@@ -62,6 +62,9 @@ def test_the_wheel_runs_the_workflow_and_a_users_system(project):
     assert f"Provided cores: {len(os.sched_getaffinity(0))}" in call(trailbench, "run")
     assert [(row["system"], row["correct"]) for row in project.table("accuracy")] == [("bm25", "2"), (OWN, "2")]
     assert "installed as version" in project.report and str(project.folder) not in project.report
+    call(trailbench, "bundle", "-o", "mine.zip")
+    assert "Inputs that differ: 0" in call(trailbench, "compare", "mine.zip", ".")
+    assert f'"{OWN}"' in zipfile.ZipFile("mine.zip").read("bundle.json").decode(), "its code is hashed"
 
     write("my_systems/sibling.py", "EDITED = True")
     planned = call(trailbench, "run", "--configfile", "trailbench.yaml", "all", "-n")

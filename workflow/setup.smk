@@ -3,11 +3,13 @@
 import re
 import sys
 
+from trailbench.disputes.contents import RUN_BUNDLE
 from trailbench.errors import TrailbenchError
 from trailbench.layout import (
     ADMITTED,
     CURVES,
     FIGURES,
+    HTML_REPORT,
     REPORT,
     TABLES,
     CorpusFiles,

@@ -6,7 +6,7 @@ from typing import Any
 from trailbench.analysis.study import CorpusRun
 from trailbench.models.ledger import Ledger, Note
 from trailbench.records.tables import FailureRow
-from trailbench.resources import resource
+from trailbench.resources import PROJECT
 from trailbench.storage import digest, file_digest
 
 # What could have been tuned. Addresses, prices, budgets and the choice of systems and questions could not.
@@ -30,7 +30,7 @@ def check_unseen(run: CorpusRun) -> Iterator[FailureRow]:
 def _tunables(run: CorpusRun) -> dict[str, str]:
     values = run.settings.model_dump(mode="json", include=_SETTINGS)
     values["corpus"] = run.corpus.model_dump(mode="json", include={"scope", "language", "text"})
-    prompts = {f"prompts/{path.name}": file_digest(path)[:8] for path in sorted(resource("prompts").iterdir())}
+    prompts = {f"prompts/{path.name}": file_digest(path)[:8] for path in sorted(PROJECT.glob("resources/prompts/*.md"))}
     return dict(_flat(values)) | prompts
 
 

@@ -47,7 +47,7 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
         "published": read_published(),
         "left_out": provenance.left_out(settings),
         "facts": provenance.facts(),
-        "config": formatting.fenced(formatting.without_folders(provenance.resolved_config(settings)), "yaml"),
+        "config": formatting.fenced(provenance.resolved_config(settings), "yaml"),
     }
 
 
