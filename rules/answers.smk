@@ -1,3 +1,6 @@
+RATIONED_MODELS = [models.judge, *(model for system in plan.systems for model in plan.answering_models(system))]
+
+
 rule ration_budget:
     input:
         [plan.answer_inputs(corpus, system) for corpus in plan.corpora for system in plan.systems],
@@ -6,9 +9,9 @@ rule ration_budget:
     output:
         ADMITTED,
     priority: Priority.ANSWERING
-    threads: workflow.cores
+    threads: demands.threads(RATIONED_MODELS)
     resources:
-        gpu=scheduling.gpu(plan.roles().values()),
+        **demands.corpus(RATIONED_MODELS),
     params:
         job=lambda w: arguments(
             corpora=list(plan.corpora),
@@ -34,9 +37,9 @@ rule answer_questions:
     output:
         CORPUS.answers("{system}"),
     priority: Priority.ANSWERING
-    threads: workflow.cores
+    threads: demands.threads(lambda w: plan.answering_models(w.system))
     resources:
-        gpu=lambda w: scheduling.gpu(plan.answering_models(w.system)),
+        **demands.corpus(lambda w: plan.answering_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

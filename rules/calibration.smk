@@ -7,6 +7,10 @@ rule calibrate_rules:
     output:
         CorpusFiles(GRADED).calibration("rules"),
     priority: Priority.PREPARING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(
             corpus=GRADED, settings=GRADED_SOURCE, cache=settings.cache, tolerance=settings.tolerance
@@ -24,9 +28,9 @@ rule calibrate_judge:
     output:
         CorpusFiles(GRADED).calibration("judge"),
     priority: Priority.CALIBRATING
-    threads: workflow.cores
+    threads: demands.threads([models.judge])
     resources:
-        gpu=scheduling.gpu([models.judge]),
+        **demands.corpus([models.judge]),
     params:
         job=lambda w: arguments(
             corpus=GRADED,
@@ -53,6 +57,10 @@ rule tabulate_calibration:
         experiment_figures("calibration"),
         experiment_report("calibration"),
     priority: Priority.REPORTING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(settings=settings, corpus=GRADED),
         code=fingerprint("tabulate_calibration"),

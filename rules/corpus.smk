@@ -12,6 +12,9 @@ for name, corpus in plan.builtin.items():
             [source.path for source in plan.contents[name].sources],
             CorpusFiles(name).generated / "questions.jsonl",
         priority: Priority.PREPARING
+        threads: 1
+        resources:
+            **demands.corpus(),
         params:
             job=lambda w, job=arguments(corpus=name, sizes=corpus.sizes): job,
             code=fingerprint("generate_corpus"),
@@ -26,6 +29,11 @@ rule extract_pages:
     output:
         CORPUS.pages("{document}"),
     priority: Priority.PREPARING
+    group:
+        document_group
+    threads: 1
+    resources:
+        **demands.document(),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
@@ -47,6 +55,9 @@ rule list_documents:
     output:
         CORPUS.manifest,
     priority: Priority.PREPARING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.listing_digest(w.corpus),
@@ -64,6 +75,10 @@ rule prepare_questions:
         queries=CORPUS.queries,
         gold_pages=CORPUS.gold_pages,
     priority: Priority.PREPARING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.questions_digest(w.corpus),

@@ -7,6 +7,9 @@ rule load_tables:
     output:
         CORPUS.database,
     priority: Priority.PREPARING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(corpus=w.corpus),
         code=fingerprint("load_tables"),
@@ -24,9 +27,9 @@ rule grow_forest:
         census=CORPUS.census,
         build=CORPUS.index("forest"),
     priority: Priority.SUMMARISING if FOREST_MODELS else Priority.PREPARING
-    threads: workflow.cores if FOREST_MODELS else 1
+    threads: demands.threads(FOREST_MODELS)
     resources:
-        gpu=scheduling.gpu(FOREST_MODELS),
+        **demands.corpus(FOREST_MODELS),
     params:
         job=lambda w: arguments(corpus=w.corpus, model=plan.index_model(), runtime=plan.runtime_for(FOREST_MODELS)),
         code=fingerprint("grow_forest"),
@@ -43,9 +46,9 @@ rule embed_passports:
         vectors=CORPUS.passport_vectors,
         build=CORPUS.index("passports"),
     priority: Priority.ENCODING
-    threads: workflow.cores
+    threads: demands.threads([models.embedding])
     resources:
-        gpu=scheduling.gpu([models.embedding]),
+        **demands.corpus([models.embedding]),
     params:
         job=lambda w: arguments(corpus=w.corpus, model=models.embedding, runtime=plan.runtime_for([models.embedding])),
         code=fingerprint("embed_passports"),
@@ -62,9 +65,9 @@ rule compare_locators:
     output:
         CORPUS.locating,
     priority: Priority.ENCODING
-    threads: workflow.cores
+    threads: demands.threads([models.embedding])
     resources:
-        gpu=scheduling.gpu([models.embedding]),
+        **demands.corpus([models.embedding]),
     params:
         job=lambda w: arguments(corpus=w.corpus, model=models.embedding, runtime=plan.runtime_for([models.embedding])),
         code=fingerprint("compare_locators"),

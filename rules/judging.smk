@@ -6,9 +6,9 @@ rule judge_answers:
     output:
         CORPUS.judgments("{system}"),
     priority: Priority.JUDGING
-    threads: workflow.cores
+    threads: demands.threads([models.judge])
     resources:
-        gpu=scheduling.gpu([models.judge]),
+        **demands.corpus([models.judge]),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

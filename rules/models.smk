@@ -4,7 +4,10 @@ rule probe_endpoint:
     output:
         touch(scheduling.PROBED),
     priority: Priority.PROBING
-    threads: workflow.cores
+    localrule: True
+    threads: lambda w: 1 if on_cluster() else workflow.cores
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(
             role=w.role, model=getattr(models, w.role), runtime=plan.runtime_for([getattr(models, w.role)])
@@ -17,6 +20,10 @@ rule build_vllm:
     output:
         environment_marker(settings.cache, "vllm"),
     priority: Priority.PREPARING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(minutes=60),
     params:
         job=lambda w: arguments(cache=settings.cache, name="vllm"),
     shell:

@@ -2,6 +2,10 @@ rule build_pageindex:
     output:
         environment_marker(settings.cache, "pageindex"),
     priority: Priority.PREPARING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(minutes=60),
     params:
         job=lambda w: arguments(cache=settings.cache, name="pageindex"),
     shell:
@@ -16,9 +20,9 @@ rule index_pageindex:
     output:
         CORPUS.index("pageindex"),
     priority: Priority.SUMMARISING
-    threads: workflow.cores
+    threads: demands.threads([models.index])
     resources:
-        gpu=scheduling.gpu([models.index]),
+        **demands.corpus([models.index]),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

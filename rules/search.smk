@@ -4,6 +4,9 @@ rule chunk_pages:
     output:
         CORPUS.chunks,
     priority: Priority.PREPARING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=settings.chunks),
         code=fingerprint("chunk_pages"),
@@ -18,6 +21,9 @@ rule index_bm25:
     output:
         CORPUS.index("bm25"),
     priority: Priority.PREPARING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(corpus=w.corpus, per_document=plan.corpora[w.corpus].scope == "document"),
         code=fingerprint("index_bm25"),
@@ -33,9 +39,9 @@ rule embed_chunks:
         vectors=CORPUS.vectors,
         build=CORPUS.index("vectors"),
     priority: Priority.ENCODING
-    threads: workflow.cores
+    threads: demands.threads([models.embedding])
     resources:
-        gpu=scheduling.gpu([models.embedding]),
+        **demands.corpus([models.embedding]),
     params:
         job=lambda w: arguments(corpus=w.corpus, model=models.embedding, runtime=plan.runtime_for([models.embedding])),
         code=fingerprint("embed_chunks"),
@@ -50,9 +56,9 @@ rule retrieve_passages:
     output:
         CORPUS.retrieval("{system}"),
     priority: Priority.ENCODING
-    threads: lambda w: workflow.cores if plan.search_models(w.system) else 1
+    threads: demands.threads(lambda w: plan.search_models(w.system))
     resources:
-        gpu=lambda w: scheduling.gpu(plan.search_models(w.system)),
+        **demands.corpus(lambda w: plan.search_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

@@ -5,9 +5,9 @@ rule synthesize_questions:
     output:
         CORPUS.candidates,
     priority: Priority.SYNTHESISING
-    threads: workflow.cores
+    threads: demands.threads(lambda w: experiments.synthesis_models())
     resources:
-        gpu=lambda w: scheduling.gpu(experiments.synthesis_models()),
+        **demands.corpus(lambda w: experiments.synthesis_models()),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
@@ -40,6 +40,10 @@ rule tabulate_synthesis:
         experiment_figures("synthesis"),
         experiment_report("synthesis"),
     priority: Priority.REPORTING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(settings=settings, corpora=SYNTHESIZED),
         content=experiments.reviews_digest,

@@ -6,9 +6,9 @@ rule walk_trails:
     output:
         CORPUS.trails("{system}"),
     priority: Priority.EXPERIMENTING
-    threads: lambda w: workflow.cores if experiments.trail_models(w.system) else 1
+    threads: demands.threads(lambda w: experiments.trail_models(w.system))
     resources:
-        gpu=lambda w: scheduling.gpu(experiments.trail_models(w.system)),
+        **demands.corpus(lambda w: experiments.trail_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
@@ -37,6 +37,10 @@ rule tabulate_trails:
         experiment_report("trails"),
         CURVES,
     priority: Priority.REPORTING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(settings=settings, criteria=plan.criteria),
         code=fingerprint("tabulate_trails"),

@@ -11,6 +11,11 @@ rule outline_document:
     output:
         CORPUS.outline("{document}"),
     priority: Priority.PREPARING
+    group:
+        document_group
+    threads: 1
+    resources:
+        **demands.document(),
     params:
         job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], reading=READING[w.corpus]),
         content=lambda w: plan.source_digest(w.corpus, w.document),
@@ -28,6 +33,9 @@ if settings.summaries == "extractive":
         output:
             CORPUS.index("trees"),
         priority: Priority.PREPARING
+        threads: 1
+        resources:
+            **demands.corpus(),
         params:
             job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
             code=fingerprint("collect_trees"),
@@ -45,9 +53,9 @@ else:
         output:
             CORPUS.index("trees"),
         priority: Priority.SUMMARISING
-        threads: workflow.cores
+        threads: demands.threads([models.index])
         resources:
-            gpu=scheduling.gpu([models.index]),
+            **demands.corpus([models.index]),
         params:
             job=lambda w: arguments(corpus=w.corpus, model=models.index, runtime=plan.runtime_for([models.index])),
             code=fingerprint("refine_trees"),

@@ -1,5 +1,6 @@
 # What all rules share. Snakemake imports from an included file's folder, so this finds the library beside it.
 
+import os
 import re
 import sys
 
@@ -15,7 +16,8 @@ from trailbench.layout import (
     experiment_report,
 )
 from trailbench.models.environments import environment_marker
-from trailbench.pipeline import lifecycle, scheduling
+from trailbench.pipeline import cluster, lifecycle, scheduling
+from trailbench.pipeline.demands import Demands
 from trailbench.pipeline.experiments import Experiments
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments
@@ -27,7 +29,7 @@ from trailbench.records.tables import EXPERIMENT_TABLES, TABLE_NAMES
 from trailbench.systems.kit.registry import system_module
 
 try:
-    plan = Plan.of(config)
+    plan = Plan.of(config, cluster.join_run() if workflow.remote_exec else {})
     experiments = Experiments(plan)
 except TrailbenchError as error:
     sys.exit(f"trailbench: {error}")
@@ -42,6 +44,35 @@ RUN = "{PYTHON:q} {SCRIPTS:q}/{rule}.py {params.job:q}"
 
 # Here and not in the profile, which any `--resources` on the command line would replace.
 workflow.register_resource("gpu", 1)
+# On a cluster too, one job at a time calls the endpoints, so that `concurrency` holds and latencies can be compared.
+if "endpoint" not in workflow.global_resources:
+    workflow.register_resource("endpoint", 1)
+
+if workflow.remote_exec:
+    # The Snakemake that submits has renewed the tokens, and records them. A job that renewed one would be run again.
+    reading_token = retry_if_missing = lambda *_: ""
+    # A job is started with `--cores all`, which may be more than Slurm gave it.
+    workflow.register_resource("_cores", int(os.environ.get("SLURM_CPUS_PER_TASK", workflow.cores)))
+
+
+def on_cluster():
+    """A dry run is not told of the executor, so it goes by `--jobs`."""
+    return workflow.non_local_exec or workflow.remote_exec or bool(workflow.dryrun and workflow.nodes)
+
+
+def document_group(wildcards):
+    """A job is not told of `--group-components`, and would start one more Snakemake for each of its documents."""
+    if workflow.remote_exec:
+        workflow.group_settings.group_components = {"documents": sys.maxsize}
+    return "documents"
+
+
+demands = Demands(plan, lambda: workflow.cores, on_cluster)
+
+
+# On a cluster, the limit of one card is each job's own.
+resource_scopes:
+    gpu="local",
 
 
 wildcard_constraints:
@@ -50,7 +81,7 @@ wildcard_constraints:
 
 
 onstart:
-    lifecycle.start(plan.criteria)
+    lifecycle.start(plan, on_cluster())
 
 
 onsuccess:

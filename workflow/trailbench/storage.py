@@ -1,5 +1,6 @@
 """Files that are whole or absent, and the hashes that name their content."""
 
+import errno
 import fcntl
 import hashlib
 import os
@@ -37,10 +38,16 @@ def locked(path: Path) -> Iterator[BinaryIO]:
     """The file, open for reading and appending, once no other thread or process holds it. A death releases it.
 
     Every model call takes two locks, and the filelock package would add a millisecond to it.
+    Over NFS, an exclusive lock needs a file that is open for writing, and appending is safe only under a lock.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX)
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+                raise
+            raise TrailbenchError(f"{path} is on a file system without locks (flock). See docs/cluster.md.") from error
         yield file
 
 

@@ -1,7 +1,9 @@
 """The content-addressed cache under every model call. It is also how an interrupted job resumes."""
 
+import errno
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -23,10 +25,9 @@ class Cache(Generic[T]):
 
     def get(self, key: str) -> T | None:
         """The entry, or None. One that a power cut damaged counts as absent."""
-        try:
+        with _unless_gone(), suppress(FileNotFoundError, msgspec.DecodeError):
             return self._decoder.decode(self._path(key).read_bytes())
-        except (FileNotFoundError, msgspec.DecodeError):
-            return None
+        return None
 
     def put(self, key: str, entry: T) -> None:
         write_bytes(self._path(key), msgspec.json.encode(entry))
@@ -35,10 +36,25 @@ class Cache(Generic[T]):
     def claim(self, key: str) -> Iterator[None]:
         """Makes others who want this key wait, so that identical calls are paid for once and get one reply."""
         entry = self._path(key)
-        with locked(lock := entry.with_suffix(".lock")):
+        lock = entry.with_suffix(".lock")
+        with ExitStack() as held:
+            with _unless_gone():  # a lock is removed only once its entry is there
+                held.enter_context(locked(lock))
+            # NFS remembers that the entry was absent, until it looks at the folder again.
+            os.close(os.open(entry.parent, os.O_RDONLY))
             yield
         if entry.exists():
             lock.unlink(missing_ok=True)  # safe now: whoever still holds the old file finds the entry
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{key[:2]}/{key}.json"
+
+
+@contextmanager
+def _unless_gone() -> Iterator[None]:
+    """Over NFS, an open file goes stale when another node removes or replaces it."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno != errno.ESTALE:
+            raise

@@ -1,26 +1,38 @@
-"""The process that owns a run: Snakemake. Nothing that the run started may outlive it."""
+"""The process that owns a run: Snakemake. Nothing that the run started may outlive it.
+
+On a cluster, a job's owner is the Snakemake that runs it on its node.
+"""
 
 import os
 import threading
 import time
+from pathlib import Path
 
+import msgspec
 import psutil
 from msgspec import Struct
 
 _VARIABLE = "TRAILBENCH_OWNER"
+# Not the host's name, which changes when a laptop joins another network.
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+_BOOT = _BOOT_ID.read_text().strip() if _BOOT_ID.exists() else ""
 
 
 class Process(Struct, frozen=True):
-    """A process, told apart from a later one with the same number by when it started."""
+    """A process, told apart from others with the same number by when it started, and on which boot of which host."""
 
     pid: int
     started: float
+    boot: str = ""
 
     @classmethod
     def of(cls, pid: int) -> "Process":
-        return cls(pid, _started(psutil.Process(pid)))
+        return cls(pid, _started(psutil.Process(pid)), _BOOT)
 
     def is_alive(self) -> bool:
+        """On this host."""
+        if self.boot != _BOOT:
+            return False
         try:
             process = psutil.Process(self.pid)
             return abs(_started(process) - self.started) < 1.5 and process.status() != psutil.STATUS_ZOMBIE
@@ -35,16 +47,14 @@ def _started(process: psutil.Process) -> float:
 
 def become_owner() -> None:
     """Makes this process the owner of all that it starts."""
-    this = Process.of(os.getpid())
-    os.environ[_VARIABLE] = f"{this.pid}:{this.started}"
+    os.environ[_VARIABLE] = msgspec.json.encode(Process.of(os.getpid())).decode()
 
 
 def owner() -> Process:
     """The run's owner. Outside Snakemake, that is this process."""
     if _VARIABLE not in os.environ:
         become_owner()
-    pid, started = os.environ[_VARIABLE].split(":")
-    return Process(int(pid), float(started))
+    return msgspec.json.decode(os.environ[_VARIABLE], type=Process)
 
 
 def exit_with_owner() -> None:

@@ -1,4 +1,7 @@
-"""One short call a run, which proves that an endpoint is up, takes the key and honours schemas."""
+"""One short call a run, which proves that an endpoint is up, takes the key and honours schemas.
+
+On a cluster it is one a job, since each has its own owner, and its node may have no way to the endpoint.
+"""
 
 from collections.abc import Callable
 

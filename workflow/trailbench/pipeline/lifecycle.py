@@ -1,21 +1,21 @@
-"""What happens once a run, in Snakemake's own process."""
+"""What happens once a run, in Snakemake's own process. On a cluster, each job prepares again."""
 
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from trailbench.analysis.criteria.history import record_criteria, record_results
-from trailbench.config.criteria import Criterion
 from trailbench.errors import TrailbenchError
 from trailbench.layout import RUNTIME
 from trailbench.models.owner import become_owner
 from trailbench.models.vllm.server import stop_server
+from trailbench.pipeline.cluster import RUN_LOCK, begin_run
 from trailbench.pipeline.fingerprint import WORKFLOW
+from trailbench.pipeline.plan import Plan
 
-_running = FileLock(RUNTIME / "run.lock", blocking=False, thread_local=False)
+_running = FileLock(RUN_LOCK, blocking=False, thread_local=False)
 
 
 def prepare() -> Path:
@@ -34,14 +34,16 @@ def prepare() -> Path:
     return record
 
 
-def start(criteria: Sequence[Criterion]) -> None:
+def start(plan: Plan, on_cluster: bool) -> None:
     """Snakemake's own lock outlives `kill -9` and then blocks the next run. This one dies with its process."""
     try:
         _running.acquire()
     except Timeout:
         sys.exit("trailbench: another run is at work in this folder.")
     try:
-        record_criteria(criteria)
+        if on_cluster:
+            begin_run(plan.settings.preset, (each for sources in plan.sources.values() for each in sources.items()))
+        record_criteria(plan.criteria)
     except TrailbenchError as error:
         sys.exit(f"trailbench: {error}")
 

@@ -3,13 +3,13 @@
 A job that calls a model takes all the cores, so it starts only when nothing else is running, and then the ready job of
 the highest priority goes first. So no answering starts while any preparing is left, and no judging while any answering
 is. Edges marked `ancient` would not do: when their source reruns, Snakemake overlooks changes in every job below them.
+
+On a cluster, jobs run side by side, and a priority only says which of the ready ones is submitted first.
 """
 
-from collections.abc import Iterable
 from enum import IntEnum
 from pathlib import Path
 
-from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.layout import STAGES
 from trailbench.models.environments import environment_marker
@@ -28,10 +28,6 @@ class Priority(IntEnum):
     PREPARING = 50
     PROBING = 60
     REPORTING = 70
-
-
-def gpu(models: Iterable[Model]) -> int:
-    return int(any(model.backend != "endpoint" for model in models))
 
 
 def backend_inputs(settings: Settings, role: str) -> list[Path]:

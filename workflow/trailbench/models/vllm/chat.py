@@ -7,7 +7,7 @@ from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.backend import Completion, Request
 from trailbench.models.endpoint import Endpoint, complete_at
 from trailbench.models.vllm.server import ensure_server
-from trailbench.models.vllm.state import FOLDER, Server
+from trailbench.models.vllm.state import Server, folder
 
 MOST_RESTARTS = 3
 
@@ -25,7 +25,7 @@ class VllmChat:
         """After a fault, makes sure of the server, and starts it again if it has died."""
         with self._checking:
             if self._restarts > MOST_RESTARTS:
-                raise TrailbenchError(f"vLLM keeps dying. See its log in {FOLDER}, and lower `vllm.memory_share`.")
+                raise TrailbenchError(f"vLLM keeps dying. See its log in {folder()}, and lower `vllm.memory_share`.")
             if not self._in_doubt:
                 return
             server = ensure_server(self._model, self._runtime)

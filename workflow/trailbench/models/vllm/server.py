@@ -18,20 +18,20 @@ from trailbench.models.environments import program
 from trailbench.models.owner import Process, owner
 from trailbench.models.vllm import watchdog
 from trailbench.models.vllm.command import diagnose, kv_tokens, placement_arguments, serve_arguments
-from trailbench.models.vllm.state import FOLDER, STATE, Server, running_server
+from trailbench.models.vllm.state import Server, folder, running_server, state_file
 from trailbench.storage import locked, write_json
 
 
 def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
     """A ready server for the model: the one that is up, or a new one in its place."""
     arguments = [runtime.vllm.executable or program(runtime.cache, "vllm", "vllm"), *serve_arguments(model)]
-    with locked(FOLDER / "lock"):
+    with locked(folder() / "lock"):
         server = running_server()
         ours = server and server.ready and server.arguments == arguments and server.owner == owner()
         if server and ours and _is_healthy(server.port):
             return server
         _stop(server)
-        log = FOLDER / (re.sub(r"[^\w.-]", "_", model.name) + ".log")
+        log = folder() / (re.sub(r"[^\w.-]", "_", model.name) + ".log")
         server = _launch(arguments, runtime.vllm.memory_share, log)
         print(f"Starting vLLM with {model.name}; its log is {log}", file=sys.stderr)
         problem = _wait_until_healthy(server, runtime.vllm.start_timeout)
@@ -40,7 +40,7 @@ def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
             _stop(server)
             raise TrailbenchError(f"vLLM {problem} with {model.name}.\n{diagnose(said)}\nThe whole log is {log}.")
         server.ready, server.kv_tokens = True, kv_tokens(said)
-        write_json(STATE, server)
+        write_json(state_file(), server)
         return server
 
 
@@ -54,7 +54,7 @@ def stop_server() -> None:
 def _stop(server: Server | None) -> None:
     if server:
         watchdog.end_group(server.process.pid)
-    STATE.unlink(missing_ok=True)
+    state_file().unlink(missing_ok=True)
 
 
 def _launch(arguments: list[str], memory_share: float, log: Path) -> Server:
@@ -70,7 +70,7 @@ def _launch(arguments: list[str], memory_share: float, log: Path) -> Server:
         server = Server(arguments, Process.of(pid), owner(), port)
         watched = msgspec.json.encode([server.owner, server.process]).decode()
         _detach([sys.executable, "-m", watchdog.__name__, watched], output.fileno(), dict(os.environ))
-    write_json(STATE, server)
+    write_json(state_file(), server)
     return server
 
 

@@ -1,6 +1,10 @@
-"""What all jobs know of the one server, and so of who owns the card."""
+"""What all jobs know of the one server, and so of who owns the card. On a cluster, each job has its own."""
 
+import os
+import socket
 import threading
+import uuid
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -9,8 +13,7 @@ from trailbench.layout import RUNTIME
 from trailbench.models.owner import Process
 from trailbench.storage import read_json
 
-FOLDER = RUNTIME / "vllm"
-STATE = FOLDER / "server.json"
+_JOB = "TRAILBENCH_JOB"
 
 # Less than this, and some other server holds the card.
 _LEAST_FREE_MIB = 3072
@@ -26,9 +29,23 @@ class Server(Struct):
     kv_tokens: int | None = None
 
 
+def keep_apart() -> None:
+    """From here on, this process and its children know of no server but their own."""
+    os.environ[_JOB] = f"{socket.gethostname()}-{os.environ.get('SLURM_JOB_ID', 'job')}-{uuid.uuid4().hex[:8]}"
+
+
+def folder() -> Path:
+    """Of the server's state, lock and logs."""
+    return RUNTIME / "vllm" / os.environ.get(_JOB, "")
+
+
+def state_file() -> Path:
+    return folder() / "server.json"
+
+
 def running_server() -> Server | None:
     try:
-        server = read_json(STATE, Server)
+        server = read_json(state_file(), Server)
     except FileNotFoundError:
         return None
     return server if server.process.is_alive() else None
