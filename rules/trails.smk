@@ -1,7 +1,9 @@
 rule walk_trails:
     input:
         lambda w: plan.search_inputs(w.corpus, w.system),
-        lambda w: [scheduling.backend_inputs(settings, role) for role in experiments.trail_roles(w.system)],
+        lambda w: [
+            path for role in experiments.trail_roles(w.system) for path in scheduling.backend_inputs(settings, role)
+        ],
         questions=rules.prepare_questions.output.questions,
     output:
         CORPUS.trails("{system}"),

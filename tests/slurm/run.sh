@@ -23,7 +23,10 @@ chmod 755 "$folder"
 cd "$folder"
 mkdir state spool tmp work
 for card in gpu0 gpu1; do mknod $card c 1 3; done # Slurm hands out any device as a card, and these are null
-export SLURM_CONF=$folder/slurm.conf TMPDIR=$folder/tmp XDG_CACHE_HOME=$folder/tmp
+# Seen by these processes alone. SLURM_CONF would not do: the plugin removes it before it calls srun.
+mount --bind "$folder" /etc/slurm
+unset "${!SLURM_@}" "${!SBATCH_@}"
+export TMPDIR=$folder/tmp XDG_CACHE_HOME=$folder/tmp
 
 echo "Name=gpu File=$folder/gpu[0-1] Flags=nvidia_gpu_env" >gres.conf
 cat >slurm.conf <<CONF

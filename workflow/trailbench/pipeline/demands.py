@@ -18,7 +18,6 @@ Used = Sequence[Model] | Callable[[Wildcards], Sequence[Model]]
 MEM_MB = 4000
 """For every `SOURCES_MB` of a corpus's files."""
 SOURCES_MB = 2000
-DOCUMENT_MEM_MB = 2000
 CPU_MODEL_MEM_MB = 4000
 GPU_MODEL_MEM_MB = 20_000
 MODEL_THREADS = 8
@@ -39,7 +38,9 @@ class Demands:
             """The time is for a scan, which must go through OCR."""
             return attempt * math.ceil(2 + 2 * _mb(self._plan.sources[w.corpus][w.document].path))
 
-        return {"mem_mb": lambda w, attempt: attempt * DOCUMENT_MEM_MB, "runtime": minutes, "gpu": 0}
+        # Above the parser's own limit, which reports one file as unreadable where Slurm's would end the whole group.
+        mem_mb = math.ceil(max(corpus.max_memory_mb for corpus in self._plan.corpora.values())) + 500
+        return {"mem_mb": mem_mb, "runtime": minutes, "gpu": 0}
 
     def corpus(self, used: Used = ()) -> dict[str, object]:
         """For a job over a whole corpus, or over all of them, that calls these models."""
