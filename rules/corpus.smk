@@ -33,7 +33,7 @@ rule extract_pages:
         document_group
     threads: 1
     resources:
-        **demands.document(),
+        **demands.reading(lambda w: [plan.sources[w.corpus][w.document]]),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,

@@ -15,7 +15,7 @@ rule outline_document:
         document_group
     threads: 1
     resources:
-        **demands.document(),
+        **demands.reading(lambda w: [plan.sources[w.corpus][w.document]]),
     params:
         job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], reading=READING[w.corpus]),
         content=lambda w: plan.source_digest(w.corpus, w.document),

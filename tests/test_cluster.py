@@ -80,7 +80,7 @@ def test_the_profile_plans_a_run_in_which_each_rule_says_what_it_needs(project):
     asked = dict(re.findall(r"^ *rule (\w+):\n(?: .*\n)*? +resources: (.*)", project.output, re.MULTILINE))
     undeclared = {rule for rule, line in asked.items() if not re.search(r"runtime=\d+, gpu=0", line)}
     assert {"extract_pages", "walk_trails"} <= asked.keys()
-    assert undeclared <= {"all", "build_tables", "write_report"}
+    assert undeclared <= {"all", "build_tables", "write_report", "write_html"}
 
 
 def test_declared_memory_stops_no_local_run(project):
@@ -112,6 +112,7 @@ def test_a_job_knows_whether_its_run_goes_on(monkeypatch):
             patch.setenv("TRAILBENCH_RUN", first)
             assert not cluster.run_goes_on()
     monkeypatch.setattr(cluster.atexit, "register", lambda function: None)
+    monkeypatch.setattr(cluster, "hold_tokens", lambda: None)
     os.environ |= {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": "0"}
     with pytest.raises(TrailbenchError, match="does not share locks"):
         cluster.join_run()
@@ -121,7 +122,7 @@ def test_a_job_knows_whether_its_run_goes_on(monkeypatch):
 @pytest.mark.parametrize("name", ["Smith, J", "it's $5", "no\xa0break"])
 def test_a_name_that_snakemake_would_garble_stops_the_run(name):
     with pytest.raises(TrailbenchError, match=re.escape(f"Rename: {name}.pdf") + "$"):
-        cluster.begin_run("cpu", [(key, Source(key, f"{key}.pdf")) for key in ("Café & bar (new)", name)])
+        cluster.begin_run("cpu", [Source(key, f"{key}.pdf") for key in ("Café & bar (new)", name)])
 
 
 def test_jobs_do_not_see_or_stop_each_others_servers(vllm):  # noqa: F811

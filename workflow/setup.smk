@@ -49,8 +49,6 @@ if "endpoint" not in workflow.global_resources:
     workflow.register_resource("endpoint", 1)
 
 if workflow.remote_exec:
-    # The Snakemake that submits has renewed the tokens, and records them. A job that renewed one would be run again.
-    reading_token = retry_if_missing = lambda *_: ""
     # A job is started with `--cores all`, which may be more than Slurm gave it.
     workflow.register_resource("_cores", int(os.environ.get("SLURM_CPUS_PER_TASK", workflow.cores)))
 

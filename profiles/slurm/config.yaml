@@ -6,6 +6,10 @@ cores: 8
 local-cores: 2
 group-components:
   documents: 100
+# For a rule that declares none. Slurm might give it the whole node.
+default-resources:
+  mem_mb: 4000
+  runtime: 30
 # Each attempt asks for more memory and time, and carries on from the cache.
 retries: 2
 # NFS may take a minute to show a file that another node wrote.

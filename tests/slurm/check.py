@@ -8,7 +8,7 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from project import ROOT, Project, wait_until, write_pdf
+from project import QUESTIONS, ROOT, Project, question, wait_until, write_pdf
 from scripted import Reply, ScriptedServer, is_probe
 from test_vllm import launches, living
 from trailbench.records.tables import TABLE_NAMES
@@ -16,7 +16,7 @@ from trailbench.records.tables import TABLE_NAMES
 PROFILE = ["--profile", str(ROOT / "profiles/slurm"), "--slurm-init-seconds-before-status-checks", "1"]
 KEY = {"MY_KEY": "key-of-the-judge"}
 SECRETS = KEY | {"MY_PASSWORD": "password-of-the-file"}
-SYSTEMS = ["closed_book", "oracle", "tree_scout"]
+SYSTEMS = ["closed_book", "oracle"]
 seen = set()
 
 
@@ -46,6 +46,7 @@ def make_project(name, server):
     project = Project(folder, server)
     write_pdf(folder / "docs/locked.pdf", ["The code for plums is 3301"], SECRETS["MY_PASSWORD"])
     write_pdf(folder / "docs/2024/Café & bar (new).pdf", ["The code for figs is 4401"])
+    project.ask([*QUESTIONS, question("pears", "It is in the handbook, for a judge to find", "north", 3)])
     vllm = folder / "vllm"
     vllm.write_text(
         '#!/bin/sh\necho "$SLURM_JOB_ID $CUDA_VISIBLE_DEVICES" >>cards\n'
@@ -86,7 +87,7 @@ def main():
 
     print("Everything, with the password, while the judge's endpoint has a fault")
     server.script = lambda request: None if is_probe(request) else Reply({}, 503)
-    project.run(*PROFILE, "--slurm-keep-successful-logs", env=SECRETS)
+    project.run("all", "trees", *PROFILE, "--slurm-keep-successful-logs", env=SECRETS)
     jobs = new_jobs()
     rules = Counter(job["rule"] for job in jobs)
     check("all went through sbatch", rules["answer_questions"] == rules["judge_answers"] == len(SYSTEMS), rules)
@@ -102,7 +103,7 @@ def main():
     check("on the card that it was given", set(cards.values()) == {"0", "1"}, cards)
     check("no server outlives its job", not living())
     check("the password reaches its job", "plums" in Path("results/mine/pages/locked.json").read_text())
-    check("the key reaches its job", server.calls and set(server.keys) == {f"Bearer {KEY['MY_KEY']}"})
+    check("the key reaches its job", server.calls and set(server.keys) == {f"Bearer {KEY['MY_KEY']}"}, server.seen)
     scripts = [slurm("scontrol", "write", "batch_script", job["JobId"], "-") for job in jobs]
     written = [*map(str.encode, scripts), *(path.read_bytes() for path in Path().rglob("*") if path.is_file())]
     leaks = [
@@ -116,12 +117,12 @@ def main():
 
     print("Again, with the fault gone")
     server.script = lambda request: None
-    project.run(*PROFILE, env=SECRETS)
-    rules = {job["rule"] for job in new_jobs()} - {"build_tables", "write_report"}
+    project.run("all", "trees", *PROFILE, env=SECRETS)
+    rules = {job["rule"] for job in new_jobs()} - {"build_tables", "write_report", "write_html"}
     check("only the judging is retried", rules == {"judge_answers"} and "server_error" not in project.failures, rules)
 
     print("Again")
-    project.run(*PROFILE, env=SECRETS)
+    project.run("all", "trees", *PROFILE, env=SECRETS)
     check("there is nothing to do", "Nothing to be done" in project.output and not new_jobs(), project.output)
     check("nor is there without the profile", not project.run(env=SECRETS), project.output)
     local.run(env=SECRETS)

@@ -54,7 +54,7 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=16 RealMemory=128000 Gres=gpu:2
 PartitionName=test Nodes=ALL Default=YES State=UP
 CONF
 
-logs_on_failure() { [ $? = 0 ] || tail -n 15 "$folder"/*.log; }
+logs_on_failure() { [ $? = 0 ] || tail -n 10 "$folder"/slurm*.log; }
 trap logs_on_failure EXIT
 wait_for() {
     for _ in $(seq 120); do "$@" && return || sleep 0.5; done

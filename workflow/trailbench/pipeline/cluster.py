@@ -13,9 +13,10 @@ import uuid
 from collections.abc import Iterable
 
 from trailbench.errors import TrailbenchError
-from trailbench.layout import RUNTIME
+from trailbench.layout import RUNTIME, document_key
 from trailbench.models.vllm.server import stop_server
 from trailbench.models.vllm.state import keep_apart
+from trailbench.pipeline.staleness import hold_tokens
 from trailbench.records.documents import Source
 from trailbench.storage import write_bytes
 
@@ -27,9 +28,10 @@ _RUN, _PRESET = "TRAILBENCH_RUN", "TRAILBENCH_RUN_PRESET"
 _UNSAFE = frozenset(",'\"\\$`")
 
 
-def begin_run(preset: str, sources: Iterable[tuple[str, Source]]) -> None:
-    """In the Snakemake that submits, once it holds the run's lock. Each source comes with its wildcard."""
-    if unsafe := [source.path for key, source in sources if _UNSAFE & set(key) or not key.isprintable()]:
+def begin_run(preset: str, sources: Iterable[Source]) -> None:
+    """In the Snakemake that submits, once it holds the run's lock."""
+    keys = {source.path: document_key(source.id) for source in sources}
+    if unsafe := [path for path, key in keys.items() if _UNSAFE & set(key) or not key.isprintable()]:
         raise TrailbenchError(
             "Snakemake cannot send a cluster a name with a comma, quote, backslash, dollar sign or invisible character."
             f" Rename: {'; '.join(unsafe)}"
@@ -40,6 +42,7 @@ def begin_run(preset: str, sources: Iterable[tuple[str, Source]]) -> None:
 
 def join_run() -> dict[str, str]:
     """In a job's Snakemake. Returns the settings that must not follow this node's hardware."""
+    hold_tokens()
     keep_apart()
     atexit.register(stop_server)  # before Slurm gives the card to the next job
     if "SLURM_JOB_ID" in os.environ and "SLURM_GPUS_ON_NODE" not in os.environ:

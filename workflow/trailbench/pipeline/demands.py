@@ -11,6 +11,7 @@ from typing import Any
 
 from trailbench.config.roles import Model
 from trailbench.pipeline.plan import Plan
+from trailbench.records.documents import Source
 
 Wildcards = Any
 Used = Sequence[Model] | Callable[[Wildcards], Sequence[Model]]
@@ -33,10 +34,10 @@ class Demands:
     def small(self, minutes: int = 10) -> dict[str, object]:
         return {"mem_mb": 2000, "runtime": minutes, "gpu": 0}
 
-    def document(self) -> dict[str, object]:
+    def reading(self, sources: Callable[[Wildcards], Sequence[Source]]) -> dict[str, object]:
         def minutes(w: Wildcards, attempt: int) -> int:
             """The time is for a scan, which must go through OCR."""
-            return attempt * math.ceil(2 + 2 * _mb(self._plan.sources[w.corpus][w.document].path))
+            return attempt * math.ceil(2 + 2 * sum(_mb(source.path) for source in sources(w)))
 
         # Above the parser's own limit, which reports one file as unreadable where Slurm's would end the whole group.
         mem_mb = math.ceil(max(corpus.max_memory_mb for corpus in self._plan.corpora.values())) + 500

@@ -4,6 +4,7 @@ Such an output looks finished to Snakemake. So its job leaves a new token, and i
 A job that succeeds leaves the token alone, since removing it would be one more change.
 """
 
+import threading
 import uuid
 from collections.abc import Iterable
 from functools import cache
@@ -12,6 +13,13 @@ from pathlib import Path
 from trailbench.errors import is_passing
 from trailbench.layout import STAGES
 from trailbench.storage import digest, write_bytes
+
+_held = threading.Event()
+
+
+def hold_tokens() -> None:
+    """For the Snakemake inside a cluster's job. The run has its tokens already, and a new one would mean a rerun."""
+    _held.set()
 
 
 def retry_if_passing(output: Path, statuses: Iterable[str]) -> None:
@@ -26,7 +34,8 @@ def retry_if_missing(output: Path, companions: Iterable[Path]) -> None:
 
 
 def _renew(output: Path) -> None:
-    write_bytes(_token_file(output), uuid.uuid4().hex.encode())
+    if not _held.is_set():
+        write_bytes(_token_file(output), uuid.uuid4().hex.encode())
 
 
 @cache
