@@ -67,8 +67,8 @@ def overlap(jobs):
 
 
 def tables(project):
-    """Without times, and the cost of the hardware's time."""
-    timed = ("seconds", "usd", "latency")
+    """Without what a clock measured. A model that runs here costs its time."""
+    timed = ("seconds", "concurrency", "alone", "usd")
     return {
         name: [{k: v for k, v in row.items() if not any(word in k for word in timed)} for row in project.table(name)]
         for name in TABLE_NAMES
