@@ -1,14 +1,16 @@
 rule walk_trails:
     input:
         lambda w: plan.search_inputs(w.corpus, w.system),
-        lambda w: [scheduling.backend_inputs(settings, role) for role in experiments.trail_roles(w.system)],
+        lambda w: [
+            path for role in experiments.trail_roles(w.system) for path in scheduling.backend_inputs(settings, role)
+        ],
         questions=rules.prepare_questions.output.questions,
     output:
         CORPUS.trails("{system}"),
     priority: Priority.EXPERIMENTING
-    threads: lambda w: workflow.cores if experiments.trail_models(w.system) else 1
+    threads: demands.threads(lambda w: experiments.trail_models(w.system))
     resources:
-        gpu=lambda w: scheduling.gpu(experiments.trail_models(w.system)),
+        **demands.corpus(lambda w: experiments.trail_models(w.system)),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
@@ -37,6 +39,10 @@ rule tabulate_trails:
         experiment_report("trails"),
         CURVES,
     priority: Priority.REPORTING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(settings=settings, criteria=plan.criteria),
         code=fingerprint("tabulate_trails"),
