@@ -1,4 +1,4 @@
-READING = {name: corpus.reading(settings.cache) for name, corpus in plan.corpora.items()}
+reading = ReadingPlan(plan)
 
 
 for name, corpus in plan.builtin.items():
@@ -22,28 +22,26 @@ for name, corpus in plan.builtin.items():
 rule extract_pages:
     input:
         RECORD,
-        lambda w: plan.generated(w.corpus, w.document),
+        lambda w: reading.generated(w.corpus, w.batch),
     output:
-        CORPUS.pages("{document}"),
+        CORPUS.batch("pages", "{batch}"),
     priority: Priority.PREPARING
     params:
         job=lambda w: arguments(
-            corpus=w.corpus,
-            source=plan.sources[w.corpus][w.document],
+            **reading.job(w.corpus, w.batch),
+            code=fingerprint("extract_pages"),
             extractor=settings.extractor,
-            reading=READING[w.corpus],
             structured=plan.corpora[w.corpus].text == "structured",
         ),
-        content=lambda w: plan.source_digest(w.corpus, w.document),
-        code=fingerprint("extract_pages"),
-        retry=lambda w: reading_token(CorpusFiles(w.corpus).pages(w.document), READING[w.corpus]),
+        content=lambda w: reading.content(w.corpus, w.batch),
+        retry=lambda w: reading.token(w.corpus, "pages", w.batch),
     shell:
         RUN
 
 
 rule list_documents:
     input:
-        lambda w: plan.pages(w.corpus),
+        lambda w: reading.records(w.corpus, "pages"),
     output:
         CORPUS.manifest,
     priority: Priority.PREPARING

@@ -6,16 +6,15 @@ for name, contents in plan.contents.items():
 rule outline_document:
     input:
         RECORD,
-        lambda w: plan.generated(w.corpus, w.document),
-        lambda w: plan.fetched(w.corpus, w.document),
+        lambda w: reading.generated(w.corpus, w.batch),
+        lambda w: reading.fetched(w.corpus, w.batch),
     output:
-        CORPUS.outline("{document}"),
+        CORPUS.batch("outline", "{batch}"),
     priority: Priority.PREPARING
     params:
-        job=lambda w: arguments(corpus=w.corpus, source=plan.sources[w.corpus][w.document], reading=READING[w.corpus]),
-        content=lambda w: plan.source_digest(w.corpus, w.document),
-        code=fingerprint("outline_document"),
-        retry=lambda w: reading_token(CorpusFiles(w.corpus).outline(w.document), READING[w.corpus]),
+        job=lambda w: arguments(**reading.job(w.corpus, w.batch), code=fingerprint("outline_document")),
+        content=lambda w: reading.content(w.corpus, w.batch),
+        retry=lambda w: reading.token(w.corpus, "outline", w.batch),
     shell:
         RUN
 
@@ -24,7 +23,7 @@ if settings.summaries == "extractive":
 
     rule collect_trees:
         input:
-            lambda w: plan.outlines(w.corpus),
+            lambda w: reading.records(w.corpus, "outline"),
         output:
             CORPUS.index("trees"),
         priority: Priority.PREPARING
@@ -39,7 +38,7 @@ else:
 
     rule refine_trees:
         input:
-            lambda w: plan.outlines(w.corpus),
+            lambda w: reading.records(w.corpus, "outline"),
             manifest=rules.list_documents.output,
             backend=scheduling.backend_inputs(settings, "index"),
         output:

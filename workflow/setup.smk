@@ -20,7 +20,7 @@ from trailbench.pipeline.experiments import Experiments
 from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
-from trailbench.pipeline.rereading import reading_token
+from trailbench.pipeline.reading_plan import ReadingPlan
 from trailbench.pipeline.scheduling import Priority
 from trailbench.pipeline.staleness import retry_if_missing, retry_token
 from trailbench.records.tables import EXPERIMENT_TABLES, TABLE_NAMES

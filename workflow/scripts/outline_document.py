@@ -1,17 +1,17 @@
-"""Builds the tree of each document in one file, with no model."""
+"""Builds the tree of each document in a batch of files, with no model."""
 
-from trailbench.layout import CorpusFiles, document_key
+from trailbench.layout import CorpusFiles
+from trailbench.pipeline.batches import Listing, run_batch, sources_of
 from trailbench.pipeline.job import run
-from trailbench.pipeline.rereading import record_means
-from trailbench.records.documents import USUAL_READING, Reading, Source
-from trailbench.storage import write_lines
+from trailbench.records.documents import Reading
 from trailbench.tree.building import build_trees
 
 
-def main(corpus: str, source: Source, reading: Reading = USUAL_READING) -> None:
-    output = CorpusFiles(corpus).outline(document_key(source.id))
-    write_lines(output, build_trees(source, reading))
-    record_means(output, reading)
+def main(corpus: str, batch: str, listing: Listing, reading: Reading, code: str) -> None:
+    files, sources = CorpusFiles(corpus), sources_of(corpus, batch, listing, reading)
+    run_batch(
+        files.batch("outline", batch), sources, files.outline, lambda each: build_trees(each, reading), reading, code
+    )
 
 
 if __name__ == "__main__":

@@ -100,6 +100,10 @@ class CorpusFiles:
     def index(self, name: str) -> Path:
         return self.root / "indexes" / f"{name}.json"
 
+    def batch(self, stage: str, name: str) -> Path:
+        """The record of a job that wrote `pages` or `outline` for some files."""
+        return self.root / "batches" / stage / f"{name}.json"
+
     def pages(self, key: str) -> Path:
         return self.root / "pages" / f"{key}.json"
 

@@ -91,8 +91,12 @@ def read_json(path: Path, kind: type[T]) -> T:
 
 
 def read_lines(path: Path, kind: type[T]) -> list[T]:
+    return list(each_line(path, kind))
+
+
+def each_line(path: Path, kind: type[T]) -> Iterator[T]:
     with path.open("rb") as file:
-        return [_decode(line, kind, path) for line in file if line.strip()]
+        yield from (_decode(line, kind, path) for line in file if line.strip())
 
 
 def _decode(content: bytes, kind: type[T], path: Path) -> T:

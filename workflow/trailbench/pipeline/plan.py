@@ -1,7 +1,6 @@
 """The plan of a run: what there is to do, and each job's inputs and slice of the settings."""
 
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,9 @@ from trailbench.config.systems import SystemSettings
 from trailbench.corpus.contents import list_contents
 from trailbench.corpus.question_sets import load_questions
 from trailbench.errors import TrailbenchError
-from trailbench.layout import ADMITTED, CorpusFiles, document_key
+from trailbench.layout import ADMITTED, CorpusFiles
 from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
-from trailbench.pipeline.digests import file_digests
 from trailbench.storage import digest
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
@@ -33,10 +31,6 @@ class Plan:
         self.corpora = {name: settings.corpora[name] for name in settings.evaluate}
         self.builtin = {name: corpus for name, corpus in self.corpora.items() if isinstance(corpus, BuiltinCorpus)}
         self.contents = {name: list_contents(name, corpus, settings.cache) for name, corpus in self.corpora.items()}
-        self.sources = {
-            name: {document_key(source.id): source for source in contents.sources}
-            for name, contents in self.contents.items()
-        }
         self.synthesized = [
             name for name, each in self.corpora.items() if isinstance(each, FolderCorpus) and each.synthesized
         ]
@@ -47,7 +41,6 @@ class Plan:
         }
         self.criteria = read_criteria(settings.criteria)
         self.runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
-        self._digests = cache(self._hash_sources)
         self.check_prices({f"models.{role}": model for role, model in self.roles().items()})
         self._check_backends()
 
@@ -113,20 +106,6 @@ class Plan:
     def answering_models(self, system: str) -> list[Model]:
         return [self.settings.models.answer, *([] if system in self.retrievers else self.search_models(system))]
 
-    def pages(self, corpus: str) -> list[Path]:
-        return [CorpusFiles(corpus).pages(key) for key in self.sources[corpus]]
-
-    def outlines(self, corpus: str) -> list[Path]:
-        return [CorpusFiles(corpus).outline(key) for key in self.sources[corpus]]
-
-    def fetched(self, corpus: str, key: str) -> list[Path]:
-        """Extraction is what downloads a document. Any other can be outlined while it is being extracted."""
-        return [CorpusFiles(corpus).pages(key)] if self.sources[corpus][key].url else []
-
-    def generated(self, corpus: str, key: str) -> list[str]:
-        """A source that a rule writes. Users' files are followed by their hash, whatever their names and dates."""
-        return [self.sources[corpus][key].path] if corpus in self.builtin else []
-
     def question_sources(self, corpus: str) -> list[Path]:
         """Those that a rule writes."""
         files = CorpusFiles(corpus)
@@ -188,14 +167,6 @@ class Plan:
 
     def questions_digest(self, corpus: str) -> str:
         return digest(self.questions.get(corpus))
-
-    def source_digest(self, corpus: str, key: str) -> str:
-        return self._digests(corpus).get(self.sources[corpus][key].path, "")
-
-    def _hash_sources(self, corpus: str) -> dict[str, str]:
-        """Of the files that neither a rule nor a download writes."""
-        sources = () if corpus in self.builtin else self.contents[corpus].sources
-        return file_digests((source.path for source in sources if not source.url), self.corpora[corpus].max_file_mb)
 
     def _check_backends(self) -> None:
         models = self.settings.models

@@ -1,15 +1,18 @@
 """BM25 over chunks. A document is also indexed alone, so that what else is in the corpus cannot move its ranking."""
 
 import shutil
-import sys
 import time
-from collections.abc import Iterator
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import bm25s
 import numpy as np
+from bm25s.tokenization import Tokenized
 
 from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
@@ -18,34 +21,35 @@ from trailbench.records.documents import Passage
 from trailbench.records.indexes import IndexBuild
 from trailbench.search.chunks import document_ranges, readable_name
 from trailbench.search.terms import terms
-from trailbench.storage import digest, file_digest, read_lines
+from trailbench.storage import digest, each_line, file_digest
 
 
-def new_index(texts: list[list[str]]) -> Any:
-    index = bm25s.BM25()
+def new_index(texts: Iterable[list[str]]) -> Any:
+    """Terms are held as packed numbers, or a large corpus would take gigabytes."""
+    vocabulary: defaultdict[str, int] = defaultdict(lambda: len(vocabulary))
     # bm25s cannot index an empty vocabulary, and no query holds this term.
-    index.index([words or ["-"] for words in texts] or [["-"]], show_progress=False)
+    numbered = [array("i", map(vocabulary.__getitem__, words or ["-"])) for words in texts]
+    index = bm25s.BM25(csc_backend="scipy")
+    index.index(Tokenized(numbered or [array("i", [vocabulary["-"]])], dict(vocabulary)), show_progress=False)
     return index
 
 
 def build_bm25(files: CorpusFiles, *, per_document: bool, language: Language = "english") -> IndexBuild:
     start = time.process_time()
-    chunks = read_lines(files.chunks, Passage)
-    # Interned, or a large corpus would hold a string for every word in it.
-    split = [list(map(sys.intern, words)) for batch in _batches(chunks) for words in terms(batch, language)]
-    ranges = document_ranges(chunks)
-    names = {document: terms([readable_name(document)], language)[0] for document in ranges if document}
     shutil.rmtree(_folder(files, None).parent, ignore_errors=True)
-    for document, rows in ranges.items():
-        if rows and (per_document or document is None):
+
+    def indexed() -> Iterator[list[str]]:
+        for document, chunks in groupby(each_line(files.chunks, Passage), key=lambda chunk: chunk.document):
+            name, *split = terms([readable_name(document), *(chunk.text for chunk in chunks)], language)
+            if per_document:
+                new_index(split).save(_folder(files, document), show_progress=False)
+            sizes.append(len(split))
             # A name tells documents apart. Within one, it would only make its own words look common.
-            texts = [split[row] + ([] if document else names[chunks[row].document]) for row in rows]
-            new_index(texts).save(_folder(files, document), show_progress=False)
-    return IndexBuild(file_digest(files.chunks), len(chunks), time.process_time() - start)
+            yield from (words + name for words in split)
 
-
-def _batches(chunks: list[Passage], size: int = 2000) -> Iterator[list[str]]:
-    return ([chunk.text for chunk in chunks[start : start + size]] for start in range(0, len(chunks), size))
+    sizes: list[int] = []
+    new_index(indexed()).save(_folder(files, None), show_progress=False)
+    return IndexBuild(file_digest(files.chunks), sum(sizes), time.process_time() - start)
 
 
 def _folder(files: CorpusFiles, document: str | None) -> Path:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, groupby
 
 from trailbench.config.systems import ChunkSettings
@@ -11,6 +12,9 @@ from trailbench.tokens import count_tokens
 
 # A word with the space before it. Scripts that put no spaces between words are cut every 32 characters.
 _WORD = re.compile(r"\s*\S{1,32}")
+
+
+_word_tokens = lru_cache(1 << 17)(count_tokens.__wrapped__)
 
 
 def labelled(chunk: Passage) -> str:
@@ -27,7 +31,7 @@ def split_page(page: Passage, settings: ChunkSettings) -> Iterator[Passage]:
     label = count_tokens(labelled(Passage(page.document, page.page, "")))
     size = max(settings.tokens - label, settings.tokens // 2)
     words = _WORD.findall(page.text)
-    tokens = list(accumulate(map(count_tokens, words), initial=0))
+    tokens = list(accumulate(map(_word_tokens, words), initial=0))
     offsets = list(accumulate(map(len, words), initial=0))
     first = 0
     while first < len(words):

@@ -15,9 +15,11 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
     stop = stopwords(language)
-    split = ([word for word in _TERM.findall(_composed(text)) if word not in stop] for text in texts)
-    stemmer = Stemmer.Stemmer(language)  # one must not be shared between threads
-    return [_bare(stemmer.stemWords(words), language) for words in split]
+    split = [_TERM.findall(_composed(text)) for text in texts]
+    distinct = list(set().union(*split) - stop)
+    # A stemmer must not be shared between threads, and its own cache only slows it down.
+    stems = dict(zip(distinct, _bare(Stemmer.Stemmer(language, 0).stemWords(distinct), language), strict=True))
+    return [list(filter(None, map(stems.get, words))) for words in split]
 
 
 def stemmed(text: str, language: Language) -> str:
