@@ -33,7 +33,7 @@ rule extract_pages:
         document_group
     threads: 1
     resources:
-        **demands.reading(lambda w: [plan.sources[w.corpus][w.document]]),
+        **demands.reading(lambda w: reading.sources(w.corpus, w.batch)),
     params:
         job=lambda w: arguments(
             **reading.job(w.corpus, w.batch),

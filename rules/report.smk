@@ -12,6 +12,9 @@ rule build_tables:
         figures=FIGURES,
         bundle=RUN_BUNDLE,
     priority: Priority.REPORTING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(
             settings=settings, roles=list(plan.roles()), experiments=experiments.included, criteria=plan.criteria
@@ -28,6 +31,10 @@ rule write_report:
     output:
         report(REPORT, category="Report"),
     priority: Priority.REPORTING
+    localrule: True
+    threads: 1
+    resources:
+        **demands.small(),
     params:
         job=lambda w: arguments(settings=settings),
         code=fingerprint("write_report"),
@@ -42,6 +49,9 @@ rule write_html:
     output:
         report(HTML_REPORT, category="Report"),
     priority: Priority.REPORTING
+    threads: 1
+    resources:
+        **demands.corpus(),
     params:
         job=lambda w: arguments(settings=settings),
         content=experiments.reviews_digest,

@@ -15,7 +15,7 @@ rule outline_document:
         document_group
     threads: 1
     resources:
-        **demands.reading(lambda w: [plan.sources[w.corpus][w.document]]),
+        **demands.reading(lambda w: reading.sources(w.corpus, w.batch)),
     params:
         job=lambda w: arguments(**reading.job(w.corpus, w.batch), code=fingerprint("outline_document")),
         content=lambda w: reading.content(w.corpus, w.batch),

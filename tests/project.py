@@ -50,6 +50,10 @@ def question(subject, answer, document, page):
 QUESTIONS = [question("apples", "1101", "north", 2), question("olives", "2202", "south", 3)]
 
 
+# The rules abstain on these, so that the model judge is called.
+IN_PROSE = [each | {"answer": f"Whatever the handbook lists for {each['id']}"} for each in QUESTIONS]
+
+
 def closed_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))

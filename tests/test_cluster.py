@@ -24,6 +24,7 @@ from trailbench.models.owner import Process
 from trailbench.models.vllm import state
 from trailbench.models.vllm.server import stop_server
 from trailbench.pipeline import cluster, demands
+from trailbench.pipeline.batches import in_batches
 from trailbench.pipeline.demands import Demands
 from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
@@ -95,7 +96,7 @@ def test_a_job_keeps_its_runs_preset_and_renews_no_token(project):
     write_json(CorpusFiles("mine").index("trees"), {})
     project.config |= {"preset": "auto", "evaluate": ["mine", "builtin"]}
     with locked(cluster.RUN_LOCK):
-        cluster.begin_run("cpu", [])
+        cluster.begin_run("cpu")
         job = ["--mode", "remote", "--target-jobs", "generate_corpus_1:", "--dry-run", "--printshellcmds"]
         project.run(*job, env={"PATH": f"{smi.parent}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": "0"})
     assert '"companies":2' in project.output
@@ -104,10 +105,10 @@ def test_a_job_keeps_its_runs_preset_and_renews_no_token(project):
 
 def test_a_job_knows_whether_its_run_goes_on(monkeypatch):
     with locked(cluster.RUN_LOCK):
-        cluster.begin_run("cpu", [])
+        cluster.begin_run("cpu")
         first = os.environ["TRAILBENCH_RUN"]
         assert cluster.run_goes_on()
-        cluster.begin_run("cpu", [])
+        cluster.begin_run("cpu")
         with monkeypatch.context() as patch:
             patch.setenv("TRAILBENCH_RUN", first)
             assert not cluster.run_goes_on()
@@ -119,10 +120,9 @@ def test_a_job_knows_whether_its_run_goes_on(monkeypatch):
     assert os.environ["CUDA_VISIBLE_DEVICES"] == "", "it was given no card"
 
 
-@pytest.mark.parametrize("name", ["Smith, J", "it's $5", "no\xa0break"])
-def test_a_name_that_snakemake_would_garble_stops_the_run(name):
-    with pytest.raises(TrailbenchError, match=re.escape(f"Rename: {name}.pdf") + "$"):
-        cluster.begin_run("cpu", [Source(key, f"{key}.pdf") for key in ("Café & bar (new)", name)])
+def test_no_file_name_reaches_a_wildcard_as_it_is():
+    names = in_batches([Source(name, name) for name in ("a, b", "a' b", 'a" $b`', "é\n", "a/b")])
+    assert len(names) == 5 and all(re.fullmatch(r"[\w-]+", name, re.ASCII) for name in names)
 
 
 def test_jobs_do_not_see_or_stop_each_others_servers(vllm):  # noqa: F811

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from project import PAGES, QUESTIONS, Project, question, wait_until, write_pdf
+from project import IN_PROSE, PAGES, Project, question, wait_until, write_pdf
 from scripted import Reply, ScriptedServer, text_of
 from trailbench.pipeline.fingerprint import SCRIPTS, dependencies
 from trailbench.records.tables import TABLE_NAMES
@@ -20,6 +20,7 @@ def finished_once(tmp_path_factory):
     server = ScriptedServer().start()
     project = Project(tmp_path_factory.mktemp("finished"), server)
     project.copy_checkout()
+    project.ask(IN_PROSE)
     project.config["systems"] = ["dense", "grep"]
     project.run()
     yield project, server
@@ -67,9 +68,27 @@ def test_a_changed_pdf_is_the_only_one_extracted_and_embedded(finished):
     assert not any("apples" in text_of(call) for call in server.calls)
 
 
+def test_a_changed_file_is_the_only_one_of_its_batch_that_is_read(project):
+    for number in range(70):
+        (project.folder / f"docs/note{number}.txt").write_text(f"Note {number}")
+    project.copy_checkout()
+    append(project.checkout / "workflow/trailbench/pipeline/batches.py", "\nBATCHES = 2\n")
+    assert project.run("pages")["extract_pages"] == 2
+    pages = project.folder / "results/mine/pages"
+    before = {path.name: path.stat().st_ino for path in pages.iterdir()}
+    (project.folder / "docs/note7.txt").write_text("Changed")
+    (pages / "north.json").rename("aside.json")
+    project.run("pages")
+    assert len(before) == 72 and "Changed" in (pages / "note7.json").read_text()
+    assert {name for name, inode in before.items() if (pages / name).stat().st_ino != inode} == {
+        "note7.json",
+        "north.json",
+    }
+
+
 def test_an_added_question_costs_only_its_own_calls(finished):
     project, server = finished
-    project.ask([question("pears", "1102", "north", 3), *QUESTIONS])
+    project.ask([question("pears", "1102", "north", 3), *IN_PROSE])
     assert not project.run().keys() & {"extract_pages", "chunk_pages", "embed_chunks"}
     assert server.calls and all("What is the code for pears?" in str(call) for call in server.calls)
     assert project.lines("judgments", "grep")["pears"]["verdict"] == "correct"

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from project import ROOT, wait_until
+from project import IN_PROSE, ROOT, wait_until
 from test_chat import GOOD, ask
 from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.errors import TrailbenchError
@@ -103,6 +103,7 @@ def test_the_memory_share_follows_what_is_free(free, share):
 
 def on_vllm(project, vllm, *serve_args):
     project.config["vllm"] = {"executable": vllm}
+    project.ask(IN_PROSE)
     for role in ("answer", "judge"):
         project.config["models"][role] = {"backend": "vllm", "name": role, "serve_args": list(serve_args)}
 
@@ -124,7 +125,7 @@ def test_a_run_loads_each_model_once_after_all_embedding_and_stops_it(project, s
 @pytest.mark.parametrize("ending", ["ctrl-c", "kill", "error"])
 def test_the_server_stops_however_the_run_ends(project, vllm, ending):
     on_vllm(project, vllm, "--delay", "1")
-    project.config["systems"] = ["closed_book"]
+    project.config["systems"] = ["oracle"]
     if ending == "error":
         project.config["models"]["judge"] = {"backend": "transformers", "name": str(project.folder / "docs")}
     run = project.start()

@@ -5,7 +5,7 @@ jobs: 50
 cores: 8
 local-cores: 2
 group-components:
-  documents: 100
+  documents: 16
 # For a rule that declares none. Slurm might give it the whole node.
 default-resources:
   mem_mb: 4000

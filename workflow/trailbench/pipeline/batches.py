@@ -4,6 +4,7 @@ A batch's job declares only its record, and writes each file's output beside it.
 the output depends on has changed, so one changed file costs one file.
 """
 
+import re
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -28,11 +29,16 @@ Listing = list[Source] | dict[str, Any]
 def in_batches(sources: Sequence[Source]) -> dict[str, list[Source]]:
     """A file's batch follows from its id alone, so adding one disturbs no other batch."""
     if len(sources) <= MOST_SINGLES:
-        return {document_key(source.id): [source] for source in sources}
+        return {_plain_name(source.id): [source] for source in sources}
     batches = defaultdict(list)
     for source in sources:
         batches[f"batch-{int(digest(source.id)[:8], 16) % BATCHES}"].append(source)
     return dict(batches)
+
+
+def _plain_name(document: str) -> str:
+    """On a cluster, Snakemake splits a job's wildcards at commas, and does not quote them safely."""
+    return f"{re.sub(r'[^A-Za-z0-9_]+', '-', document)[-60:].strip('-')}-{digest(document)[:8]}"
 
 
 def sources_of(corpus: str, batch: str, listing: Listing, reading: Reading) -> list[Source]:

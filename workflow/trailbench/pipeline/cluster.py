@@ -10,32 +10,22 @@ import sys
 import threading
 import time
 import uuid
-from collections.abc import Iterable
 
 from trailbench.errors import TrailbenchError
-from trailbench.layout import RUNTIME, document_key
+from trailbench.layout import RUNTIME
 from trailbench.models.vllm.server import stop_server
 from trailbench.models.vllm.state import keep_apart
 from trailbench.pipeline.staleness import hold_tokens
-from trailbench.records.documents import Source
 from trailbench.storage import write_bytes
 
 RUN_LOCK = RUNTIME / "run.lock"
 CHECK_SECONDS = 15.0
 _LATEST = RUNTIME / "run"
 _RUN, _PRESET = "TRAILBENCH_RUN", "TRAILBENCH_RUN_PRESET"
-# Snakemake splits a job's wildcards at commas, and quotes them for the shell as if for Python.
-_UNSAFE = frozenset(",'\"\\$`")
 
 
-def begin_run(preset: str, sources: Iterable[Source]) -> None:
+def begin_run(preset: str) -> None:
     """In the Snakemake that submits, once it holds the run's lock."""
-    keys = {source.path: document_key(source.id) for source in sources}
-    if unsafe := [path for path, key in keys.items() if _UNSAFE & set(key) or not key.isprintable()]:
-        raise TrailbenchError(
-            "Snakemake cannot send a cluster a name with a comma, quote, backslash, dollar sign or invisible character."
-            f" Rename: {'; '.join(unsafe)}"
-        )
     os.environ |= {_RUN: uuid.uuid4().hex, _PRESET: preset}
     write_bytes(_LATEST, os.environ[_RUN].encode())
 

@@ -42,7 +42,7 @@ def start(plan: Plan, on_cluster: bool) -> None:
         sys.exit("trailbench: another run is at work in this folder.")
     try:
         if on_cluster:
-            begin_run(plan.settings.preset, (source for each in plan.contents.values() for source in each.sources))
+            begin_run(plan.settings.preset)
         record_criteria(plan.criteria)
     except TrailbenchError as error:
         sys.exit(f"trailbench: {error}")

@@ -11,6 +11,7 @@ from trailbench.pipeline.digests import file_digests
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.rereading import reading_token
 from trailbench.pipeline.staleness import retry_if_missing, retry_token
+from trailbench.records.documents import Source
 from trailbench.storage import digest
 
 Stage = Literal["pages", "outline"]
@@ -25,6 +26,9 @@ class ReadingPlan:
 
     def records(self, corpus: str, stage: Stage) -> list[Path]:
         return [CorpusFiles(corpus).batch(stage, name) for name in self._batches[corpus]]
+
+    def sources(self, corpus: str, batch: str) -> list[Source]:
+        return self._batches[corpus][batch]
 
     def job(self, corpus: str, batch: str) -> dict[str, object]:
         """A batch of many is found again by its job, since their names could overfill a command line."""
