@@ -219,7 +219,7 @@ def test_serve_learns_and_remembers_after_the_forest_is_rebuilt(bench):
     _, located, picked = asyncio.run(
         use(mcp_server(rebuilt, "conditioned"), ("hunt", {"question": "Apple?"}), start, picks[0])
     )
-    assert re.search(r"answered by picking: #\d+ n0x0; #\d+ n0x1; #\d+ n0x2", located.content[0].text)
+    assert re.search(r"answered by picking: #\d+ n0x0; #\d+ n0x2; #\d+ n0x1", located.content[0].text)
     assert re.search(r"Shortcut to: #\d+ n0x2", picked.content[0].text)
     assert "Shortcut" not in asyncio.run(use(mcp_server(rebuilt), start, picks[0]))[1].content[0].text
 

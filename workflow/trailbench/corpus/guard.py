@@ -107,7 +107,9 @@ def _watch(child: int, pipe: BinaryIO, most_mb: float) -> None:
         import psutil
 
         with suppress(psutil.NoSuchProcess):
-            if psutil.Process(child).memory_info().rss - psutil.Process().memory_info().rss > most_mb * MB:
+            # A child starts with its parent's own memory, and with none of the libraries that the parent has mapped.
+            theirs, ours = psutil.Process(child).memory_info(), psutil.Process().memory_info()
+            if (theirs.rss - theirs.shared) - (ours.rss - ours.shared) > most_mb * MB:
                 raise UnreadableError(f"the parser ran out of memory, and max_memory_mb is {most_mb:g}")
 
 
