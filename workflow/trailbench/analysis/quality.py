@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
 from trailbench.records.documents import Page
@@ -66,8 +66,13 @@ def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
     readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.attempted(system)]
     crossed = Counter((each.correct, gold_read(each.question, each.answer.read)[0]) for each in run.graded(system))
-    cells = (crossed[True, True], crossed[False, True], crossed[True, False], crossed[False, False])
-    return EvidenceRow(*(astuple(_reading(run, system, readings)) + cells))
+    return EvidenceRow(
+        **asdict(_reading(run, system, readings)),
+        right_with_gold=crossed[True, True],
+        wrong_with_gold=crossed[False, True],
+        right_without_gold=crossed[True, False],
+        wrong_without_gold=crossed[False, False],
+    )
 
 
 def _reading(run: CorpusRun, system: str, readings: list[tuple[Question, list[Page], int]]) -> RetrievalRow:

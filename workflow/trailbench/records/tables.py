@@ -50,11 +50,11 @@ class RetrievalRow(SystemRow):
     all_rate: float | None
     pages_read: float | None
     tokens_read: float | None
-    right_document: int
-    right_document_first: int
+    right_document: int | None = None
+    right_document_first: int | None = None
 
 
-class EvidenceRow(RetrievalRow):
+class EvidenceRow(RetrievalRow, kw_only=True):
     right_with_gold: int
     wrong_with_gold: int
     right_without_gold: int
