@@ -1,14 +1,42 @@
+COMPARISON = [
+    plan.each("answers"),
+    plan.each("judgments"),
+    plan.each("retrieval", plan.retrievers),
+    plan.indexes(),
+    plan.forest_reports(),
+    [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
+]
+# Experiments take hours, and only the criteria and the failures need them.
+FIRST_TABLES = [name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures")]
+LAST_TABLES = [name for name in TABLE_NAMES if name not in FIRST_TABLES]
+
+
+if FIRST_TABLES:
+
+    rule build_first_tables:
+        input:
+            *COMPARISON,
+        output:
+            [report(TABLES / f"{name}.csv", category="Tables") for name in FIRST_TABLES],
+        priority: Priority.REPORTING
+        threads: 1
+        resources:
+            **demands.corpus(),
+        params:
+            job=lambda w: arguments(settings=settings, roles=list(plan.roles()), names=FIRST_TABLES),
+            content=experiments.reviews_digest,
+            code=fingerprint("build_first_tables"),
+        shell:
+            RUN
+
+
 rule build_tables:
     input:
-        plan.each("answers"),
-        plan.each("judgments"),
-        plan.each("retrieval", plan.retrievers),
-        plan.indexes(),
-        plan.forest_reports(),
+        *COMPARISON,
+        [TABLES / f"{name}.csv" for name in FIRST_TABLES],
         [experiment_figures(name) for name in experiments.included],
-        [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
     output:
-        csv=[report(TABLES / f"{name}.csv", category="Tables") for name in TABLE_NAMES],
+        csv=[report(TABLES / f"{name}.csv", category="Tables") for name in LAST_TABLES],
         figures=FIGURES,
         bundle=RUN_BUNDLE,
     priority: Priority.REPORTING
@@ -17,7 +45,11 @@ rule build_tables:
         **demands.corpus(),
     params:
         job=lambda w: arguments(
-            settings=settings, roles=list(plan.roles()), experiments=experiments.included, criteria=plan.criteria
+            settings=settings,
+            roles=list(plan.roles()),
+            experiments=experiments.included,
+            criteria=plan.criteria,
+            names=LAST_TABLES,
         ),
         content=experiments.reviews_digest,
         code=fingerprint("build_tables"),

@@ -44,6 +44,7 @@ def test_a_judge_that_passes_everything_is_reported_as_weak(project, server):
     project.config["experiments"] = ["calibration"]
     server.script = lambda request: {"reason": "", "verdict": "correct"} if "verdict" in fields_of(request) else None
     project.run()
+    assert project.output.index("rule build_first_tables") < project.output.index("rule calibrate_judge")
     lines = project.lines("calibration", "rules", "filings").values()
     assert [line["verdict"] for line in lines] == ["correct", "incorrect", "refused", "unjudged", "unjudged"]
     assert [(row["coverage"], row["agreement"]) for row in project.table("calibration")] == [

@@ -12,13 +12,15 @@ from trailbench.report.spreadsheets import write_csvs
 from trailbench.storage import write_json
 
 
-def main(settings: Settings, roles: list[str], experiments: list[str], criteria: list[Criterion]) -> None:
+def main(
+    settings: Settings, roles: list[str], experiments: list[str], criteria: list[Criterion], names: list[str]
+) -> None:
     study = Study(settings, roles)
     tables = build_tables(study)
     for name in experiments:
         add_experiment(tables, name)
     add_criteria(tables, criteria, settings)
-    write_csvs(tables)
+    write_csvs(tables, names)
     write_json(FIGURES, tables)
     record_run(study, tables)
 

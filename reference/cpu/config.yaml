@@ -1,0 +1,116 @@
+preset: cpu
+evaluate: [builtin]
+corpora:
+  builtin:
+    scope: document
+    role: development
+    language: english
+    text: plain
+    password_env: []
+    ocr: true
+    max_file_mb: 1000.0
+    max_pages: 20000
+    max_seconds: 60.0
+    max_memory_mb: 3000.0
+    format: builtin
+    seed: 0
+    companies: 2
+    years: 1
+    pages: 12
+    questions: 2
+    multihop: 1
+systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
+seed: 0
+extractor: pypdfium2
+chunks: {tokens: 256, overlap: 0.15}
+search: {top_k: 8, rerank_pool: 16}
+agent: {steps: 3, observation_tokens: 600, search: hybrid}
+tree: {structure: branches}
+forest: {locate: weighted}
+summaries: extractive
+experiments: [trails]
+trails: {signal: feedback, passes: 5, seeds: 1, days_a_pass: 1.0, sample: 2}
+calibration: {sample: 12}
+synthesis:
+  questions: 2
+  attempts: 6
+  solvers:
+  - {system: bm25}
+  - {system: hybrid}
+  - {system: iterative}
+  - {system: grep}
+  - {system: tree}
+  gate: 0.6
+  sources: 2
+  steps: 1
+  reading_tokens: 600
+  batch: 40
+reviews: (withheld)
+tolerance: 0.01
+timed_alone: 3
+machine_usd_per_hour: 0.1
+cache: (withheld)
+models:
+  answer:
+    backend: transformers
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 160
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    api_key_env: null
+    base_url: null
+    price: null
+  index:
+    backend: transformers
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 160
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    api_key_env: null
+    base_url: null
+    price: null
+  judge:
+    backend: transformers
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 160
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    api_key_env: null
+    base_url: null
+    price: null
+  embedding: {backend: transformers, name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41,
+    concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, document_prefix: null, price: null,
+    query_prefix: null}
+  reranker: {backend: transformers, name: cross-encoder/ms-marco-MiniLM-L6-v2, revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a,
+    concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, price: null}
+vllm: {memory_share: 0.9, start_timeout: 3600.0}
