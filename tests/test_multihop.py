@@ -160,7 +160,7 @@ def test_the_proof_reads_what_was_written(tmp_path, monkeypatch):
 def test_the_gpu_presets_corpus_is_ten_times_its_context(tmp_path):
     settings = load_settings({"preset": "gpu"})
     corpus = settings.corpora["builtin"]
-    write_corpus(tmp_path, **corpus.model_dump(exclude={"format", "scope"}))
+    write_corpus(tmp_path, **corpus.sizes)
     documents = [extract(source, "pypdfium2")[0] for source in find_documents(tmp_path / "documents")[0]]
     # Words, since every tokenizer makes at least one token of each.
     words = sum(len(page.split()) for document in documents for page in document.pages)

@@ -226,7 +226,7 @@ def test_the_real_sdk_in_a_whole_workflow(project, server):
     # Flash refuses the flat document with no model call. Standard mode asks, and can make nothing of our replies.
     assert "flat" in index["failed"]
     assert any("plain words about" in json.dumps(request) for request in relayed(server))
-    ours = {"docs", "questions.jsonl", "mine.yaml", "output.log", "results", ".snakemake", ".cache"}
+    ours = {"docs", "questions.jsonl", "mine.yaml", "output.log", "results", ".snakemake", ".cache", "ledger.jsonl"}
     assert {path.name for path in project.folder.iterdir()} == ours
 
     # The SDK indexes afresh here, with new ids and dates, and still no prompt changes.
