@@ -21,7 +21,7 @@ for path in pathlib.Path(sys.argv[1]).glob("*.pdf"):
 
 
 def main(source: Path) -> None:
-    corpus = {"format": "financebench", "source": str(source)}
+    corpus = {"format": "financebench", "ocr": False, "source": str(source)}
     config = {"evaluate": ["filings"], "corpora": {"filings": corpus}, "systems": ["bm25"]}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
