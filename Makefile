@@ -6,6 +6,7 @@ ARGS ?=
 
 CARD := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 INSTALLED := .venv/installed-$(if $(filter 0,$(CARD)),cpu,gpu)
+TEST_TOOLS := .venv/installed-for-tests
 
 .PHONY: all check-wheel install lint test test-slow
 
@@ -29,17 +30,23 @@ $(BIN)/python:
 	    $(BIN)/python -m pip uninstall --yes faiss-cpu && $(PIP) --force-reinstall --no-deps faiss-gpu; fi
 	touch $@
 
-lint: install
+# The report is tested in a Chromium on PATH, or else in Playwright's own. With neither, those tests are skipped.
+$(TEST_TOOLS): $(INSTALLED)
+	$(PIP) --editable '.[ocr,slurm]'
+	command -v chromium || command -v chromium-browser || $(BIN)/playwright install --only-shell chromium || true
+	touch $@
+
+lint: $(TEST_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules workflow/setup.smk
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: install
+test: $(TEST_TOOLS)
 	$(BIN)/pytest --numprocesses 2 -m "not slow"
 
-test-slow: install
+test-slow: $(TEST_TOOLS)
 	$(BIN)/pytest -m slow
 
 check-wheel: install

@@ -20,6 +20,11 @@ include: "rules/synthesis.smk"
 include: "rules/report.smk"
 
 
+for each in workflow.rules:
+    if each.input and each.output:
+        each.set_params(inputs=lambda w, r=each: missing_input_token(r.expand_output(w)[0], r.expand_input(w)[0]))
+
+
 rule all:
     """All that the config asks for, and the report."""
     default_target: True

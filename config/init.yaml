@@ -1,7 +1,7 @@
 # trailbench's settings. Paths count from the folder that you run it in. To set a key, remove the "# " before it.
 
 ## auto is gpu where a CUDA card has 11 GiB or more, and else cpu, whose model is too small to rank systems.
-## Choose api when you name models at an endpoint, below.
+## To use other models, name them below. Name the judge too, or it stays the preset's.
 preset: auto
 
 evaluate: [mine]

@@ -60,6 +60,7 @@ rule list_documents:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.listing_digest(w.corpus),
         code=fingerprint("list_documents"),
+        retry=lambda w: retry_token(CorpusFiles(w.corpus).manifest),
     shell:
         RUN
 

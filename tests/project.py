@@ -71,6 +71,7 @@ class Project:
     def __init__(self, folder, server):
         self.folder = folder
         self.checkout = ROOT
+        self.config_files = ["mine.yaml"]
         for name, pages in PAGES.items():
             write_pdf(folder / "docs" / f"{name}.pdf", pages)
         self.ask(QUESTIONS)
@@ -99,7 +100,7 @@ class Project:
         command = [sys.executable, "-m", "snakemake", *arguments, "-s", self.checkout / "Snakefile", "--cores", "2"]
         with (self.folder / "output.log").open("w") as log:
             return subprocess.Popen(
-                [*command, "--configfile", "mine.yaml"],
+                [*command, "--configfile", *self.config_files],
                 cwd=self.folder,
                 stdout=log,
                 stderr=log,

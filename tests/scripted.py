@@ -16,6 +16,7 @@ class Reply:
     body: object
     status: int = 200
     headers: dict = field(default_factory=dict)
+    seconds_a_byte: float = 0
 
 
 def completion(content, finish="stop", usage=None):
@@ -76,6 +77,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.script = lambda request: None
         self.seen = []
         self.keys = []
+        self.pages = {}
         self.billed = []
         self.delay = 0.0
         self.in_flight = self.most_in_flight = 0
@@ -113,7 +115,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_GET(self):
-        self._send(Reply({}))
+        self._send(Reply(self.server.pages.get(self.path, {})))
 
     def do_POST(self):
         server = self.server
@@ -140,7 +142,9 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **reply.headers}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+        for part in (body[at : at + 1] for at in range(len(body))) if reply.seconds_a_byte else [body]:
+            self.wfile.write(part)
+            time.sleep(reply.seconds_a_byte)
 
     def log_message(self, *arguments):
         pass

@@ -59,9 +59,14 @@ def _outcome(name, letter, text, place):
 
 @contextmanager
 def chromium():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import Error, sync_playwright
 
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        try:
+            browser = playwright.chromium.launch(executable_path=path)
+        except Error as error:
+            if path:
+                raise
+            pytest.skip(f"there is no chromium on PATH, and Playwright's own does not start: {error.message[:100]}")
+        yield browser

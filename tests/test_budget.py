@@ -5,7 +5,7 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
-from project import closed_port, question
+from project import IN_PROSE, closed_port, question
 from scripted import DROP, is_probe
 from test_chat import ask
 from trailbench.cli.main import app
@@ -58,7 +58,7 @@ def test_a_call_that_never_reports_back_counts_at_its_worst(make_chat, server):
 
 
 def test_a_request_that_never_arrived_costs_nothing(make_chat, server):
-    with pytest.raises(TrailbenchError):
+    with pytest.raises(Failure, match="failed its probe"):
         ask(make_chat(budget=1, name="gpt-4.1", base_url=f"http://127.0.0.1:{closed_port()}/v1"))
     assert Ledger().total() == 0
 
@@ -122,3 +122,19 @@ def test_an_estimate_calls_nothing_and_follows_the_config(project, server):
         "grep": 2 * (Plan.of(project.config).settings.agent.steps + 1),
         "judging": 4,
     }
+
+
+def test_an_estimate_leaves_out_what_is_cached(project, server):
+    project.ask(IN_PROSE)
+    project.config["systems"] = ["dense", "closed_book"]
+    project.run()
+    server.seen.clear()
+
+    def calls():
+        return {line.work: line.usage.calls for line in estimate(Plan.of(project.config))["likely"]}
+
+    assert calls() == {"embedding": 0, "dense": 0, "closed_book": 0, "judging": 0}
+    project.ask([*IN_PROSE, question("pears", "1102", "north", 3)])
+    assert calls() == {"embedding": 0, "dense": 1, "closed_book": 1, "judging": 2}
+    project.config["models"]["answer"]["name"] = "another"
+    assert calls()["dense"] == 3 and not server.seen

@@ -177,7 +177,7 @@ def test_an_endpoint_that_ignores_schemas_needs_them_in_the_prompt(make_chat, se
 
 def test_an_endpoint_that_is_down_says_so(make_chat, server):
     server.script = lambda request: DROP
-    with pytest.raises(TrailbenchError, match="Check that it is up"):
+    with pytest.raises(Failure, match="Check that it is up"):
         ask(make_chat())
 
 

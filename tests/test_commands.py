@@ -83,7 +83,7 @@ def test_init_overwrites_nothing_and_needs_documents():
     Path("trailbench.yaml").write_text("sample: 3")
     refused = trailbench("init", folder_of_notes())
     assert refused.exit_code == 1 and Path("trailbench.yaml").read_text() == "sample: 3"
-    assert "run --configfile 'my own.yaml'" in trailbench("init", "notes", "-o", "my own.yaml").output
+    assert "doctor --configfile 'my own.yaml'" in trailbench("init", "notes", "-o", "my own.yaml").output
 
 
 def test_commands_read_the_usual_config_only_when_given_none():
@@ -183,6 +183,19 @@ def test_the_doctor_says_whether_a_key_is_set_and_never_what_it_is(project, serv
     result = doctor(project)
     assert result.exit_code == 0 and "MY_KEY is set" in result.output and "planted" not in result.output
     assert "2 files, 2 questions" in result.output and "answer: the-answer" in result.output and not server.seen
+
+
+def test_the_doctor_warns_of_what_would_tilt_a_study(project):
+    project.config |= {"systems": ["dense"], "chunks": {"tokens": 512}, "agent": {"steps": 2}}
+    del project.config["models"]["judge"], project.config["models"]["embedding"]
+    result = doctor(project)
+    assert result.exit_code == 0 and "Nothing to mend" not in result.output
+    for warning in (
+        "set models.judge",
+        "agent.steps is 2 (default 14)",
+        "reads 256 tokens, and would cut chunks of 512",
+    ):
+        assert warning in result.output.split("Warnings:")[1]
 
 
 def test_the_doctor_lists_every_fault_and_survives_a_broken_config(project):

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -15,6 +16,7 @@ from trailbench.hardware import Card
 from trailbench.pipeline.plan import Plan
 
 REMOTE = {"backend": "endpoint", "name": "theirs", "base_url": "https://example.invalid/v1"}
+BOTH = {"answer": REMOTE, "judge": REMOTE}
 
 
 @pytest.mark.parametrize(
@@ -30,7 +32,32 @@ def test_a_role_is_replaced_whole_and_a_section_is_merged():
     settings = load_settings({"preset": "cpu", "models": {"answer": REMOTE}, "agent": {"steps": 9}, "corpora": None})
     assert preset.models.answer.revision and settings.models.answer.revision is None
     assert settings.models.judge == preset.models.judge
-    assert (settings.agent.steps, settings.agent.observation_tokens) == (9, preset.agent.observation_tokens)
+    assert (settings.agent.steps, settings.agent.observation_tokens) == (9, 4000)
+
+
+@pytest.mark.parametrize("card", [None, Card("RTX 3060", 12288, 9000)])
+def test_limits_follow_the_answer_model_and_not_the_machine(monkeypatch, card):
+    monkeypatch.setattr(loading, "cuda_card", lambda: card)
+    own, full = load_settings({"models": {"answer": REMOTE}}), load_settings({"preset": "api", "models": BOTH})
+    assert (own.agent, own.search, own.sample, own.synthesis) == (full.agent, full.search, None, full.synthesis)
+    assert load_settings({"preset": "cpu"}).agent.steps == 3
+
+
+def test_a_key_that_is_set_twice_is_refused_and_a_merge_is_not():
+    Path("twice.yaml").write_text("budget_usd: 5\nmodels: {}\nbudget_usd: 500\n")
+    with pytest.raises(TrailbenchError, match="`budget_usd` is set twice, on lines 1 and 3"):
+        read_config(Path("twice.yaml"))
+    Path("deep.yaml").write_text("systems:\n- {a: 1, a: 2}")
+    with pytest.raises(TrailbenchError, match="`a` is set twice"):
+        read_config(Path("deep.yaml"))
+    Path("merged.yaml").write_text("a: &a {name: x}\nb: {<<: *a, name: y}")
+    assert read_config(Path("merged.yaml"))["b"] == {"name": "y"}
+
+
+def test_a_date_is_taken_as_it_was_typed():
+    role = REMOTE | yaml.safe_load("{revision: 2024-08-06, price: {input: 1, date: 2026-01-31}}")
+    answer = load_settings({"models": {"answer": role}}).models.answer
+    assert (answer.revision, answer.price.date) == ("2024-08-06", "2026-01-31")
 
 
 def test_the_gpu_preset_judges_with_another_model():

@@ -52,5 +52,9 @@ def test_a_built_corpus_is_reported_served_asked_and_exported(project, server):
     assert printed == "1102\n\nPages read:\n  north, page 3\n\nTrail:\n  1. sniff pears\n"
 
     assert CliRunner().invoke(app, ["export", "notes", *CONFIG]).exit_code == 0 and Path("notes/north.md").exists()
+    (project.folder / "docs/stock.csv").unlink()
+    for command in (["export", "stale"], ["ask", "Figs?"], ["serve"]):
+        refused = CliRunner().invoke(app, [*command, *CONFIG])
+        assert refused.exit_code == 1 and "stock was deleted" in refused.output
     shutil.rmtree("results")
     assert "Build it first" in CliRunner().invoke(app, ["export", "again", *CONFIG]).output

@@ -132,7 +132,7 @@ def test_the_next_plain_run_retries_a_passing_fault_and_then_rests(project, serv
     project.config["systems"] = ["closed_book"]
     project.config["models"]["answer"]["retries"] = 0
     server.script = lambda request: Reply({}, 503) if "olives" in text_of(request) else None
-    project.run()
+    project.run(succeeds=False)
     assert project.lines("answers", "closed_book")["olives"]["status"] == "server_error"
     assert "olives" in project.failures and project.table("accuracy")[0]["errors"] == "1"
     server.script = lambda request: None

@@ -3,7 +3,9 @@
 import os
 import re
 import sys
+from pathlib import Path
 
+from trailbench.config.loading import read_config
 from trailbench.disputes.contents import RUN_BUNDLE
 from trailbench.errors import TrailbenchError
 from trailbench.layout import (
@@ -26,11 +28,13 @@ from trailbench.pipeline.job import arguments
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.reading_plan import ReadingPlan
 from trailbench.pipeline.scheduling import Priority
-from trailbench.pipeline.staleness import retry_if_missing, retry_token
+from trailbench.pipeline.staleness import missing_input_token, retry_if_missing, retry_token
 from trailbench.records.tables import EXPERIMENT_TABLES, TABLE_NAMES
 from trailbench.systems.kit.registry import system_module
 
 try:
+    for file in workflow.configfiles:
+        read_config(Path(file))  # Snakemake lets the last of two equal keys win
     plan = Plan.of(config, cluster.join_run() if workflow.remote_exec else {})
     experiments = Experiments(plan)
 except TrailbenchError as error:
@@ -85,8 +89,8 @@ onstart:
 
 
 onsuccess:
-    lifecycle.finish()
+    lifecycle.finish(succeeded=True)
 
 
 onerror:
-    lifecycle.finish()
+    lifecycle.finish(succeeded=False)

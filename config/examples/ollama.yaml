@@ -1,4 +1,4 @@
-# Ollama drops the start of a prompt that is too long, and does not say so. Start it with the context given here:
+# Ollama's own context is often 4,096 tokens, and a run stops if that is less than the one here. So start it with:
 #   OLLAMA_CONTEXT_LENGTH=16384 ollama serve
 preset: api
 models:
@@ -8,7 +8,6 @@ models:
     base_url: http://127.0.0.1:11434/v1
     context: 16384
     concurrency: 1 # as many as OLLAMA_NUM_PARALLEL
-    max_tokens_field: max_tokens
   index: *answer
   judge: {<<: *answer, name: "llama3.1:8b"}
   embedding:

@@ -24,7 +24,7 @@ def main(
                 download(source.url, Path(source.path), begins=b"%PDF")
             except DownloadError as error:
                 retry_if_passing(files.pages(document_key(source.id)), ["connection_error"])
-                return [Document(source.id, "", [], str(error))]
+                return [Document(source.id, "", [], str(error), fault="connection_error")]
         return extract(source, extractor, reading, structured=structured)
 
     sources = sources_of(corpus, batch, listing, reading)

@@ -15,9 +15,10 @@ def main(corpus: str, model: ChatModel | None, runtime: Runtime) -> None:
     gc.set_threshold(1_000_000)  # nearly all that is made here lives to the end
     files = CorpusFiles(corpus)
     build, census = build_forest(files, Models(runtime, indexing=True).chat("index", model) if model else None)
+    build.lapses = [problem.failure for problem in census.problems if problem.failure]
     write_json(files.index("forest"), build)
     write_json(files.census, census)
-    retry_if_passing(files.forest, (problem.failure for problem in census.problems if problem.failure))
+    retry_if_passing(files.forest, build.failures)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from trailbench.config.roles import ChatModel, EmbeddingModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.cache import Cache
 from trailbench.models.pool import Models
-from trailbench.models.probe import stop_unless_budget
+from trailbench.models.probe import explain
 from trailbench.pipeline.job import run
 from trailbench.storage import digest
 
@@ -23,8 +23,8 @@ def main(role: str, model: dict[str, object], runtime: Runtime) -> None:
         else:
             Models(runtime).chat(role, settings).connect()
     except Failure as failure:
-        if isinstance(error := stop_unless_budget(settings, failure), TrailbenchError):
-            raise error from None
+        if failure.kind != "budget_exhausted":  # that is reported with the results
+            raise TrailbenchError(explain(settings, failure) if role == "embedding" else str(failure)) from None
     else:
         heard_from.put(key, True)
 

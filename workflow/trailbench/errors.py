@@ -9,8 +9,10 @@ FailureKind = Literal[
     "crashed",
     "cut_off",
     "does_not_fit",
+    "filtered",
     "invalid_reply",
     "no_gold_pages",
+    "prompt_truncated",
     "rate_limited",
     "rejected",
     "server_error",
@@ -20,8 +22,10 @@ FailureKind = Literal[
 
 # The same inputs would fail in the same way again. Every other kind is a passing fault.
 LASTING: frozenset[FailureKind] = frozenset(
-    {"context_overflow", "cut_off", "does_not_fit", "no_gold_pages", "unreadable_document"}
+    {"context_overflow", "cut_off", "does_not_fit", "filtered", "no_gold_pages", "unreadable_document"}
 )
+NOTHING_READABLE = "no readable document"
+"""An outage of a whole corpus."""
 
 
 def is_passing(status: str) -> bool:
@@ -29,8 +33,20 @@ def is_passing(status: str) -> bool:
     return status != "ok" and status not in LASTING
 
 
+def is_outage(status: str) -> bool:
+    """Whether `status` says nothing of a system, so that no ranking may rest on it.
+
+    A spent budget stops all systems at the same question, and an invalid reply is the model's own doing.
+    """
+    return is_passing(status) and status not in ("budget_exhausted", "invalid_reply")
+
+
 class TrailbenchError(Exception):
     """Something that the user must mend. The message says what, and is shown without a traceback."""
+
+
+class StorageError(TrailbenchError):
+    """A file cannot be written, most often because its disk is full."""
 
 
 class Failure(Exception):

@@ -4,33 +4,74 @@ import errno
 import fcntl
 import hashlib
 import os
+import re
 import sqlite3
+import sys
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
 
-from trailbench.errors import TrailbenchError
+from trailbench.errors import StorageError, TrailbenchError
 
 T = TypeVar("T")
 
 DATABASE_VERSION = 1
+# NumPy reports a short write with no number.
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR, None)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Gives a full or closed disk a plain message."""
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        if isinstance(error, OSError) and error.errno not in _CANNOT_WRITE:
+            raise
+        cause = getattr(error, "strerror", None) or error
+        raise StorageError(f"{path} cannot be written: {cause}. Mend that, and run again to carry on.") from error
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is completely written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
+    with _partial(path) as partial, writing(path):
         with partial.open("wb") as file:
             yield file
         partial.replace(path)
+
+
+@contextmanager
+def reserving(path: Path, size: int) -> Iterator[Callable[[bytes], None]]:
+    """Takes room on the disk now, and gives a function that writes `path` into that room."""
+
+    def write(content: bytes) -> None:
+        with writing(path):
+            with partial.open("r+b") as file:
+                file.write(content)
+                file.truncate()
+            partial.replace(path)
+
+    with _partial(path) as partial:
+        with writing(path):
+            partial.write_bytes(bytes(size))
+        yield write
+
+
+@contextmanager
+def _partial(path: Path) -> Iterator[Path]:
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        yield partial
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 @contextmanager
@@ -40,8 +81,10 @@ def locked(path: Path) -> Iterator[BinaryIO]:
     Every model call takes two locks, and the filelock package would add a millisecond to it.
     Over NFS, an exclusive lock needs a file that is open for writing, and appending is safe only under a lock.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        file = path.open("a+b")
+    with file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX)
         except OSError as error:
@@ -52,12 +95,38 @@ def locked(path: Path) -> Iterator[BinaryIO]:
 
 
 def append_line(file: BinaryIO, record: object) -> None:
-    """To a file from `locked`."""
-    if end := file.seek(0, os.SEEK_END):
-        file.seek(end - 1)
-        if file.read() != b"\n":  # an editor has been here
-            file.write(b"\n")
-    file.write(msgspec.json.encode(record) + b"\n")
+    """To a file from `locked`. A line that the disk cannot take whole is taken back."""
+    line, descriptor = msgspec.json.encode(record) + b"\n", file.fileno()
+    end = os.fstat(descriptor).st_size
+    if end and os.pread(descriptor, 1, end - 1) != b"\n":  # an editor has been here, or a power cut
+        line = b"\n" + line
+    with writing(Path(file.name)):
+        try:
+            while line:
+                line = line[os.write(descriptor, line) :]
+        except OSError:
+            os.ftruncate(descriptor, end)
+            raise
+
+
+def is_torn(line: bytes, place: str) -> bool:
+    """Whether a line that we appended was never finished, as after a power cut. If so, this says that it is skipped."""
+    if not (begun := line.strip(b"\0\r\n")):
+        return b"\0" in line
+    try:
+        msgspec.json.decode(begun, type=msgspec.Raw)
+    except msgspec.DecodeError as error:
+        # A number that stops after its point or its sign is called invalid, and all else truncated.
+        if begun.startswith(b"{") and ("truncated" in str(error) or re.search(rb":-?([\d.]*[.e][-+]?)?$", begun)):
+            print(f"trailbench: {place}, was never finished, and is skipped.", file=sys.stderr)
+            return True
+    return False
+
+
+def read_journal(path: Path, kind: type[T]) -> list[T]:
+    """The records of a file that `append_line` writes."""
+    lines = enumerate(path.read_bytes().splitlines() if path.exists() else [], 1)
+    return [_decode(line, kind, path) for n, line in lines if line.strip() and not is_torn(line, f"{path}, line {n}")]
 
 
 def write_bytes(path: Path, content: bytes) -> None:

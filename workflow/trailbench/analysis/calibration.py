@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import get_args
 
+from trailbench.analysis.outages import count_outages
 from trailbench.analysis.quality import share
 from trailbench.layout import CorpusFiles
 from trailbench.records.calibration import Compared
@@ -20,7 +21,7 @@ LEAST_SAMPLE = 30
 def calibration_tables(corpus: str, judge: str) -> Tables:
     rules, model = (read_lines(CorpusFiles(corpus).calibration(name), Compared) for name in ("rules", "judge"))
     ruled = {line.id: line for line in rules if line.verdict != "unjudged"}
-    tables = Tables()
+    tables = Tables(outages=count_outages(corpus, "calibration", "", (line.status for line in model)))
     for grader, lines in {
         "rules": rules,
         "model": model,
@@ -33,7 +34,7 @@ def calibration_tables(corpus: str, judge: str) -> Tables:
             ConfusionRow(grader, label, *(counts[label, verdict] for verdict in get_args(Verdict)))
             for label in ("correct", "incorrect", "refused")
         ]
-        if grader != "rules, then model" and (weakness := _weakness(row)):
+        if grader != "rules, then model" and not tables.outages and (weakness := _weakness(row)):
             tables.failures.append(FailureRow("", "weak judge", grader, "" if grader == "rules" else judge, weakness))
     if len(model) < LEAST_SAMPLE:
         detail = f"{len(model)} answers are too few to trust its figures. Raise calibration.sample."

@@ -70,3 +70,10 @@ def model_failures(study: Study) -> Iterator[FailureRow]:
         if used.estimated_calls:
             detail = f"{used.estimated_calls} of {used.calls} {role} calls gave no usage; their tokens are estimated."
             yield FailureRow("", "missing usage", "", model.name, detail)
+        if used.overrun_calls:
+            detail = (
+                f"{used.overrun_calls} of {used.calls} {role} replies, with any thinking, were longer than max_tokens "
+                f"({model.max_tokens}). They are counted in full, and may have taken spending past budget_usd. "
+                "Try the other `max_tokens_field`."
+            )
+            yield FailureRow("", "output limit ignored", "", model.name, detail)

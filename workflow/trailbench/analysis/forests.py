@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from trailbench.analysis.outages import count_outages
 from trailbench.analysis.quality import gold_read, hops_of, share, tokens_per_correct
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.layout import CorpusFiles
@@ -32,6 +33,7 @@ def add_forest(run: CorpusRun, tables: Tables) -> None:
     for row in read_lines(files.locating, LocateRow):
         row.used = row.mode == run.settings.forest.locate
         tables.locate.append(row)
+        tables.outages += count_outages(run.name, "locate", "", [row.error])
         if row.error:
             detail = "Its searches that failed count as misses."
             tables.failures.append(FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail))

@@ -7,6 +7,7 @@ from statistics import fmean
 from msgspec.structs import asdict
 
 from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
+from trailbench.errors import is_outage
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.tables import AccuracyRow, EvidenceRow, QuestionRow, RetrievalRow, VerdictRow
@@ -50,8 +51,9 @@ def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
     graded = run.graded(system)
     counts = Counter(each.judgment.verdict if each.answer.status == "ok" else "errors" for each in graded)
     unfit = len(run.outcomes[system]) - len(run.attempted(system))
+    unfinished = sum(is_outage(each.answer.status) or is_outage(each.judgment.status) for each in graded)
     apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"])
-    return AccuracyRow(run.name, system, len(graded), *apart, unfit, *share(counts["correct"], len(graded)))
+    return AccuracyRow(run.name, system, len(graded), *apart, unfit, *share(counts["correct"], len(graded)), unfinished)
 
 
 def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
@@ -113,6 +115,7 @@ def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
             hops=hops_of(each.question),
             tokens=each.tokens,
             by=each.judgment.by,
+            judge_status=each.judgment.status,
         )
         for each in run.outcomes[system]
     ]

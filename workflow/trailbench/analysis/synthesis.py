@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from trailbench.analysis.outages import count_outages
 from trailbench.config.settings import Settings
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.records.gold import Question
@@ -23,6 +24,7 @@ def add_synthesis(
     tables: Tables, corpus: str, candidates: list[Candidate], reviews: Reviews, settings: Settings
 ) -> None:
     left, accepted = len(candidates), accepted_questions(candidates)
+    tables.outages += count_outages(corpus, "synthesis", "", (kind for each in candidates for kind in each.failures))
     for stage in STAGES:
         reasons = Counter(each.reason for each in candidates if each.rejected_at == stage)
         listed = "; ".join(f"{reason}: {count}" for reason, count in reasons.most_common())

@@ -4,6 +4,7 @@ from trailbench.analysis import comparisons, expense, quality
 from trailbench.analysis.failures import corpus_failures, model_failures
 from trailbench.analysis.forests import add_forest, by_hops
 from trailbench.analysis.generalisation import add_generalisation
+from trailbench.analysis.outages import corpus_outages
 from trailbench.analysis.reviews import add_reviews
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.analysis.texts import compare_texts
@@ -31,27 +32,30 @@ def build_tables(study: Study) -> Tables:
         tables.retrieval += [quality.retrieval(run, system) for system in run.retrievals]
         tables.questions += quality.winners(run)
         tables.indexing += expense.indexing(run)
-        tables.break_even += expense.break_even(run, tables.cost)
-        tables.paired += (pairs := comparisons.paired_tests(run))
-        tables.differences += comparisons.differences(run)
+        tables.outages += corpus_outages(run)
+        add_forest(run, tables)
+        outages = any(row.corpus == run.name for row in tables.outages)
+        tables.break_even += [] if outages else expense.break_even(run, tables.cost)
+        tables.paired += (pairs := [] if outages else comparisons.paired_tests(run))
+        tables.differences += [] if outages else comparisons.differences(run)
         tables.routing += routing(run)
         trees, tree_failures = tree_quality(run)
         tables.trees += trees
         tables.failures += [*corpus_failures(run, pairs), *tree_failures]
         tables.hops += by_hops(run)
-        add_forest(run, tables)
         tables.tolerances += by_tolerance(run) if run.corpus.format == "officeqa" else []
         tables.failures += check_unseen(run) if run.corpus.role == "unseen" else []
     add_reviews(study, tables)
-    add_generalisation(study, tables)
-    tables.texts += compare_texts(study)
+    if not tables.outages:
+        add_generalisation(study, tables)
+        tables.texts += compare_texts(study)
     tables.failures += model_failures(study)
     return tables
 
 
 def add_experiment(tables: Tables, name: str) -> None:
     found = read_json(experiment_figures(name), Tables)
-    for table in (*EXPERIMENT_TABLES[name], "failures"):
+    for table in (*EXPERIMENT_TABLES[name], "failures", "outages"):
         getattr(tables, table).extend(getattr(found, table))
 
 

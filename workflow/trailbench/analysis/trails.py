@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import get_args
 
+from trailbench.analysis.outages import count_outages
 from trailbench.config.settings import Settings
+from trailbench.errors import is_outage
 from trailbench.layout import CorpusFiles
 from trailbench.records.gold import Question
 from trailbench.records.tables import ConvergenceRow, FailureRow, RegressionRow, Tables, TrailEffectRow
@@ -30,9 +32,10 @@ def trail_tables(settings: Settings) -> Tables:
 
 def add_hunts(tables: Tables, corpus: str, system: str, hunts: list[Hunted], signal: str) -> None:
     tables.failures += _errors(corpus, system, hunts)
-    # Money runs out for all arms within one pass, and what is left of that pass would favour those that went first.
-    unpaid = min((hunt.number for hunt in hunts if hunt.status == "budget_exhausted"), default=None)
-    hunts = [hunt for hunt in hunts if unpaid is None or hunt.number < unpaid]
+    tables.outages += count_outages(corpus, "trails", system, (hunt.status for hunt in hunts))
+    # What is left of a pass in which the money ran out, or the endpoint failed, would favour the arms that went first.
+    broken = min((hunt.number for hunt in hunts if _breaks_the_pass(hunt.status)), default=None)
+    hunts = [hunt for hunt in hunts if broken is None or hunt.number < broken]
     passes: Passes = defaultdict(list)
     for hunt in sorted(hunts, key=lambda hunt: (hunt.seed, hunt.id)):
         passes[hunt.split, hunt.arm, hunt.number].append(hunt)
@@ -131,8 +134,15 @@ def _cross_talk(row: RegressionRow) -> FailureRow:
     return FailureRow(row.corpus, "right to wrong", f"{row.system}, {row.arm}", row.id, detail)
 
 
+def _breaks_the_pass(status: str) -> bool:
+    return status == "budget_exhausted" or is_outage(status)
+
+
 def _errors(corpus: str, system: str, hunts: list[Hunted]) -> Iterator[FailureRow]:
     for status, name in sorted({(hunt.status, hunt.id) for hunt in hunts if hunt.status != "ok"}):
-        unpaid = status == "budget_exhausted"
-        detail = "Only the passes that were finished are counted." if unpaid else "Those hunts count as wrong."
+        detail = (
+            "Only the passes that were finished are counted."
+            if _breaks_the_pass(status)
+            else "Those hunts count as wrong."
+        )
         yield FailureRow(corpus, f"error in the trail experiment: {status}", system, name, detail)

@@ -19,9 +19,11 @@ def open_bench(plan: Plan, corpus: str | None, system: str) -> Bench:
     if corpus not in plan.corpora:
         raise TrailbenchError(f"The config evaluates no corpus named `{corpus}`. {suggest(corpus, plan.corpora)}")
     files = CorpusFiles(corpus)
-    if missing := [path for path in plan.search_inputs(corpus, system) if path != files.queries and not path.exists()]:
+    if missing := plan.unbuilt(corpus, system):
         targets = shlex.join(map(str, missing))
         raise TrailbenchError(f"Build it first, in this folder and with the same config: trailbench run {targets}")
+    if changes := plan.changed_documents(corpus):
+        raise TrailbenchError(f"The index is stale: {'; '.join(changes[:5])}. Build it again: trailbench run")
     return Bench(Library(files), plan.search_settings(system), Models(plan.runtime))
 
 

@@ -21,6 +21,7 @@ def check(settings: Settings, allowed: Collection[str]) -> tuple[str, bool]:
     tables = read_json(FIGURES, Tables) if FIGURES.exists() else Tables()
     if trails.exists():
         found = read_json(trails, Tables)
+        tables.outages += found.outages
         for name in EXPERIMENT_TABLES["trails"]:
             setattr(tables, name, getattr(found, name))
     tables.criteria = []
@@ -33,4 +34,6 @@ def check(settings: Settings, allowed: Collection[str]) -> tuple[str, bool]:
         raise TrailbenchError("There is no criterion to check.")
     met = sum(row.outcome == "met" for row in in_force)
     summary = f"{met} of {len(in_force)} met."
+    if tables.outages:
+        return "\n".join(["The run is incomplete, so no criterion is settled. Run it again.", *lines]), False
     return "\n".join([*lines, summary]), all(row.outcome in ("met", *allowed) for row in in_force)

@@ -9,12 +9,13 @@ from packaging.requirements import Requirement
 
 from trailbench.cli.findings import Findings
 from trailbench.config.corpora import BuiltinCorpus, FolderCorpus
-from trailbench.config.loading import GPU_PRESET_MIB, load_settings, read_config
+from trailbench.config.loading import GPU_PRESET_MIB, load_settings, read_config, tiny_model
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.hardware import cuda_card, describe_machine
 from trailbench.layout import RESULTS
-from trailbench.report.provenance import commit, software
+from trailbench.models.input_length import input_length
+from trailbench.report.provenance import commit, lowered_limits, software
 from trailbench.resources import PROJECT
 
 LEAST_FREE_GIB = 1
@@ -42,13 +43,16 @@ def examine(files: list[Path], gpu: bool) -> bool:
         _corpora(found, settings)
         roles = _roles(found, settings)
         _models(found, settings, roles)
+        _limits(found, settings, roles)
     if gpu:
         from trailbench.cli.gpu import try_gpu
 
         try_gpu(found, settings, roles)
-    print("\nTo mend:" if found.problems else "\nNothing to mend.")
-    for problem in found.problems:
-        print("- " + problem.replace("\n", "\n  "))
+    for heading, items in (("Warnings:", found.warnings), ("To mend:", found.problems)):
+        if items:
+            print("", heading, *("- " + item.replace("\n", "\n  ") for item in items), sep="\n")
+    if not (found.warnings or found.problems):
+        print("\nNothing to mend.")
     return not found.problems
 
 
@@ -127,3 +131,25 @@ def _models(found: Findings, settings: Settings, roles: dict[str, Model]) -> Non
             found.mend("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
         if settings.vllm.executable and not shutil.which(settings.vllm.executable):
             found.mend(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
+
+
+def _limits(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+    agent, chunk = settings.agent, settings.chunks.tokens
+    found.say("Limits", f"agents take {agent.steps} steps of {agent.observation_tokens:,} tokens; chunks have {chunk}")
+    if tiny := [role for role, model in roles.items() if model.name == tiny_model()]:
+        found.warnings.append(
+            f"{tiny_model()} is too small to rank systems or to judge them. It shows that every stage runs. "
+            f"For a study, set {', '.join(f'models.{role}' for role in tiny)}."
+        )
+    if "answer" not in tiny and (lowered := lowered_limits(settings)):
+        found.warnings.append(
+            f"These are below the defaults, and bind some systems more than others: {'; '.join(lowered)}."
+        )
+    if embedder := roles.get("embedding"):
+        if (length := input_length(embedder)) is None:
+            found.say("Limits", f"how much {embedder.name} reads is not known: check that it takes {chunk} tokens")
+        elif length < chunk:
+            found.warnings.append(
+                f"{embedder.name} reads {length} tokens, and would cut chunks of {chunk} short. "
+                f"Set chunks.tokens to {length}, or choose another embedding model."
+            )

@@ -14,7 +14,7 @@ def describe_estimate(plan: Plan) -> str:
     totals = [_total(name, lines) for name, lines in scenarios.items()]
     settings = plan.settings
     text = [
-        f"Preset {settings.preset}, answering with {settings.models.answer.name}, if nothing is in the cache.",
+        f"Preset {settings.preset}, answering with {settings.models.answer.name}, less what is in the cache.",
         "",
         _ROW.format("Likely", *_HEADINGS),
         *map(_row, scenarios["likely"]),
@@ -25,6 +25,8 @@ def describe_estimate(plan: Plan) -> str:
         "In `high`, every agent takes every step and every reply is of the greatest length.",
         "A model on this machine sends no bill. The assumptions are in resources/estimate.yaml.",
     ]
+    if settings.experiments or plan.synthesized:
+        text.append("Experiments and synthesis are counted in full, whatever of them is in the cache.")
     if totals[0].usd is None:
         text.append("A model has no known price: give its role a `price`.")
     if settings.budget_usd is not None:

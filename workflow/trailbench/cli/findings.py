@@ -12,6 +12,8 @@ from trailbench.errors import Failure, TrailbenchError
 class Findings:
     def __init__(self) -> None:
         self.problems: list[str] = []
+        self.warnings: list[str] = []
+        """A run would finish, and its figures would mislead."""
 
     def say(self, subject: str, text: str) -> None:
         print(f"{subject:<11} {text}", flush=True)

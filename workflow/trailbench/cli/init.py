@@ -38,9 +38,13 @@ def write_config(folder: Path, config: Path, questions: Path | None) -> str:
     except OSError as error:
         raise TrailbenchError(f"{config} cannot be written: {error.strerror}.") from error
     flag = "" if config == CONFIG else f" --configfile {shlex.quote(str(config))}"
-    return "\n".join(
-        [f"Wrote {config}. Choose your models there.", *said, "", "Next, in this folder:", f"  trailbench run{flag}"]
-    )
+    steps = {
+        "doctor": "what a run would find, and what to mend",
+        "estimate": "calls, hours and cost",
+        "run": "the study",
+    }
+    commands = [f"  {f'trailbench {name}{flag}':<{21 + len(flag)}}# {purpose}" for name, purpose in steps.items()]
+    return "\n".join([f"Wrote {config}. Choose your models there.", *said, "", "Next, in this folder:", *commands])
 
 
 def _find_questions(folder: Path) -> tuple[Path | None, list[str]]:

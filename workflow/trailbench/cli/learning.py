@@ -8,7 +8,7 @@ from trailbench.forest.trails.guidance import UNGUIDED
 from trailbench.forest.trails.memory import Trails, stops_of
 from trailbench.records.answers import Query
 from trailbench.records.trails import Trail, TrailKind
-from trailbench.storage import append_line, locked, read_lines
+from trailbench.storage import append_line, locked, read_journal
 from trailbench.systems.kit.navigator import Navigator
 from trailbench.systems.kit.system import Bench, ToolError
 
@@ -21,7 +21,7 @@ class Learner:
     def __init__(self, bench: Bench, navigator: Navigator, kind: TrailKind, path: Path) -> None:
         self._forest, self._navigator, self._path = bench.forest, navigator, path
         self._trails = Trails(bench.forest, kind)
-        for trail in read_lines(path, Trail) if path.exists() else []:
+        for trail in read_journal(path, Trail):
             self._trails.add(trail)
         self._turn = threading.RLock()
         self._query: Query | None

@@ -7,6 +7,7 @@ import yaml
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from trailbench.config.strict import Strict, problems
+from trailbench.config.yaml_files import read_yaml
 from trailbench.errors import TrailbenchError
 from trailbench.resources import PROJECT
 
@@ -60,8 +61,8 @@ def read_criteria(path: Path | None) -> list[Criterion]:
     """With no path, those of the working folder, or else those that ship with trailbench."""
     path = path or (USUAL_PLACE if USUAL_PLACE.exists() else PROJECT / USUAL_PLACE)
     try:
-        entries = yaml.safe_load(path.read_bytes()) or []
-    except (OSError, yaml.YAMLError) as error:
+        entries = read_yaml(path) or []
+    except (OSError, ValueError, yaml.YAMLError) as error:
         raise TrailbenchError(f"The criteria in {path} cannot be read: {error}") from error
     if not isinstance(entries, list):
         raise TrailbenchError(f"{path} must be a list of criteria, each starting `- id:`.")

@@ -1,7 +1,7 @@
 """From layers of YAML to validated settings: base, preset, config/config.yaml, then the user's own."""
 
 from collections.abc import Mapping
-from functools import reduce
+from functools import cache, reduce
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from trailbench.config.settings import Settings
 from trailbench.config.strict import problems, suggest
+from trailbench.config.yaml_files import read_yaml
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import cuda_card
 from trailbench.resources import PROJECT
@@ -23,30 +24,49 @@ def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     layers = [read_config(PROJECT / "config" / "config.yaml"), *overrides]
     asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
     preset = _choose_preset(str(asked))
-    presets = [read_config(PROJECT / "config" / "presets" / f"{name}.yaml") for name in ("base", preset)]
+    presets = [_preset("base"), _preset(preset)]
     settings = _validate(preset, presets, layers)
+    if settings.models.answer.name == tiny_model():
+        presets.append(_preset("tiny-model"))
+        settings = _validate(preset, presets, layers)
     if all(settings.corpora[name].language == "english" for name in settings.evaluate):
         return settings
-    multilingual = read_config(PROJECT / "config" / "presets" / "multilingual.yaml")
-    if preset == "gpu" or any("embedding" in (layer.get("models") or {}) for layer in layers):
+    multilingual = _preset("multilingual")
+    if preset == "gpu" or any("embedding" in _roles(layer) for layer in layers):
         del multilingual["models"]["embedding"], multilingual["chunks"]
     return _validate(preset, [*presets, multilingual], layers)
+
+
+@cache
+def tiny_model() -> str:
+    """The chat model that runs anywhere, and is too small to rank or to judge."""
+    return str(_preset("base")["models"]["answer"]["name"])
+
+
+def _preset(name: str) -> dict[str, Any]:
+    return read_config(PROJECT / "config" / "presets" / f"{name}.yaml")
 
 
 def _validate(preset: str, presets: list[dict[str, Any]], layers: list[Mapping[str, Any]]) -> Settings:
     merged: dict[str, Any] = reduce(_lay_over, (*presets, *layers), {})
     if "experiments" not in (named := {key for layer in layers for key in layer}) and named & {"evaluate", "systems"}:
         merged["experiments"] = []  # a preset's experiments go with its own corpora and systems
+    if "sample" not in named and any("answer" in _roles(layer) for layer in layers):
+        merged["sample"] = None  # and its sample with the speed of its own model
     try:
         return Settings.model_validate({**_with_corpus_defaults(merged), "preset": preset})
     except ValidationError as error:
         raise TrailbenchError("\n  ".join(["The config is not valid.", *problems(error)])) from None
 
 
+def _roles(layer: Mapping[str, Any]) -> Mapping[str, Any]:
+    return roles if isinstance(roles := layer.get("models"), Mapping) else {}
+
+
 def read_config(path: Path) -> dict[str, Any]:
     try:
-        content = yaml.safe_load(path.read_bytes())
-    except (OSError, yaml.YAMLError) as error:
+        content = read_yaml(path)
+    except (OSError, ValueError, yaml.YAMLError) as error:
         raise TrailbenchError(f"The config {path} cannot be read: {error}") from error
     if not isinstance(content, dict | None):
         raise TrailbenchError(f"The config {path} must hold `key: value` lines.")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from trailbench.config.strict import Strict
+from trailbench.errors import Failure
 
 _SECRET = re.compile(r"api[-_]?key|(hf|access|auth)[-_]token|authorization|secret", re.IGNORECASE)
 
@@ -100,3 +101,8 @@ class Runtime(Strict):
     cache: str
     budget_usd: float | None = None
     vllm: VllmSettings = VllmSettings()
+    cache_only: bool = False
+
+    def allow_call(self) -> None:
+        if self.cache_only:
+            raise Failure("budget_exhausted", "the call is not in the cache")

@@ -1,6 +1,7 @@
 """The base of all settings: frozen, and closed to unknown keys."""
 
 from collections.abc import Iterable
+from datetime import date
 from difflib import get_close_matches
 from typing import Any
 
@@ -38,4 +39,13 @@ class Strict(BaseModel):
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         if isinstance(values, dict) and (unknown := [str(key) for key in values if key not in cls.model_fields]):
             raise ValueError(" ".join(f"unknown key `{key}`. {suggest(key, cls.model_fields)}" for key in unknown))
-        return values
+        return _dates_as_text(values)
+
+
+def _dates_as_text(value: Any) -> Any:
+    """YAML reads 2026-01-31 as a date, and no setting is one."""
+    if isinstance(value, dict):
+        return {_dates_as_text(key): _dates_as_text(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_dates_as_text, value))
+    return value.isoformat() if isinstance(value, date) else value

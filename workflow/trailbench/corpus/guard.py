@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import BinaryIO, NoReturn, TypeVar, cast
 
 from trailbench.corpus.means import Means, relied_on
+from trailbench.errors import StorageError
 from trailbench.records.documents import Reading
 
 T = TypeVar("T")
@@ -40,7 +41,7 @@ def guarded(work: Callable[[], T], path: Path, reading: Reading, doing: str) -> 
             if (size := path.stat().st_size / MB) > reading.max_file_mb:
                 raise UnreadableError(f"it is {size:,.1f} MB, and max_file_mb is {reading.max_file_mb:g}")
             return work()
-        except UnreadableError:
+        except (UnreadableError, StorageError):  # a full disk is no fault of the file's
             raise
         except Exception as error:  # files are odd in ways without number, and one must not stop the run
             if isinstance(error, OSError) and error.filename == str(path):

@@ -1,5 +1,6 @@
 """Reading a JSONL file that a person wrote."""
 
+import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,16 +14,25 @@ Row = tuple[str, dict[str, Any]]
 
 def read_utf8(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return decode(path.read_bytes(), path)
     except OSError as error:
         raise TrailbenchError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def decode(content: bytes, path: Path) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         raise TrailbenchError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
 
 
 def read_rows(path: Path) -> Iterator[Row]:
+    return parse_rows(read_utf8(path), path)
+
+
+def parse_rows(text: str, path: Path) -> Iterator[Row]:
     """Each line's object. Numbers stay as they were typed."""
-    for number, line in enumerate(read_utf8(path).split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
         place = f"{path}, line {number}"

@@ -31,6 +31,7 @@ def build_manifest(
                     bool(each.table or each.tables),
                     each.ocr_pages,
                     each.caveats,
+                    each.fault,
                 )
             )
     return Manifest(listing, ignored, language)
@@ -44,7 +45,7 @@ class Library:
     def __init__(self, files: CorpusFiles) -> None:
         self.files = files
         manifest = read_json(files.manifest, Manifest)
-        self.language = manifest.language
+        self.language, self._has_text = manifest.language, manifest.has_text
         self.listed = {listed.id: listed for listed in manifest.documents}
         self._readable = [name for name, listed in self.listed.items() if not listed.error]
         self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
@@ -63,9 +64,10 @@ class Library:
 
     def require(self, document: str | None) -> None:
         """Fails the question if there is nothing in its scope to read."""
-        if not self.in_scope(document):
-            cause = f"{document}: {self.listed[document].error}" if document else "no document could be read"
-            raise Failure("unreadable_document", cause)
+        if document is not None and (listed := self.listed[document]).error:
+            raise Failure(listed.fault or "unreadable_document", f"{document}: {listed.error}")
+        if not self._has_text:
+            raise Failure("unreadable_document", "no document could be read")
 
     def passage(self, page: Page) -> Passage:
         return Passage(page.document, page.page, self.pages(page.document)[page.page - 1])

@@ -60,7 +60,7 @@ TABLES = {
     "paired": _columns("family system_a system_b"),
     "differences": _columns("system_a system_b measure"),
     "questions": _columns("won_by lost_by", id=label),
-    "verdicts": _columns("status verdict", id=label, by=public_model),
+    "verdicts": _columns("status verdict judge_status", id=label, by=public_model),
     "trees": _columns(document=hashed),
     "routing": _columns("split"),
     "forests": _columns(),
@@ -83,6 +83,7 @@ TABLES = {
     "ranking": _columns("measure which"),
     "texts": _columns(),
     "criteria": _columns("outcome comparison version", id=label),
+    "outages": _columns("stage kind"),
     "failures": _columns(kind=_kind),
     "models": _columns("role backend", name=public_model, revision=_revision, served=_served),
 }

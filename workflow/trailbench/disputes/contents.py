@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from trailbench.errors import is_outage
 from trailbench.layout import STAGES
 from trailbench.records.stored import Stored
 
@@ -48,6 +49,11 @@ class Result(Struct):
     any_gold: bool | None = None
     all_gold: bool | None = None
     billed_usd: Annotated[float, Meta(ge=0, le=_LARGEST)] | None = None
+    judge_status: str = "ok"
+
+    @property
+    def unfinished(self) -> bool:
+        return is_outage(self.status) or is_outage(self.judge_status)
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,7 @@ def paired_figures(sides: dict[tuple[str, str], Sides]) -> list[Figure]:
                 (float(first), float(second))
                 for a, b in both.pairs
                 if a.status not in NOT_ATTEMPTED and b.status not in NOT_ATTEMPTED
+                if not (a.unfinished or b.unfinished)
                 if (first := measure(a)) is not None and (second := measure(b)) is not None
             ]
             if not values:

@@ -1,15 +1,16 @@
 """The file of reviews. It is the user's: appended to, never rewritten, and open to an editor."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from trailbench.corpus.jsonl import read_rows
+from trailbench.corpus.jsonl import Row, decode, parse_rows
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Question
 from trailbench.records.reviews import Review, Subject
-from trailbench.storage import append_line, locked
+from trailbench.storage import append_line, is_torn, locked
 
 Reviews = dict[Subject, Review]
 
@@ -21,7 +22,7 @@ def subject_of(question: Question, answer: Answer | None = None) -> Subject:
 def read_reviews(path: Path) -> Reviews:
     """Of two lines on one subject, the later counts."""
     reviews = {}
-    for place, row in read_rows(path) if path.exists() else ():
+    for place, row in _rows(path) if path.exists() else ():
         try:
             review = msgspec.convert(row, Review)
         except msgspec.ValidationError as error:
@@ -30,6 +31,12 @@ def read_reviews(path: Path) -> Reviews:
             raise TrailbenchError(f"{place}: a question is approved or rejected, and an answer has a verdict.")
         reviews[review.subject] = review
     return reviews
+
+
+def _rows(path: Path) -> Iterator[Row]:
+    lines = enumerate(path.read_bytes().splitlines(), 1)
+    whole = b"\n".join(b"" if is_torn(line, f"{path}, line {number}") else line for number, line in lines)
+    return parse_rows(decode(whole, path), path)
 
 
 def add_review(path: Path, review: Review) -> None:

@@ -33,6 +33,8 @@ class Completion(Struct, frozen=True):
     cut_off: bool
     usage: Usage
     tool_calls: tuple[dict[str, Any], ...] = ()
+    fingerprint: str = ""
+    """What the server calls itself."""
 
 
 class ChatBackend(Protocol):

@@ -2,14 +2,14 @@
 
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
 
-from trailbench.storage import locked, write_bytes
+from trailbench.storage import locked, reserving, write_bytes
 
 T = TypeVar("T")
 
@@ -25,12 +25,21 @@ class Cache(Generic[T]):
 
     def get(self, key: str) -> T | None:
         """The entry, or None. One that a power cut damaged counts as absent."""
-        with _unless_gone(), suppress(FileNotFoundError, msgspec.DecodeError):
+        with _unless_gone(), suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
             return self._decoder.decode(self._path(key).read_bytes())
         return None
 
     def put(self, key: str, entry: T) -> None:
         write_bytes(self._path(key), msgspec.json.encode(entry))
+
+    @contextmanager
+    def reserved(self, key: str, size: int) -> Iterator[Callable[[T], None]]:
+        """`put`, with its room taken beforehand, so that a full disk is found before a call is paid for."""
+        with reserving(self._path(key), size) as write:
+            yield lambda entry: write(msgspec.json.encode(entry))
+
+    def remove(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
 
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:

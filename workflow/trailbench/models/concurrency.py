@@ -1,11 +1,15 @@
 """Working through a list with several items in flight."""
 
+import sys
+import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
 from tqdm import tqdm
+
+from trailbench.models.interrupts import interrupted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,14 +24,33 @@ def in_flight(
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
     futures: list[Future[Result]] = []
     running = 0
-    with ThreadPoolExecutor(MOST_THREADS) as pool, tqdm(desc=label, total=len(items), disable=not label) as bar:
-        while running or len(futures) < len(items):
-            if len(futures) < len(items) and running < max(1, slots()) and finished.empty():
-                futures.append(pool.submit(work, items[len(futures)]))
-                futures[-1].add_done_callback(finished.put)
-                running += 1
-            else:
-                finished.get().result()
-                running -= 1
-                bar.update()
+    pool = ThreadPoolExecutor(MOST_THREADS)
+    try:
+        with tqdm(desc=label, total=len(items), disable=not label) as bar:
+            while running or len(futures) < len(items):
+                if len(futures) < len(items) and running < max(1, slots()) and finished.empty():
+                    futures.append(pool.submit(work, items[len(futures)]))
+                    futures[-1].add_done_callback(finished.put)
+                    running += 1
+                else:
+                    finished.get().result()
+                    running -= 1
+                    bar.update()
+    except KeyboardInterrupt:
+        interrupted.set()
+        print("\nWaiting for the replies in flight, to keep them. Ctrl-C again drops them.", file=sys.stderr)
+        # In a thread, so that nothing more is sent even if a second Ctrl-C ends the wait.
+        draining = threading.Thread(target=_drain, args=(pool,), daemon=True)
+        draining.start()
+        draining.join()
+        raise
+    except Exception:
+        pool.shutdown()
+        raise
+    pool.shutdown()
     return [future.result() for future in futures]
+
+
+def _drain(pool: ThreadPoolExecutor) -> None:
+    pool.shutdown()
+    interrupted.clear()

@@ -1,6 +1,7 @@
 """Embeddings through the cache: no text is embedded twice."""
 
 import threading
+from contextlib import ExitStack
 
 import numpy as np
 from msgspec import Struct
@@ -9,13 +10,16 @@ from msgspec.structs import replace
 from trailbench.config.roles import EmbeddingModel, Runtime
 from trailbench.models.cache import Cache
 from trailbench.models.encoded import EmbeddingBackend, Encoded, Side
+from trailbench.models.interrupts import stop_if_interrupted
 from trailbench.models.meter import SharedClock
-from trailbench.models.retrying import with_retries
+from trailbench.models.retrying import CircuitBreaker
 from trailbench.models.wallet import Wallet
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 
 BATCH = 64
+# Set aside on the disk for a vector that is paid for: 4,096 dimensions, in base64.
+_ENTRY_BYTES = 23_000
 
 
 class _Entry(Struct):
@@ -28,7 +32,8 @@ class _Entry(Struct):
 class Embedder:
     def __init__(self, model: EmbeddingModel, runtime: Runtime, wallet: Wallet) -> None:
         self.model = model
-        self._wallet = wallet
+        self._runtime, self._wallet = runtime, wallet
+        self._breaker = CircuitBreaker(model)
         self._cache = Cache(runtime.cache, "embeddings", _Entry)
         self._clock = SharedClock()
         self._opening = threading.Lock()
@@ -46,9 +51,13 @@ class Embedder:
         missing = sorted((text for text in keys if text not in entries), key=len)
         for start in range(0, len(missing), BATCH):
             batch = missing[start : start + BATCH]
-            for text, entry in zip(batch, _split(self.encode(batch, side), batch), strict=True):
-                self._cache.put(keys[text], entry)
-                entries[text] = entry
+            self._runtime.allow_call()
+            with ExitStack() as room:
+                size = _ENTRY_BYTES * (self.model.backend == "endpoint")
+                puts = [room.enter_context(self._cache.reserved(keys[text], size)) for text in batch]
+                for text, put, entry in zip(batch, puts, _split(self.encode(batch, side), batch), strict=True):
+                    put(entry)
+                    entries[text] = entry
         return Encoded(
             np.stack([np.frombuffer(entries[text].vector, "<f4") for text in texts]),
             [entries[text].overlong for text in texts],
@@ -60,13 +69,14 @@ class Embedder:
         backend = self._connect()
 
         def timed() -> tuple[Encoded, Usage]:
+            stop_if_interrupted()
             with self._clock.call() as span:
                 encoded = backend.encode(texts, side)
             return encoded, replace(encoded.usage, seconds=span.seconds, busy_seconds=span.busy_seconds)
 
         prefixes = len((self.model.query_prefix or "").encode()) + len((self.model.document_prefix or "").encode())
         at_most = Usage(1, sum(len(text.encode()) + prefixes + 2 for text in texts))
-        encoded, usage = with_retries(lambda: self._wallet.pay(self.model, at_most, timed), self.model.retries)
+        encoded, usage = self._breaker.call(lambda: self._wallet.pay(self.model, at_most, timed))
         return Encoded(encoded.vectors, encoded.overlong, usage)
 
     def _connect(self) -> EmbeddingBackend:

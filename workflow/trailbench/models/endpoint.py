@@ -2,10 +2,15 @@
 
 import os
 import re
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import urljoin
 
 import httpx2
 import msgspec
@@ -21,7 +26,13 @@ from trailbench.tokens import count_tokens
 
 T = TypeVar("T")
 
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|input is too (long|large)", re.IGNORECASE)
+_OVERFLOW = re.compile(
+    r"context[ _](length|size|window)|maximum model length|prompt is too long|input is too (long|large)"
+    r"|exceeds the maximum number of tokens",
+    re.IGNORECASE,
+)
+_FILTERED = re.compile(r"content[ _](filter|policy|management policy)|invalid_prompt|moderation", re.IGNORECASE)
+_OLLAMA = "fp_ollama"
 
 
 class Endpoint:
@@ -45,11 +56,11 @@ class Endpoint:
     def post(self, path: str, body: dict[str, Any], kind: type[T]) -> T:
         """One attempt. The SDK's typed methods spend more CPU on checking the body than on all the rest."""
         try:
-            response = self._client.post(path, body=body, cast_to=httpx2.Response)
-        except openai.APITimeoutError as error:
+            response = _within(self._model.timeout, partial(self._fetch, path, body))
+        except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError) as error:
             said = f"no reply within {self._model.timeout:g} s"
             raise Failure("timeout", said, may_be_billed=_arrived(error)) from None
-        except openai.APIConnectionError as error:
+        except (openai.APIConnectionError, httpx2.RequestError) as error:
             said = self._hide_key(str(error.__cause__ or error))
             raise Failure("connection_error", said, may_be_billed=_arrived(error)) from None
         except openai.APIStatusError as error:
@@ -66,6 +77,23 @@ class Endpoint:
         except msgspec.DecodeError as error:
             raise Failure("server_error", f"the reply is not in OpenAI's format: {error}", may_be_billed=True) from None
 
+    def get(self, url: str, kind: type[T]) -> T | None:
+        """None where the server does not offer it."""
+        with suppress(openai.APIError, msgspec.DecodeError):
+            return msgspec.json.decode(self._client.get(url, cast_to=httpx2.Response).content, type=kind)
+        return None
+
+    def _fetch(self, path: str, body: dict[str, Any], deadline: float) -> httpx2.Response:
+        """Hangs up at the deadline, which lets the server stop too."""
+        content = b""
+        with closing(self._client.post(path, body=body, cast_to=httpx2.Response, stream=True)) as response:
+            for part in response.iter_bytes():
+                content += part
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        kept = {name: value for name, value in response.headers.items() if name in ("content-type", "retry-after")}
+        return httpx2.Response(response.status_code, headers=kept, content=content)
+
     def _classify(self, status: int, response: httpx2.Response) -> Exception:
         said = f"HTTP {status}: {' '.join(self._hide_key(response.text).split())[:400]}"
         if status == 401:
@@ -74,6 +102,11 @@ class Endpoint:
             return TrailbenchError(f"{self.base_url} refused the API key for {self._model.name}. {advice} ({said})")
         if status == 402 or "insufficient_quota" in said:
             return TrailbenchError(f"The account at {self.base_url} is out of credit. ({said})")
+        if status == 429 and "request too large" in said.lower():
+            advice = "No wait lets one request past the account's tokens a minute: set `context` below that limit."
+            return Failure("rejected", f"{advice} {said}")
+        if status in (400, 403) and _FILTERED.search(response.text):
+            return Failure("filtered", said)
         if status == 429:
             return Failure("rate_limited", said, retry_after=_retry_after(response))
         if status == 413 or (status < 500 and _OVERFLOW.search(said)):
@@ -85,6 +118,21 @@ class Endpoint:
     def _hide_key(self, text: str) -> str:
         # Local servers take placeholders such as "ollama", which may well be a word of the reply.
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+
+def _within(seconds: float, fetch: Callable[[float], T]) -> T:
+    """The client's own time-out is for each read, which a server that sends a byte now and then never passes."""
+    deadline, outcome = time.monotonic() + seconds, Future[T]()
+
+    def work() -> None:
+        try:
+            outcome.set_result(fetch(deadline))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    # A little longer, so that the client can say that it never connected, and so was never billed.
+    return outcome.result(seconds + 0.1)
 
 
 def _arrived(error: Exception) -> bool:
@@ -107,6 +155,7 @@ class _PromptDetails(Struct):
 class TokenCounts(Struct):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    total_tokens: int | None = None
     prompt_tokens_details: _PromptDetails | None = None
 
 
@@ -125,6 +174,7 @@ class _ChatReply(Struct):
     choices: list[_Choice]
     model: str | None = None
     usage: TokenCounts | None = None
+    system_fingerprint: str | None = None
 
 
 def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Completion:
@@ -149,12 +199,24 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
     counts = reply.usage
     if counts and counts.prompt_tokens and counts.completion_tokens is not None:
         cached = (counts.prompt_tokens_details or _PromptDetails()).cached_tokens or 0
-        usage = Usage(1, counts.prompt_tokens, cached, counts.completion_tokens, served=(served,))
+        # Gemini bills thinking as output, and counts it only in the total.
+        written = max(counts.completion_tokens, (counts.total_tokens or 0) - counts.prompt_tokens)
+        overrun = int(written > model.max_tokens)
+        usage = Usage(1, counts.prompt_tokens, cached, written, served=(served,), overrun_calls=overrun)
     else:
         sent = count_tokens(str(request.relayed)) if request.relayed else prompt_tokens(request.messages)
         written = count_tokens(text + "".join(map(str, calls)))
         usage = Usage(1, sent, 0, written, estimated_calls=1, served=(served,))
-    return Completion(text, first.finish_reason == "length", usage, calls)
+    return Completion(text, first.finish_reason == "length", usage, calls, reply.system_fingerprint or "")
+
+
+class _Loaded(Struct):
+    name: str
+    context_length: int = 0
+
+
+class _OllamaModels(Struct):
+    models: list[_Loaded]
 
 
 class EndpointChat:
@@ -164,6 +226,20 @@ class EndpointChat:
 
     def prepare(self) -> None:
         """The endpoint is somebody else's to start."""
+
+    def adapt_to(self, fingerprint: str) -> None:
+        """Ollama ignores `max_completion_tokens`, and drops from a prompt whatever its own context cannot hold."""
+        if fingerprint != _OLLAMA:
+            return
+        self._model = model = self._model.model_copy(update={"max_tokens_field": "max_tokens"})
+        running = self._endpoint.get(urljoin(f"{model.base_url}".rstrip("/"), "api/ps"), _OllamaModels)
+        for loaded in running.models if running else ():
+            if loaded.name in (model.name, f"{model.name}:latest") and 0 < loaded.context_length < model.context:
+                raise TrailbenchError(
+                    f"Ollama serves {model.name} with a context of {loaded.context_length} tokens, and would truncate "
+                    f"longer prompts without a word. Start it with OLLAMA_CONTEXT_LENGTH={model.context}, or set this "
+                    f"model's `context` to {loaded.context_length}."
+                )
 
     def complete(self, request: Request) -> Completion:
         return complete_at(self._endpoint, self._model, request)

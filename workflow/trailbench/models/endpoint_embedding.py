@@ -1,5 +1,7 @@
 """Embeddings from an OpenAI-compatible endpoint."""
 
+import math
+
 import numpy as np
 from msgspec import Struct
 
@@ -7,6 +9,7 @@ from trailbench.config.roles import EmbeddingModel
 from trailbench.errors import Failure
 from trailbench.models.encoded import Encoded, Side
 from trailbench.models.endpoint import Endpoint, TokenCounts
+from trailbench.models.truncation import SLACK, fewest_tokens
 from trailbench.records.usage import Usage
 from trailbench.tokens import count_tokens
 
@@ -35,4 +38,7 @@ class EndpointEmbedding:
         vectors = np.array([item.embedding for item in sorted(reply.data, key=lambda item: item.index)], np.float32)
         counted = reply.usage.prompt_tokens if reply.usage else None
         usage = Usage(1, counted or sum(map(count_tokens, texts)), estimated_calls=int(not counted))
-        return Encoded(vectors, [False] * len(texts), usage)
+        least = list(map(fewest_tokens, texts))
+        # An endpoint may cut a text short without a word. Only the total shows it, and the longest are to blame.
+        mean = counted / len(texts) if counted and counted < sum(least) - SLACK else math.inf
+        return Encoded(vectors, [tokens > mean for tokens in least], usage)

@@ -9,7 +9,7 @@ import msgspec
 from trailbench.errors import TrailbenchError
 from trailbench.layout import LEDGER
 from trailbench.records.stored import Stored
-from trailbench.storage import append_line, locked
+from trailbench.storage import append_line, is_torn, locked
 
 
 def _now() -> datetime:
@@ -70,7 +70,9 @@ class Ledger:
     def _total(self, file: BinaryIO) -> float:
         file.seek(self._offset)
         for line in file:
-            if text := line.decode("utf-8-sig", errors="replace").strip():
+            text = line.decode("utf-8-sig", errors="replace").strip()
+            # A torn hold was for a call that was never made, and a torn spend leaves its hold standing.
+            if text and not is_torn(line, f"{self._path}, line {self._lines + 1}"):
                 self._count(text)
             self._lines += 1
             self._offset += len(line)

@@ -6,12 +6,18 @@ On a cluster, a job's owner is the Snakemake that runs it on its node.
 import os
 import threading
 import time
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 import psutil
 from msgspec import Struct
 
+from trailbench.layout import RUNTIME
+from trailbench.storage import digest
+
+RUNS = RUNTIME / "runs"
 _VARIABLE = "TRAILBENCH_OWNER"
 # Not the host's name, which changes when a laptop joins another network.
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
@@ -67,3 +73,15 @@ def exit_with_owner() -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def run_folder(of: Process | None = None) -> Path:
+    """For what the jobs of one run tell each other. A process that is its own owner has a temporary one."""
+    if of is None and (of := owner()).pid == os.getpid():
+        return Path(_own_folder().name)
+    return RUNS / digest(of)[:16]
+
+
+@cache
+def _own_folder() -> "TemporaryDirectory[str]":
+    return TemporaryDirectory(prefix="trailbench-")

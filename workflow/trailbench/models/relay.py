@@ -17,6 +17,7 @@ from trailbench.errors import Failure
 from trailbench.models.backend import Completion, Request
 from trailbench.models.chat import Chat, Outcome
 from trailbench.models.meter import Meter
+from trailbench.models.schemas import without_thinking
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 
@@ -27,18 +28,16 @@ _FORWARDED = ("messages", "tools", "tool_choice")
 
 def forward(chat: Chat, request: Json, meter: Meter) -> Json:
     """The model's reply to a request, as a choice in OpenAI's format."""
-    return chat.once(chat.key("relayed", request), lambda: _call(chat, request), meter)
+    return chat.once(chat.key("relayed", request), request["messages"], lambda: _call(chat, request), meter)
 
 
 def _call(chat: Chat, request: Json) -> Outcome:
     outcome = Outcome(Usage(), context=chat.model.context)
     try:
         completion = chat.send(chat.connect(), Request([], {}, chat.model.seed, request))
-        outcome.usage = used = completion.usage
-        # Where the prompt fits and the reply does not, servers stop early and report no error.
-        room = chat.model.context - used.prompt_tokens
-        if completion.cut_off and max(room, used.completion_tokens) < chat.model.max_tokens:
-            raise Failure("context_overflow", f"a prompt of {used.prompt_tokens} tokens left no room for the reply")
+        outcome.usage = completion.usage
+        chat.check_prompt(request["messages"], completion)
+        chat.check_output_room(completion)
         outcome.reply = _choice(completion, request)
     except Failure as failure:
         outcome.failure, outcome.message = failure.kind, str(failure)
@@ -46,7 +45,7 @@ def _call(chat: Chat, request: Json) -> Outcome:
 
 
 def _choice(completion: Completion, request: Json) -> Json:
-    message: Json = {"role": "assistant", "content": completion.text}
+    message: Json = {"role": "assistant", "content": without_thinking(completion.text)}
     if completion.cut_off or not completion.tool_calls:  # half a call is no call
         return {"index": 0, "message": message, "finish_reason": "length" if completion.cut_off else "stop"}
     tools = [] if request.get("tool_choice") == "none" else request.get("tools", [])

@@ -23,7 +23,7 @@ class _Entry(Struct):
 
 class Reranker:
     def __init__(self, model: RerankerModel, runtime: Runtime) -> None:
-        self._model = model
+        self._model, self._runtime = model, runtime
         self._cache = Cache(runtime.cache, "reranking", _Entry)
         self._clock = SharedClock()
         self._opening = threading.Lock()
@@ -33,6 +33,7 @@ class Reranker:
         key = digest([self._model.name, self._model.revision, query, texts])
         entry = self._cache.get(key)
         if entry is None:
+            self._runtime.allow_call()
             backend = self._connect()
             with self._clock.call() as span:
                 scores, usage = backend.score(query, texts)

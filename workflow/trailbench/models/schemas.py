@@ -1,6 +1,8 @@
 """JSON schemas for replies, within the limits of the strictest endpoints: every field required, and no others."""
 
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +11,9 @@ import msgspec
 Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string"}
+_THINKING = re.compile(r"\s*<think>")
+_OBJECT = re.compile(r'\{\s*"')
+_DECODER = json.JSONDecoder()
 
 
 def choice(options: Iterable[str]) -> Schema:
@@ -30,15 +35,35 @@ def limit_text(schema: Schema, max_chars: int) -> Schema:
     return schema
 
 
+def without_thinking(text: str) -> str:
+    """What follows a model's reasoning. Some chat templates open the block themselves, so that only its end shows."""
+    if _THINKING.match(text):
+        return text.partition("</think>")[2].lstrip()
+    before, end, after = text.partition("</think>")
+    return after.lstrip() if end and not before.lstrip().startswith(("{", "```")) else text
+
+
 def parse_reply(text: str, schema: Schema) -> dict[str, Any]:
-    """The object in a reply, or a ValueError that says what is wrong. A code fence around it is allowed."""
-    try:
-        value: dict[str, Any] = msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=dict)
-    except msgspec.DecodeError as error:
-        raise ValueError("it is not a JSON object") from error
-    if problem := next(_validator(msgspec.json.encode(schema)).iter_errors(value), None):
-        raise ValueError(problem.message[:200])
-    return value
+    """The object in a reply, or a ValueError that says what is wrong. Prose or a code fence around it is allowed."""
+    problem, validator = "it is not a JSON object", _validator(msgspec.json.encode(schema))
+    objects: list[dict[str, Any]] = list(_objects(without_thinking(text)))
+    for value in reversed(objects):  # a draft comes before the reply
+        if (error := next(validator.iter_errors(value), None)) is None:
+            return value
+        problem = error.message[:200]
+    raise ValueError(problem)
+
+
+def _objects(text: str) -> Iterator[dict[str, Any]]:
+    end = 0
+    while opening := _OBJECT.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, opening.start())
+            msgspec.json.encode(value)  # half of a surrogate pair could not be stored
+        except (ValueError, RecursionError):
+            end = opening.end()
+        else:
+            yield value
 
 
 @lru_cache(maxsize=64)

@@ -1,12 +1,13 @@
 """The gate that every billed request passes: it keeps the ledger, and makes `budget_usd` a hard cap."""
 
+import sys
 import threading
 import uuid
 from collections.abc import Callable
 from typing import TypeVar
 
 from trailbench.config.roles import Model
-from trailbench.errors import Failure, TrailbenchError
+from trailbench.errors import Failure, StorageError, TrailbenchError
 from trailbench.models.ledger import Entry, Ledger
 from trailbench.models.prices import bill, is_billed, token_price
 from trailbench.records.usage import Usage
@@ -22,6 +23,7 @@ class Wallet:
         self._ledger = ledger or Ledger()
         self._turn = threading.Condition()
         self._in_flight = 0
+        self._unwritten: list[Entry] = []
 
     def spent(self) -> float:
         with self._turn:
@@ -50,12 +52,22 @@ class Wallet:
         finally:
             with self._turn:
                 if usd or (usd is not None and self.budget_usd is not None):
-                    self._ledger.append(Entry("spend", call, model.name, round(usd, 10)))
+                    self._unwritten.append(Entry("spend", call, model.name, round(usd, 10)))
                 self._in_flight -= 1
                 self._turn.notify_all()
+                try:
+                    self._write()
+                except StorageError as error:  # the reply is paid for, and must reach the cache; the next call stops
+                    print(f"trailbench: {usd or 0:.6f} USD is not in the ledger. {error}", file=sys.stderr)
+
+    def _write(self) -> None:
+        while self._unwritten:
+            self._ledger.append(self._unwritten[0])
+            del self._unwritten[0]
 
     def _hold(self, hold: Entry) -> None:
         with self._turn:
+            self._write()
             if self.budget_usd is not None:
                 while not self._ledger.append(hold, self.budget_usd - self.held_back):
                     if not self._in_flight:

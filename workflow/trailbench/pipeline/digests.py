@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from trailbench.errors import TrailbenchError
+from trailbench.errors import StorageError, TrailbenchError
 from trailbench.layout import RUNTIME
 from trailbench.storage import file_digest, read_json, write_json
 
@@ -32,5 +32,6 @@ def file_digests(paths: Iterable[str], most_mb: float) -> dict[str, str]:
         except OSError as error:
             digests[path] = str(error.strerror)  # extraction will report it
     if learned:
-        write_json(_KNOWN, known | learned)
+        with suppress(StorageError):
+            write_json(_KNOWN, known | learned)
     return digests

@@ -1,5 +1,6 @@
 """What a config would take, by arithmetic alone. The assumptions are in resources/estimate.yaml."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from trailbench.config.strict import Strict
 from trailbench.corpus.lengths import count_pages
 from trailbench.hardware import cuda_card
 from trailbench.models.prices import bill, runs_here, token_price
+from trailbench.pipeline.cached import cached_work
 from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
@@ -59,18 +61,21 @@ class Line:
 
 
 def estimate(plan: Plan) -> dict[str, list[Line]]:
-    """For each scenario, the work of a run that finds nothing in the cache."""
+    """For each scenario, the work of a run, less what the cache can answer."""
     assumptions = Assumptions.model_validate(yaml.safe_load(resource("estimate.yaml").read_bytes()))
     lengths = [length for corpus in plan.corpora for length in _lengths(plan, corpus)]
+    cached = cached_work(plan)
     return {
-        name: _Estimate(plan, scenario, assumptions.rates).lines(lengths)
+        name: _Estimate(plan, scenario, assumptions.rates, cached).lines(lengths)
         for name, scenario in assumptions.scenarios.items()
     }
 
 
 class _Estimate:
-    def __init__(self, plan: Plan, scenario: Scenario, rates: dict[str, Rates]) -> None:
-        self.plan, self.scenario, self.rates = plan, scenario, rates
+    def __init__(
+        self, plan: Plan, scenario: Scenario, rates: dict[str, Rates], cached: Counter[tuple[str, str]]
+    ) -> None:
+        self.plan, self.scenario, self.rates, self.cached = plan, scenario, rates, cached
         self.settings, self.models = plan.settings, plan.settings.models
         counts = [corpus.questions + corpus.multihop for corpus in plan.builtin.values()] + list(
             map(len, plan.questions.values())
@@ -89,28 +94,46 @@ class _Estimate:
             node = Usage(1, int(1.5 * self.scenario.page_tokens) + TOOLS_TOKENS, 0, self._reply(self.models.index))
             forest = any("forest" in self.plan.needs(name) for name in self.plan.systems)
             # A forest reads each node again for its passport, and asks once more for its links.
-            indexes = ("pageindex" in self.plan.systems) + (self.settings.summaries == "model") * (1 + 2 * forest)
-            lines.append(self._chat("summaries", self.models.index, node, pages * indexes))
+            ours = (self._unbuilt("trees") + 2 * forest * self._unbuilt("forest")) * (
+                self.settings.summaries == "model"
+            )
+            indexes = ours + ("pageindex" in self.plan.systems) * self._unbuilt("pageindex")
+            lines.append(self._chat("summaries", self.models.index, node, int(pages * indexes)))
         if any("vectors" in self.plan.needs(name) for name in self.plan.systems):
-            tokens = int(pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap))
-            lines.append(self._encoding("embedding", self.models.embedding, Usage(len(lengths), tokens), self.local))
+            tokens = pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap)
+            chunks = self._embedding("vectors", len(lengths), tokens)
+            lines.append(self._encoding("embedding", self.models.embedding, chunks, self.local))
         if any("forest" in self.plan.needs(name) for name in self.plan.systems):
-            passports = Usage(len(lengths), pages * PASSPORT_TOKENS_A_PAGE)
+            passports = self._embedding("passports", len(lengths), pages * PASSPORT_TOKENS_A_PAGE)
             lines.append(self._encoding("embedding passports", self.models.embedding, passports, self.local))
         for name, system in self.plan.systems.items():
             if isinstance(system, Router) and system.routes.keys() <= self.plan.systems.keys():
                 choosing = Usage(1, TOOLS_TOKENS + QUESTION_TOKENS, 0, 10)  # its routes' calls are in the cache
-                lines.append(self._chat(name, self.models.answer, choosing, self.asked))
+                lines.append(self._chat(name, self.models.answer, choosing, self._left(name)))
                 continue
             by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
             usage = self._agent(name) if by_agent else self._reader(name)
-            lines.append(self._chat(name, self.models.answer, usage, self.asked))
+            lines.append(self._chat(name, self.models.answer, usage, self._left(name)))
             if "reranker" in self.plan.needs(name):
                 lines.append(self._reranking(name, by_agent))
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
-        lines.append(self._chat("judging", self.models.judge, judging, self.asked * len(self.plan.systems)))
+        lines.append(
+            self._chat(
+                "judging", self.models.judge, judging, sum(self._left(name, "judgments") for name in self.plan.systems)
+            )
+        )
         return [*lines, *self._experiments(judging)]
+
+    def _left(self, system: str, stage: str = "answers") -> int:
+        return max(0, self.asked - self.cached[stage, system])
+
+    def _unbuilt(self, index: str) -> float:
+        """The share of the corpora that lack it."""
+        return 1 - self.cached["index", index] / len(self.plan.corpora)
+
+    def _embedding(self, index: str, calls: int, tokens: float) -> Usage:
+        return Usage(int(calls * self._unbuilt(index)), int(tokens * self._unbuilt(index)))
 
     def _experiments(self, judging: Usage) -> Iterator[Line]:
         settings, answer, judge = self.settings, self.models.answer, self.models.judge
@@ -161,7 +184,10 @@ class _Estimate:
         return Usage(len(sizes), sum(sizes), cached, reply * len(sizes))
 
     def _reranking(self, name: str, by_agent: bool) -> Line:
-        searches = self.asked * self._tool_calls() * self.scenario.fill if by_agent else self.questions
+        left = self._left(name)
+        searches = (
+            left * self._tool_calls() * self.scenario.fill if by_agent else self.questions * left / max(1, self.asked)
+        )
         tokens = int(searches * self.settings.search.rerank_pool * self.chunk)
         place = "cpu" if by_agent and self.models.answer.backend == "vllm" else self.local
         return self._encoding(f"{name}: reranking", self.models.reranker, Usage(int(searches), tokens), place)

@@ -1,5 +1,7 @@
 """How a rule hands its arguments to a script: as one JSON string, which Snakemake also tracks for changes."""
 
+import errno
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -20,10 +22,12 @@ def run(main: Callable[..., None]) -> None:
     values = msgspec.json.decode(sys.argv[1], type=dict[str, Any])
     try:
         main(**{name: _decode(kinds[name], value) for name, value in values.items()})
-    except TrailbenchError as error:
+    except (TrailbenchError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
         sys.exit(f"\ntrailbench: {error}\n")
     except KeyboardInterrupt:
-        sys.exit(130)
+        os._exit(130)  # Python would wait for the threads of any requests that the user has dropped
 
 
 def _encode(value: Any) -> Any:

@@ -1,19 +1,27 @@
 """What happens once a run, in Snakemake's own process. On a cluster, each job prepares again."""
 
 import os
+import shutil
+import signal
 import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from trailbench.analysis.criteria.history import record_criteria, record_results
 from trailbench.errors import TrailbenchError
-from trailbench.layout import RUNTIME
-from trailbench.models.owner import become_owner
+from trailbench.layout import REPORT, RUNTIME
+from trailbench.models.interrupts import interrupt_jobs
+from trailbench.models.owner import RUNS, become_owner
 from trailbench.models.vllm.server import stop_server
 from trailbench.pipeline.cluster import RUN_LOCK, begin_run
 from trailbench.pipeline.fingerprint import WORKFLOW
 from trailbench.pipeline.plan import Plan
+from trailbench.pipeline.staleness import OUTAGES, outages
+
+MOST_LISTED = 12
 
 _running = FileLock(RUN_LOCK, blocking=False, thread_local=False)
 
@@ -40,6 +48,10 @@ def start(plan: Plan, on_cluster: bool) -> None:
         _running.acquire()
     except Timeout:
         sys.exit("trailbench: another run is at work in this folder.")
+    for folder in (RUNS, OUTAGES):
+        shutil.rmtree(folder, ignore_errors=True)
+    if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
+        signal.signal(signal.SIGINT, _interrupt)
     try:
         if on_cluster:
             begin_run(plan.settings.preset)
@@ -48,6 +60,30 @@ def start(plan: Plan, on_cluster: bool) -> None:
         sys.exit(f"trailbench: {error}")
 
 
-def finish() -> None:
+def _interrupt(*_: object) -> None:
+    with suppress(TrailbenchError):
+        interrupt_jobs()
+    raise KeyboardInterrupt
+
+
+def finish(succeeded: bool) -> None:
+    """Exits with 1 if an outage left work undone, though every job ended and the report was written."""
     stop_server()
-    record_results()
+    try:
+        record_results()
+    except TrailbenchError as error:
+        sys.exit(f"trailbench: {error}")
+    if unfinished := outages():
+        lines = [
+            f"  {output}: {', '.join(f'{n} {kind}' for kind, n in kinds.items())}"
+            for output, kinds in unfinished.items()
+        ]
+        opening = "trailbench: THIS RUN IS INCOMPLETE, and ranks nothing. Faults left work undone in:"
+        closing = "Those files have the causes. Mend them and run again: finished calls are in the cache."
+        print(
+            "", opening, *lines[:MOST_LISTED], *["  …"] * (len(lines) > MOST_LISTED), closing, sep="\n", file=sys.stderr
+        )
+        if succeeded:
+            sys.exit(1)
+    elif not succeeded and REPORT.exists():
+        print(f"trailbench: this run did not finish, so {REPORT} may be an earlier run's.", file=sys.stderr)

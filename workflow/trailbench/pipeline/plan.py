@@ -10,13 +10,16 @@ from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
+from trailbench.corpus.changes import changed_documents
 from trailbench.corpus.contents import list_contents
 from trailbench.corpus.question_sets import load_questions
 from trailbench.errors import TrailbenchError
 from trailbench.layout import ADMITTED, CorpusFiles
 from trailbench.models.environments import environment_marker
 from trailbench.models.prices import is_billed, runs_here, token_price
-from trailbench.storage import digest
+from trailbench.pipeline.digests import file_digests
+from trailbench.records.documents import Manifest
+from trailbench.storage import digest, read_json
 from trailbench.systems.kit.registry import load_system
 from trailbench.systems.kit.system import INDEXES, Agent, External, Need, Retriever, Router
 
@@ -161,6 +164,19 @@ class Plan:
     def indexes(self) -> list[Path]:
         names = sorted({need for system in self.systems for need in self.needs(system)} & INDEXES)
         return [CorpusFiles(corpus).index(name) for corpus in self.corpora for name in names]
+
+    def changed_documents(self, corpus: str) -> list[str]:
+        """Since the corpus's pages were read."""
+        sources = self.contents[corpus].sources
+        hashes = file_digests((each.path for each in sources if not each.url), self.corpora[corpus].max_file_mb)
+        return changed_documents(read_json(CorpusFiles(corpus).manifest, Manifest), sources, hashes)
+
+    def unbuilt(self, corpus: str, system: str) -> list[Path]:
+        return [
+            path
+            for path in self.search_inputs(corpus, system)
+            if path != CorpusFiles(corpus).queries and not path.exists()
+        ]
 
     def listing_digest(self, corpus: str) -> str:
         return digest(self.contents[corpus])

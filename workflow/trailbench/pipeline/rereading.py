@@ -5,7 +5,7 @@ from pathlib import Path
 
 from trailbench.corpus.means import Means, relied_on, state_of
 from trailbench.layout import STAGES
-from trailbench.pipeline.staleness import retry_if_passing, retry_token
+from trailbench.pipeline.staleness import renew_token, retry_token
 from trailbench.records.documents import Reading
 from trailbench.storage import digest, read_json, write_json
 
@@ -22,7 +22,8 @@ def reading_token(output: Path, reading: Reading) -> str:
     """The output's retry token, renewed first if what its job relied on has changed."""
     if (record := _record(output)).exists():
         then = read_json(record, dict[Means, str])
-        retry_if_passing(output, ["changed" for means, state in then.items() if state != state_of(means, reading)])
+        if any(state != state_of(means, reading) for means, state in then.items()):
+            renew_token(output)
     return retry_token(output)
 
 

@@ -6,15 +6,19 @@ A job that succeeds leaves the token alone, since removing it would be one more 
 
 import threading
 import uuid
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from trailbench.errors import is_passing
-from trailbench.layout import STAGES
-from trailbench.storage import digest, write_bytes
+from trailbench.errors import is_outage, is_passing
+from trailbench.layout import RESULTS, RUNTIME, STAGES
+from trailbench.storage import digest, read_json, write_bytes, write_json
+
+OUTAGES = RUNTIME / "outages"
 
 _held = threading.Event()
+_renewed: set[Path] = set()
 
 
 def hold_tokens() -> None:
@@ -23,17 +27,37 @@ def hold_tokens() -> None:
 
 
 def retry_if_passing(output: Path, statuses: Iterable[str]) -> None:
-    if any(map(is_passing, statuses)):
-        _renew(output)
+    if passing := list(filter(is_passing, statuses)):
+        renew_token(output)
+    if counts := Counter(filter(is_outage, passing)):
+        write_json(OUTAGES / digest(output.as_posix())[:32], (output.as_posix(), counts))
+
+
+def outages() -> dict[str, dict[str, int]]:
+    """For each output of this run that an outage left unfinished, a count of each kind."""
+    return dict(sorted(read_json(note, tuple[str, dict[str, int]]) for note in OUTAGES.glob("[!.]*")))
 
 
 def retry_if_missing(output: Path, companions: Iterable[Path]) -> None:
     """For files that a job writes beside its declared output."""
     if output.exists() and not all(map(Path.exists, companions)):
-        _renew(output)
+        renew_token(output)
 
 
-def _renew(output: Path) -> None:
+def missing_input_token(outputs: Sequence[str], inputs: Sequence[str]) -> str:
+    """Changes when a job's input has gone and its output has not.
+
+    Snakemake deletes the output of a job that fails, and never makes it again while all that follows is up to date.
+    """
+    ours = (path for path in map(Path, inputs) if path.parts[:1] == RESULTS.parts)
+    key = Path(outputs[0], "inputs")
+    if Path(outputs[0]).exists() and not all(map(Path.exists, ours)) and key not in _renewed:
+        _renewed.add(key)
+        renew_token(key)
+    return retry_token(key)
+
+
+def renew_token(output: Path) -> None:
     if not _held.is_set():
         write_bytes(_token_file(output), uuid.uuid4().hex.encode())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from trailbench.errors import FailureKind
 from trailbench.languages import Language
 from trailbench.records.stored import Stored
 
@@ -77,6 +78,8 @@ class Document(Stored):
     """Those that were given to OCR, whether or not it found text."""
     caveats: dict[str, str] = {}
     """What weakens a document that was read: each kind, and its detail."""
+    fault: FailureKind | None = None
+    """Where `error` is no fault of the file's, and the next run tries again."""
 
     @property
     def sheets(self) -> list[Table]:
@@ -99,6 +102,7 @@ class Listed(Struct):
     """It has one table, or several."""
     ocr_pages: list[int] = []
     caveats: dict[str, str] = {}
+    fault: FailureKind | None = None
 
 
 class Manifest(Stored):
@@ -106,3 +110,7 @@ class Manifest(Stored):
     ignored: list[str]
     """Files among the documents that were not read."""
     language: Language = "english"
+
+    @property
+    def has_text(self) -> bool:
+        return any(len(each.empty_pages) < each.pages for each in self.documents)

@@ -16,3 +16,9 @@ class IndexBuild(Stored):
     """Texts longer than the model's input, whose ends it did not see."""
     failed: dict[str, tuple[FailureKind, str]] = {}
     """Documents that are missing from the index, with the cause."""
+    lapses: list[FailureKind] = []
+    """Calls that failed and cost no document its place, such as one for a summary."""
+
+    @property
+    def failures(self) -> list[FailureKind]:
+        return [*(kind for kind, _ in self.failed.values()), *self.lapses]

@@ -39,6 +39,8 @@ class AccuracyRow(SystemRow):
     accuracy: float | None
     low: float | None
     high: float | None
+    unfinished: int = 0
+    """Questions that an outage left unanswered or unjudged. While there are any, the figures are no result."""
 
 
 class RetrievalRow(SystemRow):
@@ -150,6 +152,7 @@ class VerdictRow(Struct):
     hops: int | None = None
     tokens: int = 0
     by: str = ""
+    judge_status: str = "ok"
 
 
 class TreeRow(Struct):
@@ -409,6 +412,14 @@ class FailureRow(Struct, frozen=True):
     detail: str
 
 
+class OutageRow(Struct):
+    corpus: str
+    stage: str
+    system: str
+    kind: str
+    count: int
+
+
 class ModelRow(Struct):
     role: str
     name: str
@@ -456,6 +467,7 @@ class Tables(Stored):
     criteria: list[CriterionRow] = []
     failures: list[FailureRow] = []
     models: list[ModelRow] = []
+    outages: list[OutageRow] = []
 
 
 EXPERIMENT_TABLES = {

@@ -16,6 +16,8 @@ class Usage(Struct, frozen=True):
     """Calls whose backend gave no token counts, so that ours stand in."""
     served: tuple[str, ...] = ()
     """The revisions, or the names, that the backend said it ran."""
+    overrun_calls: int = 0
+    """Calls whose reply, with any thinking, was longer than `max_tokens`."""
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -27,4 +29,5 @@ class Usage(Struct, frozen=True):
             self.busy_seconds + other.busy_seconds,
             self.estimated_calls + other.estimated_calls,
             tuple(sorted({*self.served, *other.served})),
+            self.overrun_calls + other.overrun_calls,
         )

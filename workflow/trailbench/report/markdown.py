@@ -9,15 +9,16 @@ import jinja2
 from jinja2.runtime import Context
 from msgspec.structs import replace
 
-from trailbench.config.loading import read_config
+from trailbench.config.loading import tiny_model
 from trailbench.config.settings import Settings
+from trailbench.errors import NOTHING_READABLE
 from trailbench.records.tables import FailureRow, Tables
 from trailbench.report import formatting, provenance
 from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
 from trailbench.report.room import IN_A_BROWSER, IN_AN_ISSUE, Room, if_it_fits
 from trailbench.report.standings import SMALL_SAMPLE, standing
-from trailbench.resources import PROJECT, resource
+from trailbench.resources import resource
 
 
 def render_report(tables: Tables, settings: Settings) -> str:
@@ -40,9 +41,8 @@ def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
 
 
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
-    tiny_model = read_config(PROJECT / "config" / "presets" / "base.yaml")["models"]["answer"]["name"]
     return {
-        "tiny": settings.models.answer.name == tiny_model,
+        "tiny": settings.models.answer.name == tiny_model(),
         "every_standing": [standing(tables, corpus) for corpus in tables.corpora],
         "published": read_published(),
         "left_out": provenance.left_out(settings),
@@ -81,7 +81,11 @@ def _environment() -> jinja2.Environment:
         (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))
     ]
     environment.globals.update(
-        interval=formatting.interval, beside=beside, small_sample=SMALL_SAMPLE, insert=lambda *what: ""
+        interval=formatting.interval,
+        beside=beside,
+        small_sample=SMALL_SAMPLE,
+        nothing_readable=NOTHING_READABLE,
+        insert=lambda *what: "",
     )
     return environment
 

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from trailbench.config.settings import Settings
+from trailbench.config.strict import Strict
 from trailbench.hardware import describe_machine
 from trailbench.models.ledger import Ledger
 from trailbench.report.privacy import map_text, without_places
@@ -56,15 +57,26 @@ def left_out(settings: Settings) -> list[str]:
         notes.append(f"not run: {', '.join(absent)}")
     if settings.sample is not None:
         notes.append(f"a sample of at most {settings.sample} questions a corpus")
-    sections = {"chunks": settings.chunks, "search": settings.search, "agent": settings.agent}
-    for heading, section in {**sections, "models.answer": settings.models.answer}.items():
-        for key in ("tokens", "top_k", "rerank_pool", "steps", "observation_tokens", "context", "max_tokens"):
-            field = type(section).model_fields.get(key)
-            if field and getattr(section, key) < field.default:
-                notes.append(f"{heading}.{key} is {getattr(section, key)} (default {field.default})")
+    notes += _below_default({"chunks": settings.chunks, "models.answer": settings.models.answer}) + lowered_limits(
+        settings
+    )
     if settings.models.answer.max_chars:
         notes.append(f"each field of a reply ends at {settings.models.answer.max_chars} characters")
     return notes
+
+
+def lowered_limits(settings: Settings) -> list[str]:
+    """Those that bind only some systems."""
+    return _below_default({"search": settings.search, "agent": settings.agent})
+
+
+def _below_default(sections: dict[str, Strict]) -> list[str]:
+    return [
+        f"{heading}.{key} is {getattr(section, key)} (default {field.default})"
+        for heading, section in sections.items()
+        for key in ("tokens", "top_k", "rerank_pool", "steps", "observation_tokens", "context", "max_tokens")
+        if (field := type(section).model_fields.get(key)) and getattr(section, key) < field.default
+    ]
 
 
 def commit() -> str:

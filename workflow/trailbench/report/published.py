@@ -37,6 +37,7 @@ def read_published() -> list[Source]:
 def beside(claim: Claim, tables: Tables, most: int) -> list[tuple[str, str]]:
     """Our figures, on each of the first `most` corpora that has any."""
     alike = [row for row in tables.corpora[:most] if claim.corpus.items() <= msgspec.structs.asdict(row).items()]
+    alike = [row for row in alike if all(outage.corpus != row.corpus for outage in tables.outages)]
     ours = [(row.corpus, ", ".join(_MEASURES[claim.ours](tables, row.corpus, claim))) for row in alike]
     return [(corpus, figures) for corpus, figures in ours if figures]
 

@@ -22,6 +22,7 @@ class Standing:
     """From the cheapest."""
     evidence: list[EvidenceRow]
     pairs: list[PairRow]
+    incomplete: bool = False
 
     @property
     def beaten(self) -> dict[str, list[str]]:
@@ -39,6 +40,8 @@ class Standing:
 
 def standing(tables: Tables, corpus: CorpusRow) -> Standing:
     name = corpus.corpus
+    if any(row.corpus == name for row in tables.outages):
+        return Standing(corpus, [], [], [], [], [], incomplete=True)
     scored = [row for row in tables.accuracy if row.corpus == name and row.questions]
     priced = [row for row in tables.cost if row.corpus == name and row.usd_per_1000 is not None]
     return Standing(

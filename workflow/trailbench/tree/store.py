@@ -21,16 +21,19 @@ def read_outlines(files: CorpusFiles, sources: Iterable[str]) -> Iterator[Tree]:
 
 def save_trees(files: CorpusFiles, trees: Iterable[tuple[Tree, Usage]]) -> IndexBuild:
     """Leaves an unchanged tree's file alone, and removes those of documents that have gone."""
-    hashes, used, seconds = {}, Usage(), 0.0
+    hashes, used, seconds, lapses = {}, Usage(), 0.0, []
     for tree, usage in trees:
         used, seconds, tree.seconds = used + usage, seconds + tree.seconds, 0.0
         path, content = files.tree(tree.document), msgspec.json.encode(tree) + b"\n"
         if not path.exists() or path.read_bytes() != content:
             write_bytes(path, content)
         hashes[path] = digest(content)
+        lapses += [lapse.kind for lapse in tree.lapses]
     for stale in set((files.root / "trees").rglob("*.json")) - hashes.keys():
         stale.unlink()
-    return IndexBuild(digest(list(hashes.values())), len(hashes), seconds, {"index": used} if used.calls else {})
+    return IndexBuild(
+        digest(list(hashes.values())), len(hashes), seconds, {"index": used} if used.calls else {}, lapses=lapses
+    )
 
 
 class Trees:

@@ -38,6 +38,8 @@ def _rows(tables: Tables, criterion: Criterion, version: str, settings: Settings
         here: list[Measurement | None] = [each for each in found if each.corpus == corpus]
         for each in here or [None]:
             outcome, why = decide(criterion, each)
+            if each and any(row.corpus == corpus for row in tables.outages):
+                outcome, why = "inconclusive", "The run is incomplete."
             each = each or Measurement(corpus, "", None, None)
             generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"
             marks = [each.note, why, GENERATED * (generated and outcome != "not measured"), _VERSIONS[version]]

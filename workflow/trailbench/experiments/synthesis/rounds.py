@@ -8,6 +8,7 @@ from trailbench.config.roles import ChatModel
 from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import AgentSettings, SystemSettings
 from trailbench.corpus.library import Library
+from trailbench.errors import is_outage
 from trailbench.experiments.synthesis.drawing import Urn
 from trailbench.experiments.synthesis.panel import Turns, compare, judge_checks, solve, try_checks
 from trailbench.experiments.synthesis.screening import irrelevant, repetitive, unfaithful
@@ -36,7 +37,7 @@ class Synthesis:
     tolerance: float
 
     def run(self, scope: Scope, systems: dict[str, SystemSettings], models: Models, seed: int) -> list[Candidate]:
-        """Every attempt, in order, until enough are accepted, or the attempts or the budget are spent."""
+        """Every attempt, in order, until enough are accepted, attempts or money run out, or an outage comes."""
         settings = self.settings
         check_solvers(settings.solvers, self.answer)
         agent = AgentSettings(steps=settings.steps, observation_tokens=settings.reading_tokens, search="bm25")
@@ -57,7 +58,7 @@ class Synthesis:
 
     def _next_batch(self, candidates: list[Candidate]) -> range:
         """As many attempts as should give the missing questions, at the yield so far."""
-        if any("budget_exhausted" in candidate.failures for candidate in candidates):
+        if any(kind == "budget_exhausted" or is_outage(kind) for each in candidates for kind in each.failures):
             return range(0)
         made, accepted = len(candidates), len(surviving(candidates))
         needed = math.ceil((self.settings.questions - accepted) * (made + 1) / (accepted + 1))

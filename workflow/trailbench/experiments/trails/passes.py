@@ -6,6 +6,7 @@ from typing import get_args
 
 from trailbench.config.experiments import TrailSettings
 from trailbench.corpus.sampling import sampled
+from trailbench.errors import is_outage
 from trailbench.experiments.trails.hunters import Hunter, Result
 from trailbench.experiments.trails.lanes import Lane
 from trailbench.experiments.trails.splits import draw_splits
@@ -71,6 +72,11 @@ def run_passes(
                 status=graded if result.answer.status == "ok" else result.answer.status,
                 misled_by=lane.blame(query, before, result, day) if was_correct and not correct else [],
             )
+        if any(
+            is_outage(result.answer.status) or is_outage(grade[1])
+            for result, grade in zip(results, grades, strict=True)
+        ):
+            return  # later passes would learn from a wrong bit, and be paid for again once it is right
         if not number:
             continue
         for (lane, query), result, (correct, graded) in zip(turns, results, grades, strict=True):
