@@ -7,22 +7,17 @@ min_version("9.27")
 # `config` holds the user's own settings, and the library lays them over config/config.yaml and the preset.
 include: "workflow/setup.smk"
 include: "rules/corpus.smk"
-include: "rules/search.smk"
-include: "rules/trees.smk"
-include: "rules/forests.smk"
 include: "rules/models.smk"
-include: "rules/pageindex.smk"
+include: "rules/indexes.smk"
 include: "rules/answers.smk"
 include: "rules/judging.smk"
-include: "rules/trails.smk"
-include: "rules/calibration.smk"
-include: "rules/synthesis.smk"
+include: "rules/experiments.smk"
 include: "rules/report.smk"
 
 
 for each in workflow.rules:
     if each.input and each.output:
-        each.set_params(inputs=lambda w, r=each: missing_input_token(r.expand_output(w)[0], r.expand_input(w)[0]))
+        each.set_params(rerun=lambda w, r=each: rerun_token(r.expand_output(w)[0], r.expand_input(w)[0]))
 
 
 rule all:
@@ -49,6 +44,7 @@ rule trees:
 rule forests:
     """The forest of every corpus, and its tables."""
     input:
+        [CorpusFiles(corpus).index("forest") for corpus in plan.corpora],
         [CorpusFiles(corpus).forest for corpus in plan.corpora],
         [CorpusFiles(corpus).database for corpus in plan.corpora if plan.has_tables(corpus)],
 
@@ -57,21 +53,3 @@ rule retrieval:
     """What each system that retrieves with no language model reads, for every question."""
     input:
         plan.each("retrieval", plan.retrievers),
-
-
-rule trails:
-    """The convergence experiment, for the forest systems listed."""
-    input:
-        rules.tabulate_trails.output,
-
-
-rule calibration:
-    """The rules and the judge, against people's labels."""
-    input:
-        rules.tabulate_calibration.output,
-
-
-rule synthesize:
-    """Verified synthetic questions."""
-    input:
-        rules.tabulate_synthesis.output,

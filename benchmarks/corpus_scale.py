@@ -18,7 +18,7 @@ from pathlib import Path
 from reportlab.pdfgen.canvas import Canvas
 
 from harness import snakemake, verdict
-from trailbench.corpus.collections import read_collection
+from trailbench.documents.readers.collection import read_collection
 
 DOCUMENTS, PAGES, LINES, QUESTIONS = 1435, 84, 36, 90
 TARGETS = ("pages", "trees", "forests", "retrieval")

@@ -19,16 +19,16 @@ from pathlib import Path
 from harness import snakemake, timed, verdict
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.collections import read_collection
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
+from trailbench.documents.readers.collection import read_collection
+from trailbench.fingerprint import SCRIPTS
 from trailbench.layout import CorpusFiles
-from trailbench.models.meter import Meter
+from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
-from trailbench.pipeline.fingerprint import SCRIPTS
 from trailbench.pipeline.job import arguments
 from trailbench.records.answers import Query
 from trailbench.systems import forest
-from trailbench.systems.kit.system import Bench, Tool
+from trailbench.systems.base.system import Bench, Tool
 
 CALLS = 200
 

@@ -14,7 +14,7 @@ from harness import snakemake, verdict
 from trailbench.analysis.locating import measure_locator
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import Runtime
-from trailbench.corpus.questions import read_questions
+from trailbench.datasets.questions.validation import read_questions
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.records.answers import Query, Retrieval

@@ -22,8 +22,8 @@ from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
 from trailbench.config.loading import load_settings
 from trailbench.config.settings import Settings
+from trailbench.fingerprint import SCRIPTS
 from trailbench.layout import FIGURES, HTML_REPORT, CorpusFiles
-from trailbench.pipeline.fingerprint import SCRIPTS
 from trailbench.pipeline.job import arguments
 from trailbench.records.answers import Answer, Retrieval, Step
 from trailbench.records.documents import Listed, Manifest, Page
@@ -33,7 +33,7 @@ from trailbench.records.indexes import IndexBuild
 from trailbench.records.trees import Tree
 from trailbench.records.usage import Usage
 from trailbench.report.markdown import render_report
-from trailbench.report.room import ISSUE_CHARACTERS
+from trailbench.report.size_limits import ISSUE_CHARACTERS
 from trailbench.storage import write_json, write_lines
 
 STEPS = 14

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from harness import verdict
-from trailbench.corpus.graded import Graded, read_graded
+from trailbench.datasets.graded import Graded, read_graded
 from trailbench.judging.rules.deciding import decide
 
 TOLERANCE = 0.01

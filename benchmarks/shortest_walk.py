@@ -4,16 +4,16 @@ import re
 from typing import Any
 
 from trailbench.config.roles import ChatModel
-from trailbench.models.backend import Message, prompt_tokens
+from trailbench.engine.answering import answerer
+from trailbench.indexes.tree.view import View
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import Schema
 from trailbench.records.answers import Query
 from trailbench.records.gold import Question
 from trailbench.records.trees import Node, walk
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.system import Bench
-from trailbench.tree.view import View
+from trailbench.systems.base.system import Bench
 
 THOUGHT = "This part of the contents is the most likely to hold what the question asks for, so I will look there next."
 

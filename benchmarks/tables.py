@@ -18,8 +18,8 @@ import pypdfium2
 import yaml
 
 from harness import verdict
-from trailbench.corpus.pdf import read_pdf, tidy
-from trailbench.corpus.structured.pages import structure
+from trailbench.documents.pdf.structured.pages import structure
+from trailbench.documents.pdf.text import read_pdf, tidy
 from trailbench.records.documents import PageTable
 
 SEED, DRAWN = 0, 105

@@ -19,12 +19,12 @@ import openai
 
 from harness import Timing, verdict
 from trailbench.config.roles import ChatModel, Runtime
+from trailbench.engine.answering import answer_all
 from trailbench.models.pool import Models
 from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Passage
-from trailbench.systems.kit.answering import answer_all
-from trailbench.systems.kit.attempt import run_attempt
-from trailbench.systems.kit.reader import SCHEMA, answer_from
+from trailbench.systems.base.attempt import run_attempt
+from trailbench.systems.base.reader import SCHEMA, answer_from
 
 DELAY = 0.2
 WORDS = ["revenue", "increased", "by", "the", "of", "1,577", "fiscal", "operations", "in", "and"]

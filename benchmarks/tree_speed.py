@@ -12,8 +12,8 @@ import tempfile
 from pathlib import Path
 
 from harness import verdict
+from trailbench.fingerprint import SCRIPTS
 from trailbench.models.environments import build_environment, environment_marker, program
-from trailbench.pipeline.fingerprint import SCRIPTS
 from trailbench.pipeline.job import arguments
 from trailbench.records.documents import Source
 

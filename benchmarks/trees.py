@@ -18,9 +18,12 @@ from harness import snakemake, verdict
 from shortest_walk import walk_tokens
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
+from trailbench.indexes.tree.quality import pages_over
+from trailbench.indexes.tree.scout import Scout, Weights
+from trailbench.indexes.tree.wording import squash
 from trailbench.layout import CorpusFiles
-from trailbench.models.meter import Meter
+from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
 from trailbench.records.answers import Retrieval
 from trailbench.records.documents import Page, Passage, pages_of
@@ -28,11 +31,8 @@ from trailbench.records.gold import Question
 from trailbench.records.trees import walk
 from trailbench.storage import read_lines
 from trailbench.systems import bm25
-from trailbench.systems.kit.system import Bench
-from trailbench.tokens import count_tokens
-from trailbench.tree.quality import pages_over
-from trailbench.tree.scout import Scout, Weights
-from trailbench.tree.wording import squash
+from trailbench.systems.base.system import Bench
+from trailbench.text.tokens import count_tokens
 
 ITEMS = {"1": "business", "1A": "risk", "7": "management", "8": "financial"}
 STATEMENT = re.compile(r"balancesheet|statements?of(financialposition|income|operations|earnings|cashflow)")

@@ -11,15 +11,17 @@ for name, corpus in plan.builtin.items():
         output:
             [source.path for source in plan.contents[name].sources],
             CorpusFiles(name).generated / "questions.jsonl",
+        log:
+            LOGS / f"generate_corpus/{name}.log",
         priority: Priority.PREPARING
         threads: 1
         resources:
-            **demands.corpus(),
+            **job_resources.corpus(),
         params:
             job=lambda w, job=arguments(corpus=name, sizes=corpus.sizes): job,
             code=fingerprint("generate_corpus"),
         shell:
-            "{PYTHON:q} {SCRIPTS:q}/generate_corpus.py {params.job:q}"
+            script_command("generate_corpus")
 
 
 rule extract_pages:
@@ -28,21 +30,17 @@ rule extract_pages:
         lambda w: reading.generated(w.corpus, w.batch),
     output:
         CORPUS.batch("pages", "{batch}"),
+    log:
+        LOGS / "extract_pages/{corpus}/{batch}.log",
     priority: Priority.PREPARING
     group:
         document_group
     threads: 1
     resources:
-        **demands.reading(lambda w: reading.sources(w.corpus, w.batch)),
+        **job_resources.reading(lambda w: reading.sources(w.corpus, w.batch)),
     params:
-        job=lambda w: arguments(
-            **reading.job(w.corpus, w.batch),
-            code=fingerprint("extract_pages"),
-            extractor=settings.extractor,
-            structured=plan.corpora[w.corpus].text == "structured",
-        ),
+        job=lambda w: arguments(**reading.job(w.corpus, "pages", w.batch), code=fingerprint("extract_pages")),
         content=lambda w: reading.content(w.corpus, w.batch),
-        retry=lambda w: reading.token(w.corpus, "pages", w.batch),
     shell:
         RUN
 
@@ -52,15 +50,16 @@ rule list_documents:
         lambda w: reading.records(w.corpus, "pages"),
     output:
         CORPUS.manifest,
+    log:
+        LOGS / "list_documents/{corpus}.log",
     priority: Priority.PREPARING
     threads: 1
     resources:
-        **demands.corpus(),
+        **job_resources.corpus(),
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.listing_digest(w.corpus),
         code=fingerprint("list_documents"),
-        retry=lambda w: retry_token(CorpusFiles(w.corpus).manifest),
     shell:
         RUN
 
@@ -73,11 +72,13 @@ rule prepare_questions:
         questions=CORPUS.questions,
         queries=CORPUS.queries,
         gold_pages=CORPUS.gold_pages,
+    log:
+        LOGS / "prepare_questions/{corpus}.log",
     priority: Priority.PREPARING
     localrule: True
     threads: 1
     resources:
-        **demands.small(),
+        **job_resources.small(),
     params:
         job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
         content=lambda w: plan.questions_digest(w.corpus),

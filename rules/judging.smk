@@ -2,13 +2,15 @@ rule judge_answers:
     input:
         answers=rules.answer_questions.output,
         questions=rules.prepare_questions.output.questions,
-        backend=scheduling.backend_inputs(settings, "judge"),
+        backend=backend_inputs(settings, [models.judge]),
     output:
         CORPUS.judgments("{system}"),
+    log:
+        LOGS / "judge_answers/{corpus}/{system}.log",
     priority: Priority.JUDGING
-    threads: demands.threads([models.judge])
+    threads: job_resources.threads([models.judge])
     resources:
-        **demands.corpus([models.judge]),
+        **job_resources.corpus([models.judge]),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
@@ -18,7 +20,6 @@ rule judge_answers:
             language=plan.corpora[w.corpus].language,
             runtime=plan.runtime_for([models.judge]),
         ),
-        code=fingerprint("judge_answers"),
-        retry=lambda w: retry_token(CorpusFiles(w.corpus).judgments(w.system)),
+        code=lambda w: fingerprint("judge_answers"),
     shell:
         RUN

@@ -2,12 +2,14 @@ rule probe_endpoint:
     input:
         RECORD,
     output:
-        touch(scheduling.PROBED),
+        touch(PROBED),
+    log:
+        LOGS / "probe_endpoint/{role}.log",
     priority: Priority.PROBING
     localrule: True
     threads: lambda w: 1 if on_cluster() else workflow.cores
     resources:
-        **demands.small(),
+        **job_resources.small(),
     params:
         job=lambda w: arguments(
             role=w.role, model=getattr(models, w.role), runtime=plan.runtime_for([getattr(models, w.role)])
@@ -16,15 +18,21 @@ rule probe_endpoint:
         RUN
 
 
-rule build_vllm:
-    output:
-        environment_marker(settings.cache, "vllm"),
-    priority: Priority.PREPARING
-    localrule: True
-    threads: 1
-    resources:
-        **demands.small(minutes=60),
-    params:
-        job=lambda w: arguments(cache=settings.cache, name="vllm"),
-    shell:
-        "{PYTHON:q} {SCRIPTS:q}/build_environment.py {params.job:q}"
+for name in sorted(path.stem for path in REQUIREMENTS.glob("*.txt")):
+
+    rule:
+        name:
+            f"build_{name}"
+        output:
+            environment_marker(settings.cache, name),
+        log:
+            LOGS / f"build_{name}.log",
+        priority: Priority.PREPARING
+        localrule: True
+        threads: 1
+        resources:
+            **job_resources.small(minutes=60),
+        params:
+            job=lambda w, name=name: arguments(cache=settings.cache, name=name),
+        shell:
+            script_command("build_environment")

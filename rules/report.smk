@@ -2,12 +2,11 @@ COMPARISON = [
     plan.each("answers"),
     plan.each("judgments"),
     plan.each("retrieval", plan.retrievers),
-    plan.indexes(),
-    plan.forest_reports(),
+    plan.index_reports(),
     [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
 ]
 # Experiments take hours, and only the criteria and the failures need them.
-FIRST_TABLES = [name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures")]
+FIRST_TABLES = [name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures", "outages")]
 LAST_TABLES = [name for name in TABLE_NAMES if name not in FIRST_TABLES]
 
 
@@ -18,41 +17,39 @@ if FIRST_TABLES:
             *COMPARISON,
         output:
             [report(TABLES / f"{name}.csv", category="Tables") for name in FIRST_TABLES],
+        log:
+            LOGS / "build_first_tables.log",
         priority: Priority.REPORTING
         threads: 1
         resources:
-            **demands.corpus(),
+            **job_resources.corpus(),
         params:
             job=lambda w: arguments(settings=settings, roles=list(plan.roles()), names=FIRST_TABLES),
-            content=experiments.reviews_digest,
-            code=fingerprint("build_first_tables"),
+            content=REVIEWS,
+            code=lambda w: fingerprint("build_tables", *EXPERIMENT_MODULES),
         shell:
-            RUN
+            script_command("build_tables")
 
 
 rule build_tables:
     input:
         *COMPARISON,
         [TABLES / f"{name}.csv" for name in FIRST_TABLES],
-        [experiment_figures(name) for name in experiments.included],
+        [experiment_figures(experiment.name) for experiment in plan.experiments],
     output:
         csv=[report(TABLES / f"{name}.csv", category="Tables") for name in LAST_TABLES],
         figures=FIGURES,
         bundle=RUN_BUNDLE,
+    log:
+        LOGS / "build_tables.log",
     priority: Priority.REPORTING
     threads: 1
     resources:
-        **demands.corpus(),
+        **job_resources.corpus(),
     params:
-        job=lambda w: arguments(
-            settings=settings,
-            roles=list(plan.roles()),
-            experiments=experiments.included,
-            criteria=plan.criteria,
-            names=LAST_TABLES,
-        ),
-        content=experiments.reviews_digest,
-        code=fingerprint("build_tables"),
+        job=lambda w: arguments(settings=settings, roles=list(plan.roles()), names=LAST_TABLES, criteria=plan.criteria),
+        content=REVIEWS,
+        code=lambda w: fingerprint("build_tables", *EXPERIMENT_MODULES),
     shell:
         RUN
 
@@ -62,14 +59,16 @@ rule write_report:
         rules.build_tables.output.figures,
     output:
         report(REPORT, category="Report"),
+    log:
+        LOGS / "write_report.log",
     priority: Priority.REPORTING
     localrule: True
     threads: 1
     resources:
-        **demands.small(),
+        **job_resources.small(),
     params:
         job=lambda w: arguments(settings=settings),
-        code=fingerprint("write_report"),
+        code=lambda w: fingerprint("write_report", *EXPERIMENT_MODULES),
     shell:
         RUN
 
@@ -80,13 +79,15 @@ rule write_html:
         rules.build_tables.output.figures,
     output:
         report(HTML_REPORT, category="Report"),
+    log:
+        LOGS / "write_html.log",
     priority: Priority.REPORTING
     threads: 1
     resources:
-        **demands.corpus(),
+        **job_resources.corpus(),
     params:
         job=lambda w: arguments(settings=settings),
-        content=experiments.reviews_digest,
-        code=fingerprint("write_html"),
+        content=REVIEWS,
+        code=lambda w: fingerprint("write_html", *EXPERIMENT_MODULES),
     shell:
         RUN

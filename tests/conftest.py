@@ -4,15 +4,15 @@ from project import Project
 from scripted import ScriptedServer
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.library import Library, build_manifest
+from trailbench.documents.library import Library, build_manifest
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.models import retrying
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.pool import Models
-from trailbench.models.wallet import Wallet
 from trailbench.records.documents import Document
 from trailbench.storage import write_json
-from trailbench.systems.kit.system import Bench
+from trailbench.systems.base.system import Bench
 
 
 @pytest.fixture(autouse=True)

@@ -3,19 +3,19 @@ import pytest
 from project import PAGES
 from scripted import Reply, fields_of, is_probe, text_of
 from trailbench.config.systems import AgentSettings
-from trailbench.models.backend import prompt_tokens
-from trailbench.models.meter import Meter
+from trailbench.engine.answering import answerer
+from trailbench.models.backends.interface import prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
+from trailbench.systems.base.attempt import run_attempt
+from trailbench.systems.base.reader import answer_from
+from trailbench.systems.base.showing import show
+from trailbench.systems.base.system import ToolError
 from trailbench.systems.grep import grep, list_files
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.attempt import run_attempt
-from trailbench.systems.kit.calculator import calculate
-from trailbench.systems.kit.reader import answer_from
-from trailbench.systems.kit.reading import read_tool
-from trailbench.systems.kit.showing import show
-from trailbench.systems.kit.system import ToolError
-from trailbench.tokens import count_tokens
+from trailbench.systems.tools.calculator import calculate
+from trailbench.systems.tools.pages import read_tool
+from trailbench.text.tokens import count_tokens
 
 LONG = {"long": [f"Page{number} " + "lorem ipsum " * 200 for number in range(1, 31)]}
 OF_ALL = Query("q", "What is the code for olives?", None)

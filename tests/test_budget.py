@@ -11,10 +11,10 @@ from test_chat import ask
 from trailbench.cli.main import app
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.billing.ledger import Entry, Ledger
+from trailbench.models.billing.prices import cost
 from trailbench.models.concurrency import in_flight
-from trailbench.models.ledger import Entry, Ledger
 from trailbench.models.pool import Models
-from trailbench.models.prices import cost
 from trailbench.pipeline.estimate import estimate
 from trailbench.pipeline.plan import Plan
 from trailbench.records.usage import Usage
@@ -112,14 +112,14 @@ def test_an_estimate_calls_nothing_and_follows_the_config(project, server):
     assert not server.seen and not Path("results").exists()
 
     def usd(config):
-        return [sum(line.usd for line in lines) for lines in estimate(Plan.of(config)).values()]
+        return [sum(line.usd for line in lines) for lines in estimate(Plan(config)).values()]
 
     low, likely, high = usd(project.config)
     assert 0 < low < likely < high
     assert usd(project.config | {"sample": 1})[1] == pytest.approx(likely / 2)
-    assert {line.work: line.usage.calls for line in estimate(Plan.of(project.config))["high"]} == {
+    assert {line.work: line.usage.calls for line in estimate(Plan(project.config))["high"]} == {
         "bm25": 2,
-        "grep": 2 * (Plan.of(project.config).settings.agent.steps + 1),
+        "grep": 2 * (Plan(project.config).settings.agent.steps + 1),
         "judging": 4,
     }
 
@@ -131,7 +131,7 @@ def test_an_estimate_leaves_out_what_is_cached(project, server):
     server.seen.clear()
 
     def calls():
-        return {line.work: line.usage.calls for line in estimate(Plan.of(project.config))["likely"]}
+        return {line.work: line.usage.calls for line in estimate(Plan(project.config))["likely"]}
 
     assert calls() == {"embedding": 0, "dense": 0, "closed_book": 0, "judging": 0}
     project.ask([*IN_PROSE, question("pears", "1102", "north", 3)])

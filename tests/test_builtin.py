@@ -12,8 +12,8 @@ from pathlib import Path
 import pypdfium2
 import pytest
 
-from trailbench.corpus.builtin.generate import write_corpus
-from trailbench.corpus.builtin.listing import document_files
+from trailbench.datasets.builtin.generate import write_corpus
+from trailbench.datasets.builtin.listing import document_files
 
 KINDS = ("lookup", "calculation", "none", "unanswerable")
 PER_REPORT = 33
@@ -240,7 +240,7 @@ def test_impossible_sizes_are_refused_before_anything_is_written(tmp_path, setti
 
 def test_output_does_not_depend_on_the_hash_seed(tmp_path):
     script = (
-        "import pathlib, sys; from trailbench.corpus.builtin.generate import write_corpus;"
+        "import pathlib, sys; from trailbench.datasets.builtin.generate import write_corpus;"
         "write_corpus(pathlib.Path(sys.argv[1]), seed=3, companies=1, years=1, pages=25, questions=20)"
     )
     for name in "12":
@@ -266,5 +266,5 @@ def test_the_largest_listing_has_distinct_plain_names():
 
 
 def test_listing_does_not_import_reportlab():
-    script = "import sys, trailbench.corpus.builtin.listing; sys.exit('reportlab' in sys.modules)"
+    script = "import sys, trailbench.datasets.builtin.listing; sys.exit('reportlab' in sys.modules)"
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -8,7 +8,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 from project import SHARED, needs_shared
 from scripted import fields_of
 from trailbench.config.corpora import FinanceBenchCorpus
-from trailbench.judging.calibration import by_rules, load_graded
+from trailbench.experiments.calibration.grading import by_rules, load_graded
 from trailbench.stats import kappa, newcombe
 
 GRADED = [

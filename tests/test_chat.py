@@ -7,8 +7,8 @@ import pytest
 
 from scripted import DROP, Reply, completion, is_probe, text_of
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.billing.meter import Meter
 from trailbench.models.concurrency import in_flight
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import TEXT, record
 
 SCHEMA = record(working=TEXT, answer=TEXT)
@@ -30,7 +30,7 @@ PASSING = {
     "wrong fields": (completion({"answer": 7}), "invalid_reply"),
     "no content": (Reply({"choices": [{"message": {"content": None}}]}), "invalid_reply"),
 }
-LASTING = {
+PERMANENT = {
     "cut off": (completion('{"working": "on and on', "length"), "cut_off"),
     "vLLM overflow": (
         Reply({"error": {"message": "This model's maximum context length is 9"}}, 400),
@@ -51,7 +51,7 @@ def failing(reply, times=1000):
 
 @pytest.mark.parametrize("fault", [*PASSING, "cut off"])
 def test_a_fault_is_retried(make_chat, server, fault):
-    server.script = failing((PASSING | LASTING)[fault][0], times=2)
+    server.script = failing((PASSING | PERMANENT)[fault][0], times=2)
     assert ask(make_chat()) == ask(make_chat()) == GOOD
     assert len(server.calls) == 3
 
@@ -66,13 +66,13 @@ def test_a_passing_fault_is_typed_and_not_cached(make_chat, server, fault):
     assert ask(make_chat()) == GOOD
 
 
-@pytest.mark.parametrize("fault", LASTING)
+@pytest.mark.parametrize("fault", PERMANENT)
 def test_a_lasting_failure_is_cached_until_the_setting_changes(make_chat, server, fault):
-    server.script = failing(LASTING[fault][0])
+    server.script = failing(PERMANENT[fault][0])
     for _ in range(2):
         with pytest.raises(Failure) as failure:
             ask(make_chat())
-        assert failure.value.kind == LASTING[fault][1]
+        assert failure.value.kind == PERMANENT[fault][1]
         server.script = failing(None, times=0)
     assert ask(make_chat(**{"max_tokens": 2000} if fault == "cut off" else {"context": 32000})) == GOOD
 

@@ -18,14 +18,14 @@ from test_chat import ask
 from test_vllm import chat_with, launches, living, vllm  # noqa: F401
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
+from trailbench.models.backends.vllm import state
+from trailbench.models.backends.vllm.server import stop_server
+from trailbench.models.billing.ledger import Entry, Ledger
 from trailbench.models.cache import Cache
-from trailbench.models.ledger import Entry, Ledger
 from trailbench.models.owner import Process
-from trailbench.models.vllm import state
-from trailbench.models.vllm.server import stop_server
 from trailbench.pipeline import cluster, demands
 from trailbench.pipeline.batches import in_batches
-from trailbench.pipeline.demands import Demands
+from trailbench.pipeline.job_resources import JobResources
 from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.storage import locked, write_bytes, write_json
@@ -62,14 +62,14 @@ def refuse(code):
 def test_a_card_is_queued_for_only_by_a_job_that_will_use_one(project, backend, preset, on_cluster, gpu, threads):
     if backend != "endpoint":
         project.config["models"]["answer"] = {"backend": backend, "name": "a"}
-    plan = Plan.of(project.config | {"preset": preset})
-    asks, used = Demands(plan, lambda: 64, lambda: on_cluster), [plan.settings.models.answer]
+    plan = Plan(project.config | {"preset": preset})
+    asks, used = JobResources(plan, lambda: 64, lambda: on_cluster), [plan.settings.models.answer]
     assert (asks.corpus(used)["gpu"](MINE), asks.threads(used)(MINE)) == (gpu, threads)
     assert (asks.corpus()["gpu"](MINE), asks.threads([])(MINE)) == (0, 1)
 
 
 def test_memory_and_time_grow_with_the_corpus_and_the_attempt(project, monkeypatch):
-    asks = Demands(Plan.of(project.config), lambda: 1, lambda: True).corpus()
+    asks = JobResources(Plan(project.config), lambda: 1, lambda: True).corpus()
     assert [asks["mem_mb"](MINE, attempt) for attempt in (1, 2)] == [4000, 8000]
     monkeypatch.setattr(demands, "SOURCES_MB", sum(path.stat().st_size for path in Path("docs").iterdir()) / 2.5e6)
     assert (asks["mem_mb"](MINE, 1), asks["runtime"]({}, 1)) == (12000, 90)

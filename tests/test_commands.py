@@ -37,7 +37,7 @@ def folder_of_notes(name="notes"):
 
 
 def written_corpus():
-    return Plan.of(load_configfile("trailbench.yaml"), {"preset": "cpu"}).corpora["mine"]
+    return Plan(load_configfile("trailbench.yaml"), {"preset": "cpu"}).corpora["mine"]
 
 
 def test_help_imports_nothing_heavy():

@@ -87,7 +87,7 @@ def test_the_gpu_preset_judges_with_another_model():
 )
 def test_a_bad_config_names_its_cause(config, message):
     with pytest.raises(TrailbenchError, match=re.escape(message)):
-        Plan.of({"preset": "cpu", **config})
+        Plan({"preset": "cpu", **config})
 
 
 @pytest.mark.parametrize(

@@ -7,16 +7,16 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from trailbench.corpus import download as downloading
 
 from project import SHARED, needs_shared, question, write_pdf
 from trailbench.config.corpora import FinanceBenchCorpus
-from trailbench.corpus import download as downloading
-from trailbench.corpus.extraction import extract
-from trailbench.corpus.financebench import read_financebench
-from trailbench.corpus.folder import find_documents
-from trailbench.corpus.pdf import tidy
-from trailbench.corpus.questions import check_pages, read_questions
-from trailbench.corpus.sampling import sampled
+from trailbench.datasets.financebench import read_financebench
+from trailbench.datasets.questions.validation import check_pages, read_questions
+from trailbench.datasets.sampling import sampled
+from trailbench.documents.extraction import extract
+from trailbench.documents.folder import find_documents
+from trailbench.documents.pdf.text import tidy
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Query
 from trailbench.records.documents import Listed, Manifest, Page, Source

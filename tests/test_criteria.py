@@ -5,12 +5,15 @@ import pytest
 from trailbench.analysis.criteria.history import record_criteria
 from trailbench.analysis.criteria.metrics import Measurement
 from trailbench.analysis.criteria.outcomes import add_criteria, decide
+from trailbench.analysis.forests import ForestRow
+from trailbench.analysis.overview import CorpusRow
+from trailbench.analysis.quality import VerdictRow
+from trailbench.analysis.rows import Tables
 from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
-from trailbench.models.ledger import Ledger
-from trailbench.records.tables import CorpusRow, ForestRow, Tables, VerdictRow
+from trailbench.models.billing.ledger import Ledger
 from trailbench.storage import write_lines
 
 

@@ -15,19 +15,19 @@ from msgspec import Struct, defstruct
 from scipy.stats import permutation_test
 
 from test_commands import trailbench
+from trailbench.analysis.rows import Tables
 from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
 from trailbench.config.loading import load_settings
-from trailbench.disputes import allowed, archive
-from trailbench.disputes.archive import read_bundle
-from trailbench.disputes.figures import line_up, paired_figures, sign_flip
-from trailbench.disputes.recording import record_run
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Answer
 from trailbench.records.documents import Listed, Manifest, Page
 from trailbench.records.gold import Judgment, Question
-from trailbench.records.tables import Tables
 from trailbench.records.usage import Usage
+from trailbench.report.bundles import allowed, archive
+from trailbench.report.bundles.archive import read_bundle
+from trailbench.report.bundles.figures import line_up, paired_figures, sign_flip
+from trailbench.report.bundles.recording import record_run
 from trailbench.report.provenance import resolved_config
 from trailbench.storage import write_json, write_lines
 

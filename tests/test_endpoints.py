@@ -8,9 +8,9 @@ import pytest
 from scripted import DROP, Reply, completion, is_probe, sensible, text_of
 from test_chat import GOOD, SCHEMA, ask, failing
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.billing.ledger import Ledger
+from trailbench.models.billing.meter import Meter
 from trailbench.models.concurrency import in_flight
-from trailbench.models.ledger import Ledger
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import parse_reply
 
 REPLY, DRAFT = json.dumps(GOOD), json.dumps({"working": "a guess", "answer": "8"})

@@ -12,32 +12,32 @@ from scripted import Reply, fields_of, is_probe, text_of
 from test_agent import acts
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.builtin.generate import write_corpus
-from trailbench.corpus.contents import Contents
-from trailbench.corpus.database import load_tables
-from trailbench.corpus.extraction import extract
-from trailbench.corpus.folder import find_documents
-from trailbench.corpus.library import Library, build_manifest
+from trailbench.datasets.builtin.generate import write_corpus
+from trailbench.datasets.contents import Contents
+from trailbench.documents.extraction import extract
+from trailbench.documents.folder import find_documents
+from trailbench.documents.library import Library, build_manifest
+from trailbench.documents.tables.database import load_tables
+from trailbench.engine.answering import answerer
 from trailbench.errors import TrailbenchError
-from trailbench.forest.building import build_forest
-from trailbench.forest.export import export_forest
-from trailbench.forest.mentions import Names, name_key
-from trailbench.forest.passports import breach
+from trailbench.indexes.forest.building import build_forest
+from trailbench.indexes.forest.export import export_forest
+from trailbench.indexes.forest.mentions import Names, name_key
+from trailbench.indexes.forest.passports import breach
+from trailbench.indexes.tree.building import build_trees
+from trailbench.indexes.tree.store import save_trees
 from trailbench.layout import CorpusFiles, document_key
-from trailbench.models.meter import Meter
+from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, pages_of
 from trailbench.records.usage import Usage
 from trailbench.storage import write_json, write_lines
 from trailbench.systems import forest, forest_scout
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.navigator import BUDGETS
-from trailbench.systems.kit.showing import show
-from trailbench.systems.kit.system import Bench, ToolError
-from trailbench.tokens import count_tokens
-from trailbench.tree.building import build_trees
-from trailbench.tree.store import save_trees
+from trailbench.systems.base.showing import show
+from trailbench.systems.base.system import Bench, ToolError
+from trailbench.systems.tools.forest import BUDGETS
+from trailbench.text.tokens import count_tokens
 
 NOTES = {
     "events/recall.md": "---\ntitle: Spring recall\ntags: safety, 2026\n---\nLot 43 of [[Wand]] [[Nowhere]]",

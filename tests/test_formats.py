@@ -15,25 +15,25 @@ import pypdfium2
 import pytest
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from trailbench.corpus import collections, guard, mending, pdf, pdf_layout
 
 from project import SHARED, needs_shared, write_pdf
 from test_forest import grow, links_of
 from trailbench.analysis.documents import document_failures
 from trailbench.config.corpora import FolderCorpus
-from trailbench.corpus import collections, guard, mending, pdf, pdf_layout
-from trailbench.corpus.cell_formats import shown
-from trailbench.corpus.contents import list_contents
-from trailbench.corpus.database import Database
-from trailbench.corpus.extraction import extract
-from trailbench.corpus.folder import find_documents
-from trailbench.corpus.means import ocr_version, relied_on
+from trailbench.datasets.contents import list_contents
+from trailbench.documents.extraction import extract
+from trailbench.documents.folder import find_documents
+from trailbench.documents.prerequisites import ocr_version, relied_on
+from trailbench.documents.tables.cell_formats import shown
+from trailbench.documents.tables.database import Database
+from trailbench.indexes.tree.building import build_tree
 from trailbench.layout import STAGES, CorpusFiles
 from trailbench.pipeline import rereading
 from trailbench.pipeline.staleness import retry_token
 from trailbench.records.documents import Manifest, Reading, Source
 from trailbench.records.trees import walk
 from trailbench.storage import read_json
-from trailbench.tree.building import build_tree
 
 needs_ocr = pytest.mark.skipif(not ocr_version(), reason="the ocr extra is not installed")
 both_extractors = pytest.mark.parametrize("extractor", ["pypdfium2", "pypdf"])
@@ -276,13 +276,13 @@ def test_a_new_password_rereads_only_the_locked_file_and_is_written_nowhere(proj
 
 def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
     reading = Reading(password_env=("WORD",))
-    for module in (mending.__name__, "trailbench.corpus.means"):
+    for module in (mending.__name__, "trailbench.documents.prerequisites"):
         monkeypatch.setattr(f"{module}.ocr_version", lambda: "")
     files = [write_pdf(Path("a"), ["x"]), write_pdf(Path("b"), [""]), write_pdf(Path("c"), ["x"], password="y")]
     for file in files:
         relied_on.clear()
         extract(Source("a", str(file)), "pypdfium2", reading)
-        rereading.record_means(file, reading)
+        rereading.record_prerequisites(file, reading)
 
     def stale():
         rereading.reading_token.cache_clear()
@@ -290,7 +290,7 @@ def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
         return [file.name for file in files if rereading.reading_token(file, reading)]
 
     assert stale() == []
-    monkeypatch.setattr("trailbench.corpus.means.ocr_version", lambda: "3")
+    monkeypatch.setattr("trailbench.documents.prerequisites.ocr_version", lambda: "3")
     assert stale() == ["b"]
     monkeypatch.setenv("WORD", "y")
     assert stale() == ["b", "c"]
@@ -310,13 +310,13 @@ def test_a_scan_is_read_once_with_no_network(monkeypatch):
     monkeypatch.setattr("socket.socket.connect", lambda *_: os._exit(3))
     document = read("scan.pdf", cache="cache")
     assert (document.pages, document.ocr_pages) == (["Cover", text, ""], [2, 3])
-    monkeypatch.setattr("trailbench.corpus.ocr._engine", None)
+    monkeypatch.setattr("trailbench.documents.pdf.ocr._engine", None)
     assert any("café cresceu" in node.summary for node in walk(outline("scan.pdf", cache="cache").nodes))
     assert read("scan.pdf", ocr=False).pages == ["Cover", "", ""]
 
 
 def test_pages_read_by_ocr_are_named(monkeypatch):
-    monkeypatch.setattr("trailbench.corpus.extraction.read_scans", lambda *_: {1: "Found", 2: ""})
+    monkeypatch.setattr("trailbench.documents.extraction.read_scans", lambda *_: {1: "Found", 2: ""})
     write_pdf(Path("docs/scan.pdf"), ["", ""])
     found = failures({})
     assert found["pages read by OCR", "scan"].endswith(": 1") and found["empty pages", "scan"].endswith("find: 2")

@@ -10,7 +10,7 @@ import pytest
 from test_chat import GOOD, ask
 from trailbench.errors import StorageError
 from trailbench.judging.reviews import add_review, read_reviews
-from trailbench.models.ledger import Entry, Ledger
+from trailbench.models.billing.ledger import Entry, Ledger
 from trailbench.records.reviews import Review
 from trailbench.records.trails import Trail
 from trailbench.storage import append_line, locked, read_journal

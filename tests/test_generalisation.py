@@ -7,14 +7,14 @@ from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
 from trailbench.config.loading import load_settings
 from trailbench.layout import CorpusFiles
-from trailbench.models.meter import Meter
+from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Answer
 from trailbench.records.documents import Listed, Manifest
 from trailbench.records.gold import Judgment, Question
 from trailbench.report.markdown import render_report
-from trailbench.search.terms import terms
 from trailbench.storage import write_json, write_lines
-from trailbench.systems.kit.calculator import calculator
+from trailbench.systems.tools.calculator import calculator
+from trailbench.text.terms import terms
 
 FOLDER = {"format": "folder", "documents": "docs", "questions": "q.jsonl"}
 SYSTEMS = ["grep", "iterative"]

@@ -13,13 +13,13 @@ import pytest
 import yaml
 
 from trailbench.config.loading import load_settings
-from trailbench.corpus.builtin import multihop
-from trailbench.corpus.builtin.generate import write_corpus
-from trailbench.corpus.builtin.listing import document_files
-from trailbench.corpus.builtin.proof import Branch, Chain, prove
-from trailbench.corpus.builtin.roster import MAX_MULTIHOP
-from trailbench.corpus.extraction import extract
-from trailbench.corpus.folder import find_documents
+from trailbench.datasets.builtin import multihop
+from trailbench.datasets.builtin.generate import write_corpus
+from trailbench.datasets.builtin.listing import document_files
+from trailbench.datasets.builtin.proof import Branch, Chain, prove
+from trailbench.datasets.builtin.roster import MAX_MULTIHOP
+from trailbench.documents.extraction import extract
+from trailbench.documents.folder import find_documents
 
 SIZE = {"seed": 3, "companies": 1, "years": 1}
 
@@ -113,7 +113,7 @@ def test_impossible_numbers_are_refused_before_anything_is_written(tmp_path, num
 
 def test_output_does_not_depend_on_the_hash_seed(tmp_path):
     script = (
-        "import pathlib, sys; from trailbench.corpus.builtin.generate import write_corpus;"
+        "import pathlib, sys; from trailbench.datasets.builtin.generate import write_corpus;"
         "write_corpus(pathlib.Path(sys.argv[1]), seed=3, companies=1, years=1, pages=1, questions=0, multihop=22)"
     )
     for name in "12":

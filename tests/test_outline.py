@@ -6,15 +6,15 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from project import SHARED, needs_shared, write_pdf
-from trailbench.corpus.builtin.generate import write_corpus
-from trailbench.corpus.pdf import read_pdf
+from trailbench.datasets.builtin.generate import write_corpus
+from trailbench.documents.pdf.text import read_pdf
+from trailbench.indexes.tree.building import build_tree
+from trailbench.indexes.tree.labels import parse_label
+from trailbench.indexes.tree.optimiser import cost, cover, merge
+from trailbench.indexes.tree.quality import blind_pages, pages_over
+from trailbench.indexes.tree.wording import mend_spaces, squash, vocabulary
 from trailbench.records.documents import Source
 from trailbench.records.trees import Node, Tree, walk
-from trailbench.tree.building import build_tree
-from trailbench.tree.labels import parse_label
-from trailbench.tree.optimiser import cost, cover, merge
-from trailbench.tree.quality import blind_pages, pages_over
-from trailbench.tree.wording import mend_spaces, squash, vocabulary
 
 TITLES = ["Getting started", "Daily care", "When it fails", "Spare parts"]
 FILLER = "the machine and all of its parts are kept in good order by whoever has the use of it on day {}"

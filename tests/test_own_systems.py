@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from project import ROOT
+from trailbench.engine.retrieving import retrieve_all
 from trailbench.errors import TrailbenchError
 from trailbench.pipeline import fingerprint as fingerprints
 from trailbench.pipeline.plan import Plan
 from trailbench.records.answers import Query
-from trailbench.systems.kit.registry import system_module
-from trailbench.systems.kit.retrieving import retrieve_all
+from trailbench.systems.base.registry import system_module
 
 EXAMPLE = re.search(r"```python\n(.+?)```", (ROOT / "docs/systems.md").read_text(), re.DOTALL)[1]
 
@@ -44,7 +44,7 @@ def forget_modules(monkeypatch):
 def test_the_example_in_the_docs_reads_the_first_pages(make_bench, name):
     assert len(EXAMPLE.splitlines()) < 30
     write(f"{name.replace('.', '/')}.py", EXAMPLE)
-    assert Plan.of({"preset": "cpu", "systems": ["bm25", name]}).retrievers == ["bm25", name]
+    assert Plan({"preset": "cpu", "systems": ["bm25", name]}).retrievers == ["bm25", name]
     bench = make_bench({"a": ["one"], "b": ["two", "three", "four"]}, search={"top_k": 2})
     (found,) = retrieve_all([Query("q", "?", "b")], name, bench, "")
     assert [passage.text for passage in found.passages] == ["two", "three"]
@@ -88,4 +88,4 @@ def test_the_fingerprint_follows_the_modules_that_it_imports_and_no_others(folde
 def test_a_bad_module_names_its_cause(name, text, message):
     write("my_systems/mine.py", text)
     with pytest.raises(TrailbenchError, match=message):
-        Plan.of({"preset": "cpu", "systems": [name]})
+        Plan({"preset": "cpu", "systems": [name]})

@@ -12,15 +12,15 @@ import pytest
 from project import PAGES, QUESTIONS, question, write_pdf
 from scripted import Reply, completion
 from trailbench.errors import Failure, TrailbenchError
-from trailbench.models.meter import Meter
+from trailbench.fingerprint import dependencies
+from trailbench.models.billing.meter import Meter
 from trailbench.models.relay import Relay, forward
-from trailbench.pipeline.fingerprint import dependencies
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page
-from trailbench.systems.kit.attempt import Attempt
-from trailbench.systems.pageindex import Conversation
-from trailbench.systems.sdk import worker
-from trailbench.systems.sdk.trace import steps_of
+from trailbench.systems.base.attempt import Attempt
+from trailbench.systems.pageindex import worker
+from trailbench.systems.pageindex.conversation import Conversation
+from trailbench.systems.pageindex.trace import steps_of
 
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
 TOOLS = [{"type": "function", "function": {"name": "get_page_content", "parameters": {"type": "object"}}}]
@@ -169,7 +169,9 @@ def test_after_its_last_step_the_model_may_only_answer(server, make_chat):
     assert [request.get("tool_choice") for request in relayed(server)] == [None, "none"]
 
 
-@pytest.mark.parametrize("job", [("index_pageindex",), ("answer_questions", "trailbench.systems.pageindex")])
+@pytest.mark.parametrize(
+    "job", [("index_pageindex",), ("answer_questions", "trailbench.systems.pageindex.conversation")]
+)
 def test_an_edit_to_the_worker_reruns_its_jobs(job):
     assert Path(worker.__file__).resolve() in dependencies(*job)[0]
 

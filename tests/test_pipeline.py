@@ -6,7 +6,7 @@ import sys
 from project import QUESTIONS, question, write_pdf
 from scripted import Reply, fields_of, text_of
 from test_chat import KEY
-from trailbench.pipeline.fingerprint import SCRIPTS
+from trailbench.fingerprint import SCRIPTS
 
 
 def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):

@@ -8,14 +8,14 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from trailbench.corpus import lengths
 
 from project import write_pdf
 from test_formats import write_workbook
 from trailbench.config.corpora import FolderCorpus, OfficeQACorpus
-from trailbench.corpus import lengths
-from trailbench.corpus.contents import list_contents
-from trailbench.corpus.question_sets import as_query, load_questions
-from trailbench.corpus.questions import read_questions
+from trailbench.datasets.contents import list_contents
+from trailbench.datasets.question_sets import as_query, load_questions
+from trailbench.datasets.questions.validation import read_questions
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Listed, Manifest, Page
 from trailbench.records.gold import Question

@@ -13,10 +13,10 @@ from test_chat import SCHEMA, ask
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure
-from trailbench.models.backend import Request
+from trailbench.models.backends.interface import Request
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import limit_text, parse_reply
-from trailbench.models.wallet import Wallet
 
 # What a tiny model may do to a question without anything being wrong with trailbench.
 ITS_OWN_DOING = {"ok", "cut_off"}
@@ -36,7 +36,7 @@ def test_a_real_run(project):
 
 
 def test_reusing_the_kv_cache_changes_nothing_but_the_work():
-    from trailbench.models.local_chat import LocalChat
+    from trailbench.models.backends.local_chat import LocalChat
 
     backend, schema = LocalChat(load_settings({"preset": "cpu"}).models.answer), limit_text(SCHEMA, 30)
 

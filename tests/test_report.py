@@ -7,15 +7,16 @@ from markdown_it import MarkdownIt
 
 from studies import write_study
 from trailbench.analysis import forests
+from trailbench.analysis.rows import FailureRow, Tables
 from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
 from trailbench.config.loading import load_settings
+from trailbench.experiments.calibration.tables import CalibrationRow
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Answer, Retrieval
 from trailbench.records.documents import Listed, Manifest, Page
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
-from trailbench.records.tables import CalibrationRow, FailureRow, Tables
 from trailbench.records.usage import Usage
 from trailbench.report import markdown
 from trailbench.report.formatting import escape, without_folders

@@ -8,8 +8,7 @@ import pytest
 
 from project import IN_PROSE, PAGES, Project, question, wait_until, write_pdf
 from scripted import Reply, ScriptedServer, text_of
-from trailbench.pipeline.fingerprint import SCRIPTS, dependencies
-from trailbench.records.tables import TABLE_NAMES
+from trailbench.fingerprint import SCRIPTS, dependencies
 from trailbench.resources import PROJECT
 
 REPORTING = {"build_tables": 1, "write_report": 1}

@@ -11,6 +11,7 @@ from scripted import fields_of, is_probe, text_of
 from test_synthesis import PAGES, propose
 from trailbench.analysis.doubts import doubt_of
 from trailbench.analysis.reviews import add_reviews
+from trailbench.analysis.rows import Tables
 from trailbench.analysis.study import Outcome, Study
 from trailbench.cli.main import app
 from trailbench.config.loading import load_settings
@@ -20,7 +21,6 @@ from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Answer
 from trailbench.records.documents import Document, Listed, Manifest, Page
 from trailbench.records.gold import Judgment, Question
-from trailbench.records.tables import Tables
 from trailbench.storage import write_json, write_lines
 
 CONFIG = {"preset": "cpu", "systems": ["closed_book", "grep"]}

@@ -5,12 +5,12 @@ from typing import get_args
 import pytest
 import yaml
 
-from trailbench.corpus.graded import Graded, read_graded
+from trailbench.datasets.graded import Graded, read_graded
 from trailbench.errors import TrailbenchError
 from trailbench.judging.rules.deciding import decide
 from trailbench.judging.rules.words import words_of
-from trailbench.languages import Language
 from trailbench.resources import resource
+from trailbench.text.languages import Language
 
 C, X, R = "correct", "incorrect", "refused"
 AMOUNT, MILLIONS, WHERE = "How much was revenue?", "What was revenue, in USD millions?", "Where was Ines born?"

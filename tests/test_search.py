@@ -7,15 +7,15 @@ from scripted import Reply
 from trailbench.config.roles import EmbeddingModel
 from trailbench.config.systems import ChunkSettings
 from trailbench.errors import Failure
-from trailbench.models.meter import Meter
+from trailbench.indexes.search.bm25 import build_bm25
+from trailbench.indexes.search.chunks import labelled, split_page
+from trailbench.indexes.search.fusion import Reranked, reciprocal_rank_fusion
+from trailbench.indexes.search.vectors import build_vectors
+from trailbench.models.billing.meter import Meter
 from trailbench.records.documents import Passage
-from trailbench.search.bm25 import build_bm25
-from trailbench.search.chunks import labelled, split_page
-from trailbench.search.fusion import Reranked, reciprocal_rank_fusion
-from trailbench.search.vectors import build_vectors
 from trailbench.storage import write_json, write_lines
 from trailbench.systems import bm25, dense
-from trailbench.tokens import clip, count_tokens
+from trailbench.text.tokens import clip, count_tokens
 
 words = st.sampled_from(["the", "Consolidated", "1,234.5", "(7)", "\n", "EBITDA", "é", "数" * 70])
 texts = st.lists(words, max_size=300).map(lambda parts: " ".join(parts).strip())

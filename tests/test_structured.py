@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from trailbench.corpus.pdf import opened, read_pdf
-from trailbench.corpus.structured.pages import structure
+from trailbench.documents.pdf.structured.pages import structure
+from trailbench.documents.pdf.text import opened, read_pdf
 
 RIGHT = (380, 460, 540)
 

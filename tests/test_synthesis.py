@@ -8,25 +8,25 @@ import pytest
 from pydantic import ValidationError
 
 from scripted import Reply, fields_of, is_probe, text_of
-from trailbench.analysis.synthesis import reviewed_questions
 from trailbench.config.roles import ChatModel, Runtime
-from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import AgentSettings, SystemSettings
-from trailbench.corpus.questions import read_questions
+from trailbench.datasets.questions.validation import read_questions
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.synthesis.drawing import Urn
 from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.records import STAGES, Candidate, Draw, Proposal, Quote
 from trailbench.experiments.synthesis.screening import irrelevant, repetitive, unfaithful
+from trailbench.experiments.synthesis.settings import SynthesisSettings
 from trailbench.experiments.synthesis.solvers import check_solvers
-from trailbench.languages import Language
+from trailbench.experiments.synthesis.tables import reviewed_questions
+from trailbench.fingerprint import SCRIPTS
+from trailbench.indexes.search.bm25 import build_bm25
 from trailbench.layout import STAGES as STAGE_FILES
 from trailbench.layout import CorpusFiles
-from trailbench.pipeline.fingerprint import SCRIPTS
 from trailbench.pipeline.job import arguments, run
 from trailbench.records.documents import Page, Passage
-from trailbench.records.synthesis import STAGES, Candidate, Draw, Proposal, Quote
-from trailbench.search.bm25 import build_bm25
 from trailbench.storage import read_lines, write_lines
+from trailbench.text.languages import Language
 
 CODES = {"heron": 4101, "otter": 5202, "badger": 6303, "marten": 7404}
 PAGES = [f"The gate code of the {name} is {code}." for name, code in CODES.items()]

@@ -3,24 +3,24 @@
 from pathlib import Path
 
 import pytest
+from trailbench.corpus import database
 
 from scripted import fields_of
 from test_forest import grow
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus import database
-from trailbench.corpus.database import Database, QueryError, load_tables
-from trailbench.corpus.library import Library, build_manifest
-from trailbench.corpus.tabular import parse_csv
+from trailbench.documents.library import Library, build_manifest
+from trailbench.documents.tables.database import Database, QueryError, load_tables
+from trailbench.documents.tables.rows import parse_csv
+from trailbench.engine.answering import answerer
 from trailbench.layout import CorpusFiles
-from trailbench.models.meter import Meter
+from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
 from trailbench.records.answers import Query
 from trailbench.records.documents import Document, PageTable
 from trailbench.storage import new_database, write_json
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.querying import query_tools
-from trailbench.systems.kit.system import Bench
+from trailbench.systems.base.system import Bench
+from trailbench.systems.tools.sql import query_tools
 
 ORDERS = 'order,"unit ""price""",code\n1,"1,200.50",007\n2,3,008\n'
 

@@ -14,26 +14,27 @@ from typer.testing import CliRunner
 from scripted import fields_of, is_probe, text_of
 from test_forest import grow
 from trailbench.analysis.criteria.outcomes import add_criteria
-from trailbench.analysis.trails import add_hunts
+from trailbench.analysis.rows import Tables
 from trailbench.cli.main import app
 from trailbench.cli.serve import mcp_server
 from trailbench.config.criteria import read_criteria
-from trailbench.config.experiments import TrailSettings
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel
 from trailbench.experiments.trails import subjects
 from trailbench.experiments.trails.lanes import Lane
 from trailbench.experiments.trails.passes import hops_to_evidence, run_passes
+from trailbench.experiments.trails.records import HuntRecord
+from trailbench.experiments.trails.settings import TrailSettings
 from trailbench.experiments.trails.splits import draw_splits
-from trailbench.forest.catalogue import add_links
-from trailbench.forest.trails.guidance import UNGUIDED, Guidance
-from trailbench.forest.trails.memory import Trails
+from trailbench.experiments.trails.tables import add_hunts
+from trailbench.indexes.forest.catalogue import add_links
+from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance
+from trailbench.indexes.forest.trails.memory import Trails
 from trailbench.records.answers import Query, Step
 from trailbench.records.documents import Page
 from trailbench.records.forests import Link
 from trailbench.records.gold import Question
-from trailbench.records.tables import Tables
-from trailbench.records.trails import Hunted, Stop, Trail
+from trailbench.records.trails import Stop, Trail
 from trailbench.storage import file_digest
 
 FRUITS = "apple pear plum fig lime kiwi mango peach grape melon olive cherry lemon guava quince date".split()  # noqa: SIM905
@@ -165,7 +166,7 @@ def test_every_call_is_a_hop():
 
 def test_the_last_pass_counts_and_a_regression_names_its_trail():
     hunts = [
-        Hunted(
+        HuntRecord(
             0, arm, number, "repeated", name, hops, 1, 2, 10, not (wrong := (arm, number, name) == ("global", 2, "a"))
         )
         for arm in ("control", "global", "conditioned", "memo")

@@ -9,20 +9,20 @@ from project import PAGES, write_pdf
 from scripted import Reply, fields_of, is_probe, text_of
 from test_agent import acts
 from trailbench.config.systems import TreeSettings
-from trailbench.models.backend import prompt_tokens
-from trailbench.models.meter import Meter
+from trailbench.engine.answering import answerer
+from trailbench.indexes.tree.refining import refine
+from trailbench.indexes.tree.scout import DocumentScout, Weights
+from trailbench.indexes.tree.sections import section_pages
+from trailbench.indexes.tree.view import View
+from trailbench.models.backends.interface import prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page
 from trailbench.records.trees import Node, Tree, walk
 from trailbench.storage import write_json
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.system import ToolError
+from trailbench.systems.base.system import ToolError
 from trailbench.systems.tree import open_section
-from trailbench.tokens import count_tokens
-from trailbench.tree.refining import refine
-from trailbench.tree.scout import DocumentScout, Weights
-from trailbench.tree.sections import section_pages
-from trailbench.tree.view import View
+from trailbench.text.tokens import count_tokens
 
 PROSE = "lorem ipsum " * 400
 OF_BOOK = Query("q", "What is the code for olives?", "book")

@@ -15,12 +15,12 @@ from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import Card
 from trailbench.models import environments
+from trailbench.models.backends.vllm import state
+from trailbench.models.backends.vllm.command import diagnose, placement_arguments
+from trailbench.models.backends.vllm.server import stop_server
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.environments import build_environment, environment_marker
-from trailbench.models.vllm import state
-from trailbench.models.vllm.command import diagnose, placement_arguments
-from trailbench.models.vllm.server import stop_server
-from trailbench.models.wallet import Wallet
 
 
 @pytest.fixture

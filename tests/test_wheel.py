@@ -13,7 +13,7 @@ import yaml
 
 from project import ROOT, SHARING_THE_CORES
 from test_own_systems import EXAMPLE, write
-from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
+from trailbench.fingerprint import SCRIPTS, fingerprint
 
 pytestmark = pytest.mark.slow
 
@@ -50,7 +50,7 @@ def test_the_wheel_runs_the_workflow_and_a_users_system(project):
     python, trailbench = install(wheel)
 
     scripts = [path.stem for path in SCRIPTS.glob("*.py")]
-    each = f"from trailbench.pipeline.fingerprint import fingerprint; print(*map(fingerprint, {scripts}))"
+    each = f"from trailbench.fingerprint import fingerprint; print(*map(fingerprint, {scripts}))"
     assert call(python, "-c", each).split() == list(map(fingerprint, scripts))
 
     assert "from questions.jsonl" in call(trailbench, "init", "docs")

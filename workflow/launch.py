@@ -10,8 +10,7 @@ from trailbench.errors import TrailbenchError
 
 
 def main(words: list[str]) -> bool:
-    flags = cli.get_argument_parser()._option_string_actions
-    parser, arguments = cli.parse_args(snakemake_arguments(words, flags, cli.get_profile_dir))
+    parser, arguments = cli.parse_args(snakemake_arguments(words, cli.get_profile_dir))
     if arguments.cores is None and arguments.jobs is None:  # no flag or profile has set either
         arguments.cores = cli.parse_cores("all")
     return bool(cli.args_to_api(arguments, parser))

@@ -3,50 +3,63 @@
 import os
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
+from trailbench.analysis.tables import TABLE_NAMES
 from trailbench.config.loading import read_config
-from trailbench.disputes.contents import RUN_BUNDLE
+from trailbench.engine.indexes import INDEX_MODULES, files_of, index_named
 from trailbench.errors import TrailbenchError
+from trailbench.experiments.experiment import Context
+from trailbench.experiments.registry import EXPERIMENT_MODULES, EXPERIMENT_TABLES, EXPERIMENTS
+from trailbench.fingerprint import SCRIPTS, fingerprint
+from trailbench.judging.reviews import read_reviews
 from trailbench.layout import (
     ADMITTED,
-    CURVES,
     FIGURES,
     HTML_REPORT,
+    LOGS,
     REPORT,
+    RESULTS,
     TABLES,
     CorpusFiles,
     experiment_figures,
     experiment_report,
 )
-from trailbench.models.environments import environment_marker
-from trailbench.pipeline import cluster, lifecycle, scheduling
-from trailbench.pipeline.demands import Demands
-from trailbench.pipeline.experiments import Experiments
-from trailbench.pipeline.fingerprint import SCRIPTS, fingerprint
+from trailbench.models.environments import REQUIREMENTS, environment_marker
+from trailbench.pipeline import cluster, lifecycle
 from trailbench.pipeline.job import arguments
+from trailbench.pipeline.job_resources import JobResources
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.reading_plan import ReadingPlan
-from trailbench.pipeline.scheduling import Priority
-from trailbench.pipeline.staleness import missing_input_token, retry_if_missing, retry_token
-from trailbench.records.tables import EXPERIMENT_TABLES, TABLE_NAMES
-from trailbench.systems.kit.registry import system_module
+from trailbench.pipeline.scheduling import PROBED, Priority, backend_inputs, index_priority
+from trailbench.pipeline.staleness import rerun_if_missing, rerun_token
+from trailbench.report.bundles.contents import RUN_BUNDLE
+from trailbench.storage import digest
+from trailbench.systems.base.registry import system_module
 
 try:
     for file in workflow.configfiles:
         read_config(Path(file))  # Snakemake lets the last of two equal keys win
-    plan = Plan.of(config, cluster.join_run() if workflow.remote_exec else {})
-    experiments = Experiments(plan)
+    plan = Plan(config, cluster.join_run() if workflow.remote_exec else {})
+    REVIEWS = digest(list(read_reviews(plan.settings.reviews).values()))
+    RECORD = lifecycle.prepare(plan)
 except TrailbenchError as error:
     sys.exit(f"trailbench: {error}")
 
 settings = plan.settings
 models = settings.models
 
-RECORD = lifecycle.prepare()
 CORPUS = CorpusFiles("{corpus}")
 PYTHON = sys.executable
-RUN = "{PYTHON:q} {SCRIPTS:q}/{rule}.py {params.job:q}"
+
+
+def script_command(name):
+    """What a job prints goes to the console and to its log. `tee -i` outlives Ctrl-C, to pass on its last words."""
+    return "{PYTHON:q} {SCRIPTS:q}/" + name + ".py {params.job:q} {output[0]:q} 2>&1 | tee -i {log:q} >&2"
+
+
+RUN = script_command("{rule}")
 
 # Here and not in the profile, which any `--resources` on the command line would replace.
 workflow.register_resource("gpu", 1)
@@ -71,7 +84,7 @@ def document_group(wildcards):
     return "documents"
 
 
-demands = Demands(plan, lambda: workflow.cores, on_cluster)
+job_resources = JobResources(plan, lambda: workflow.cores, on_cluster)
 
 
 # On a cluster, the limit of one card is each job's own.

@@ -11,7 +11,6 @@ from pathlib import Path
 from project import QUESTIONS, ROOT, Project, question, wait_until, write_pdf
 from scripted import Reply, ScriptedServer, is_probe
 from test_vllm import launches, living
-from trailbench.records.tables import TABLE_NAMES
 
 PROFILE = ["--profile", str(ROOT / "profiles/slurm"), "--slurm-init-seconds-before-status-checks", "1"]
 KEY = {"MY_KEY": "key-of-the-judge"}

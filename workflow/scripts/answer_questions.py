@@ -2,16 +2,15 @@
 
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.library import Library
-from trailbench.corpus.sampling import sampled
+from trailbench.datasets.sampling import sampled
+from trailbench.documents.library import Library
+from trailbench.engine.answering import answer_all, answerer, only
 from trailbench.layout import ADMITTED, CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.pipeline.job import run
-from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.records.answers import Query
 from trailbench.storage import read_json, read_lines, write_lines
-from trailbench.systems.kit.answering import answer_all, answerer, only
-from trailbench.systems.kit.system import Bench
+from trailbench.systems.base.system import Bench
 
 
 def main(
@@ -24,7 +23,7 @@ def main(
     seed: int,
     timed_alone: int,
     rationed: bool,
-) -> None:
+) -> list[str]:
     files, models = CorpusFiles(corpus), Models(runtime)
     chat = models.chat("answer", model)
     answer = answerer(system, Bench(Library(files), settings, models), chat)
@@ -33,7 +32,7 @@ def main(
     queries = sampled(read_lines(files.queries, Query), sample, seed)
     answers = answer_all(queries, answer, chat, timed_alone, f"{corpus}: {system} answers")
     write_lines(files.answers(system), answers)
-    retry_if_passing(files.answers(system), (line.status for line in answers))
+    return [line.status for line in answers]
 
 
 if __name__ == "__main__":

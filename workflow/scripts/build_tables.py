@@ -1,28 +1,28 @@
-"""Computes every table of the report."""
+"""Computes the report's tables. With no criteria, it writes only those that need not wait for the experiments."""
 
 from trailbench.analysis.criteria.outcomes import add_criteria
+from trailbench.analysis.rows import Tables
 from trailbench.analysis.study import Study
-from trailbench.analysis.tables import add_experiment, build_tables
+from trailbench.analysis.tables import build_tables
 from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
-from trailbench.disputes.recording import record_run
-from trailbench.layout import FIGURES
+from trailbench.experiments.registry import EVERY_METRIC, included
+from trailbench.layout import FIGURES, experiment_figures
 from trailbench.pipeline.job import run
+from trailbench.report.bundles.recording import record_run
 from trailbench.report.spreadsheets import write_csvs
-from trailbench.storage import write_json
 
 
-def main(
-    settings: Settings, roles: list[str], experiments: list[str], criteria: list[Criterion], names: list[str]
-) -> None:
+def main(settings: Settings, roles: list[str], names: list[str], criteria: list[Criterion] | None = None) -> None:
     study = Study(settings, roles)
     tables = build_tables(study)
-    for name in experiments:
-        add_experiment(tables, name)
-    add_criteria(tables, criteria, settings)
+    if criteria is not None:
+        for experiment in included(settings):
+            tables.extend(Tables.read(experiment_figures(experiment.name)).rows())
+        add_criteria(tables, criteria, settings, EVERY_METRIC)
+        tables.write(FIGURES)
+        record_run(study, tables)
     write_csvs(tables, names)
-    write_json(FIGURES, tables)
-    record_run(study, tables)
 
 
 if __name__ == "__main__":

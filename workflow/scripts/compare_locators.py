@@ -5,15 +5,14 @@ from trailbench.config.roles import EmbeddingModel, Runtime
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.pipeline.job import run
-from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.storage import write_lines
 
 
-def main(corpus: str, model: EmbeddingModel, runtime: Runtime) -> None:
+def main(corpus: str, model: EmbeddingModel, runtime: Runtime) -> list[str]:
     files = CorpusFiles(corpus)
     rows = compare_locators(files, Models(runtime).embedder(model))
     write_lines(files.locating, rows)
-    retry_if_passing(files.locating, (row.error for row in rows if row.error))
+    return [row.error for row in rows if row.error]
 
 
 if __name__ == "__main__":

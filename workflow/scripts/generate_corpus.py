@@ -1,6 +1,6 @@
 """Writes the built-in corpus."""
 
-from trailbench.corpus.builtin.generate import write_corpus
+from trailbench.datasets.builtin.generate import write_corpus
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run

@@ -2,18 +2,19 @@
 
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.judging.judge import judge
-from trailbench.languages import Language
 from trailbench.layout import CorpusFiles
 from trailbench.models.concurrency import in_flight
 from trailbench.models.pool import Models
 from trailbench.pipeline.job import run
-from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines, write_lines
+from trailbench.text.languages import Language
 
 
-def main(corpus: str, system: str, model: ChatModel, tolerance: float, language: Language, runtime: Runtime) -> None:
+def main(
+    corpus: str, system: str, model: ChatModel, tolerance: float, language: Language, runtime: Runtime
+) -> list[str]:
     files, chat = CorpusFiles(corpus), Models(runtime).chat("judge", model)
     questions = {question.id: question for question in read_lines(files.questions, Question)}
     judgments = in_flight(
@@ -23,7 +24,7 @@ def main(corpus: str, system: str, model: ChatModel, tolerance: float, language:
         f"{corpus}: judging {system}",
     )
     write_lines(files.judgments(system), judgments)
-    retry_if_passing(files.judgments(system), (line.status for line in judgments))
+    return [line.status for line in judgments]
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from trailbench.config.corpora import Corpus
-from trailbench.corpus.question_sets import as_query, load_questions
-from trailbench.corpus.questions import check_pages
+from trailbench.datasets.question_sets import as_query, load_questions
+from trailbench.datasets.questions.validation import check_pages
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run
 from trailbench.records.documents import Manifest

@@ -4,9 +4,8 @@ from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import SystemSettings
 from trailbench.layout import ADMITTED
 from trailbench.models.pool import Models
+from trailbench.pipeline.budgeting import Budgeting, load_cases
 from trailbench.pipeline.job import run
-from trailbench.pipeline.rationing import Rationing, load_cases
-from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.storage import write_json
 
 
@@ -19,13 +18,13 @@ def main(
     runtime: Runtime,
     sample: int | None,
     seed: int,
-) -> None:
+) -> list[str]:
     models = Models(runtime)
     answering = models.chat("answer", answer)
     cases = load_cases(corpora, systems, models, answering, sample, seed)
-    admitted = Rationing(models, answering, models.chat("judge", judge), tolerance).admit(cases)
+    admitted = Budgeting(models, answering, models.chat("judge", judge), tolerance).admit(cases)
     write_json(ADMITTED, {name: [case.query.id for case in admitted if case.corpus == name] for name in corpora})
-    retry_if_passing(ADMITTED, ["budget_exhausted"] * (len(cases) - len(admitted)))
+    return ["budget_exhausted"] * (len(cases) - len(admitted))
 
 
 if __name__ == "__main__":

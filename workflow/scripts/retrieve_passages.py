@@ -2,23 +2,22 @@
 
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
+from trailbench.engine.retrieving import retrieve_all
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.pipeline.job import run
-from trailbench.pipeline.staleness import retry_if_passing
 from trailbench.records.answers import Query
 from trailbench.storage import read_lines, write_lines
-from trailbench.systems.kit.retrieving import retrieve_all
-from trailbench.systems.kit.system import Bench
+from trailbench.systems.base.system import Bench
 
 
-def main(corpus: str, system: str, settings: SystemSettings, runtime: Runtime) -> None:
+def main(corpus: str, system: str, settings: SystemSettings, runtime: Runtime) -> list[str]:
     files = CorpusFiles(corpus)
     bench = Bench(Library(files), settings, Models(runtime))
     retrieved = retrieve_all(read_lines(files.queries, Query), system, bench, f"{corpus}: {system} retrieves")
     write_lines(files.retrieval(system), retrieved)
-    retry_if_passing(files.retrieval(system), (line.status for line in retrieved))
+    return [line.status for line in retrieved]
 
 
 if __name__ == "__main__":

@@ -1,15 +1,15 @@
 """Writes report.md from the tables."""
 
+from trailbench.analysis.rows import Tables
 from trailbench.config.settings import Settings
 from trailbench.layout import FIGURES, REPORT
 from trailbench.pipeline.job import run
-from trailbench.records.tables import Tables
 from trailbench.report.markdown import render_report
-from trailbench.storage import read_json, write_bytes
+from trailbench.storage import write_bytes
 
 
 def main(settings: Settings) -> None:
-    write_bytes(REPORT, render_report(read_json(FIGURES, Tables), settings).encode())
+    write_bytes(REPORT, render_report(Tables.read(FIGURES), settings).encode())
 
 
 if __name__ == "__main__":

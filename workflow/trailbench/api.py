@@ -1,11 +1,11 @@
 """All that a system of your own needs to import. These names are kept from one release to the next."""
 
 from trailbench.errors import Failure
-from trailbench.models.meter import Meter
+from trailbench.indexes.search.searcher import Searcher
+from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
-from trailbench.search.searcher import Searcher
-from trailbench.systems.kit.system import Agent, Bench, Observation, Retriever, Tool, ToolError
+from trailbench.systems.base.system import Agent, Bench, Observation, Retriever, Tool, ToolError
 
 __all__ = [
     "Agent",

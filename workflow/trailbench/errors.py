@@ -21,16 +21,16 @@ FailureKind = Literal[
 ]
 
 # The same inputs would fail in the same way again. Every other kind is a passing fault.
-LASTING: frozenset[FailureKind] = frozenset(
+PERMANENT: frozenset[FailureKind] = frozenset(
     {"context_overflow", "cut_off", "does_not_fit", "filtered", "no_gold_pages", "unreadable_document"}
 )
 NOTHING_READABLE = "no readable document"
 """An outage of a whole corpus."""
 
 
-def is_passing(status: str) -> bool:
+def is_retryable(status: str) -> bool:
     """Whether work that ended in `status` should be tried again by the next run."""
-    return status != "ok" and status not in LASTING
+    return status != "ok" and status not in PERMANENT
 
 
 def is_outage(status: str) -> bool:
@@ -38,7 +38,7 @@ def is_outage(status: str) -> bool:
 
     A spent budget stops all systems at the same question, and an invalid reply is the model's own doing.
     """
-    return is_passing(status) and status not in ("budget_exhausted", "invalid_reply")
+    return is_retryable(status) and status not in ("budget_exhausted", "invalid_reply")
 
 
 class TrailbenchError(Exception):

@@ -13,7 +13,10 @@ ADMITTED = STAGES / "admitted.json"
 FIGURES = STAGES / "tables.json"
 CURVES = RESULTS / "convergence.svg"
 LEDGER = Path("ledger.jsonl")
+CONFIG = Path("trailbench.yaml")
+LOGS = RESULTS / "logs"
 RUNTIME = Path(".snakemake") / "trailbench"
+FILE_DIGESTS = RUNTIME / "digests.json"
 
 
 def experiment_figures(name: str) -> Path:
@@ -32,10 +35,16 @@ def document_key(document: str) -> str:
 @dataclass(frozen=True)
 class CorpusFiles:
     corpus: str
+    folder: Path | None = None
+    """For an index outside any study."""
 
     @property
     def root(self) -> Path:
-        return RESULTS / self.corpus
+        return self.folder or RESULTS / self.corpus
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "settings.json"
 
     @property
     def generated(self) -> Path:
@@ -90,6 +99,10 @@ class CorpusFiles:
         return self.root / "synthesis" / "candidates.jsonl"
 
     @property
+    def accepted_questions(self) -> Path:
+        return self.root / "synthesis" / "accepted.jsonl"
+
+    @property
     def synthetic_questions(self) -> Path:
         return self.root / "synthesis" / "questions.jsonl"
 
@@ -112,7 +125,7 @@ class CorpusFiles:
         return self.root / "outlines" / f"{key}.json"
 
     def tree(self, document: str) -> Path:
-        return Path(f"{RESULTS}/{self.corpus}/trees/{document}.json")
+        return Path(f"{self.root}/trees/{document}.json")
 
     def calibration(self, grader: str) -> Path:
         return self.root / "calibration" / f"{grader}.jsonl"

@@ -1,23 +1,61 @@
 """Paired comparisons of systems on the same questions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from statistics import fmean
 
+from msgspec import Struct
+
 from trailbench.analysis.quality import gold_read
+from trailbench.analysis.rows import (
+    FailureRow,
+    Name,
+    table,
+)
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.records.gold import Question
-from trailbench.records.tables import DifferenceRow, PairRow
 from trailbench.stats import ALPHA, clustered_bootstrap, holm, mcnemar, smallest_significant_lead
 
 
-def paired_tests(run: CorpusRun) -> list[PairRow]:
+@table("paired")
+class PairRow(Struct):
+    corpus: Name
+    family: Name
+    system_a: Name
+    system_b: Name
+    questions: int
+    only_a: int
+    only_b: int
+    difference: float
+    p: float
+    p_holm: float
+    detectable: float | None
+    conclusive: bool
+
+
+@table("differences")
+class DifferenceRow(Struct):
+    corpus: Name
+    system_a: Name
+    system_b: Name
+    measure: Name
+    questions: int
+    difference: float
+    low: float | None
+    high: float | None
+
+
+def paired_tests(run: CorpusRun) -> Iterator[PairRow | FailureRow]:
     """Pairs with a control form their own family, so that listing a control costs the real comparison no power."""
     pairs = [pair for pair in combinations(run.outcomes, 2) if _leads(run, *pair)]
-    return [
+    for row in (
         *_family(run, "systems", [pair for pair in pairs if run.controls.isdisjoint(pair)]),
         *_family(run, "controls", [pair for pair in pairs if not run.controls.isdisjoint(pair)]),
-    ]
+    ):
+        yield row
+        if not row.conclusive:
+            detail = f"{row.questions} questions are too few to tell these systems apart."
+            yield FailureRow(run.name, "comparison too small", "", f"{row.system_a} vs {row.system_b}", detail)
 
 
 def _family(run: CorpusRun, family: str, pairs: list[tuple[str, str]]) -> list[PairRow]:

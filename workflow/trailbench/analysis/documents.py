@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun
-from trailbench.corpus.folder import why_not_read
+from trailbench.documents.folder import why_not_read
 from trailbench.records.documents import Listed
-from trailbench.records.tables import FailureRow
 
 
 def document_failures(run: CorpusRun) -> Iterator[FailureRow]:

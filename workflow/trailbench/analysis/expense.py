@@ -5,13 +5,61 @@ from collections.abc import Iterable
 from itertools import permutations
 
 import numpy as np
+from msgspec import Struct
 
 from trailbench.analysis.quality import mean, per_correct, tokens_per_correct
+from trailbench.analysis.rows import Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, total
-from trailbench.records.tables import BreakEvenRow, CostRow, IndexingRow, LatencyRow, TokensRow
 
 # A question whose calls had the model to themselves for this share of their time was timed alone.
 ALONE = 0.98
+
+
+@table("tokens")
+class TokensRow(SystemRow):
+    calls: float | None
+    hops: float | None
+    prompt_tokens: float | None
+    median_prompt_tokens: float | None
+    cached_tokens: float | None
+    completion_tokens: float | None
+    tokens_per_correct: float | None
+
+
+@table("cost")
+class CostRow(SystemRow):
+    usd_per_1000: float | None
+    usd_per_1000_discounted: float | None
+    usd_per_correct: float | None
+    usd_per_correct_discounted: float | None
+    indexing_usd: float | None
+
+
+@table("break_even")
+class BreakEvenRow(Struct):
+    corpus: Name
+    system: Name
+    cheaper_than: Name
+    after_questions: int
+
+
+@table("indexing")
+class IndexingRow(Struct):
+    corpus: Name
+    stage: Name
+    items: int
+    tokens: int
+    seconds: float
+    usd: float | None
+
+
+@table("latency")
+class LatencyRow(SystemRow):
+    median_seconds: float | None
+    p95_seconds: float | None
+    concurrency: float | None
+    timed_alone: int
+    median_seconds_alone: float | None
 
 
 def tokens(run: CorpusRun, system: str) -> TokensRow:
@@ -53,10 +101,10 @@ def cost(run: CorpusRun, system: str) -> CostRow:
     )
 
 
-def break_even(run: CorpusRun, costs: list[CostRow]) -> list[BreakEvenRow]:
+def break_even(run: CorpusRun) -> list[BreakEvenRow]:
     """Where a system costs more to index and less to ask, the number of questions that repays the difference."""
     rows = []
-    for a, b in permutations([row for row in costs if row.corpus == run.name and row.system not in run.controls], 2):
+    for a, b in permutations([cost(run, system) for system in run.outcomes if system not in run.controls], 2):
         if a.indexing_usd is None or b.indexing_usd is None or a.usd_per_1000 is None or b.usd_per_1000 is None:
             continue
         outlay, saving = a.indexing_usd - b.indexing_usd, (b.usd_per_1000 - a.usd_per_1000) / 1000

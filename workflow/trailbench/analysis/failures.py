@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from trailbench.analysis.documents import document_failures
+from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome, Study
-from trailbench.models.prices import runs_here, token_price
-from trailbench.records.tables import FailureRow, PairRow
+from trailbench.models.billing.prices import runs_here, token_price
 
 
-def corpus_failures(run: CorpusRun, pairs: list[PairRow]) -> Iterator[FailureRow]:
+def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
     yield from document_failures(run)
     yield from _indexes(run)
     for question in run.unaffordable:
@@ -25,10 +25,6 @@ def corpus_failures(run: CorpusRun, pairs: list[PairRow]) -> Iterator[FailureRow
                 yield FailureRow(run.name, kind, system, outcome.question.id, detail)
     for question in (question.id for question in run.questions.values() if question.answer is None):
         yield FailureRow(run.name, "no gold answer", "", question, "Only the evidence read is scored.")
-    for pair in pairs:
-        if not pair.conclusive:
-            detail = f"{pair.questions} questions are too few to tell these systems apart."
-            yield FailureRow(run.name, "comparison too small", "", f"{pair.system_a} vs {pair.system_b}", detail)
 
 
 def _indexes(run: CorpusRun) -> Iterator[FailureRow]:

@@ -3,40 +3,88 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec import Struct
+
+from trailbench.analysis.locating import LocateRow
 from trailbench.analysis.outages import count_outages
 from trailbench.analysis.quality import gold_read, hops_of, share, tokens_per_correct
+from trailbench.analysis.rows import (
+    FailureRow,
+    Hashed,
+    Name,
+    SystemRow,
+    table,
+)
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.layout import CorpusFiles
 from trailbench.records.forests import CONFIDENCE, Census
-from trailbench.records.tables import FailureRow, ForestRow, HopsRow, IngestRow, LinksRow, LocateRow, Tables
 from trailbench.storage import read_json, read_lines
 
 YARDSTICK = "iterative"
 
 
-def add_forest(run: CorpusRun, tables: Tables) -> None:
+@table("forests")
+class ForestRow(Struct):
+    corpus: Name
+    nodes: int
+    within_contract: int
+    by_author: int
+    extracted: int
+    by_model: int
+    fallbacks: int
+    broken_links: int
+
+
+@table("links")
+class LinksRow(Struct):
+    corpus: Name
+    kind: Name
+    confidence: float
+    links: int
+
+
+@table("ingest")
+class IngestRow(Struct):
+    corpus: Name
+    document: Hashed
+    seconds: float
+
+
+@table("hops")
+class HopsRow(SystemRow):
+    hops: int
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+    all_gold: int
+    tokens_per_correct: float | None
+    against_iterative: float | None
+
+
+def census(run: CorpusRun) -> Iterator[Struct]:
     if "forest" not in run.indexes:
         return
     files = CorpusFiles(run.name)
-    census = read_json(files.census, Census)
-    writers = (census.passports.get(writer, 0) for writer in ("author", "extract", "model", "fallback"))
+    counts = read_json(files.census, Census)
+    writers = (counts.passports.get(writer, 0) for writer in ("author", "extract", "model", "fallback"))
     by_author, extracted, by_model, fallbacks = writers
-    nodes = sum(census.nodes.values())
-    tables.forests.append(
+    nodes = sum(counts.nodes.values())
+    yield (
         ForestRow(
-            run.name, nodes, census.within_contract, by_author, extracted, by_model, fallbacks, census.broken_links
+            run.name, nodes, counts.within_contract, by_author, extracted, by_model, fallbacks, counts.broken_links
         )
     )
-    tables.links += [LinksRow(run.name, kind, CONFIDENCE[kind], census.links.get(kind, 0)) for kind in CONFIDENCE]
-    tables.ingest += [IngestRow(run.name, name, seconds) for name, seconds in census.seconds.items()]
-    tables.failures += [FailureRow(run.name, each.kind, "", each.subject, each.detail) for each in census.problems]
+    yield from ([LinksRow(run.name, kind, CONFIDENCE[kind], counts.links.get(kind, 0)) for kind in CONFIDENCE])
+    yield from ([IngestRow(run.name, name, seconds) for name, seconds in counts.seconds.items()])
+    yield from ([FailureRow(run.name, each.kind, "", each.subject, each.detail) for each in counts.problems])
     for row in read_lines(files.locating, LocateRow):
         row.used = row.mode == run.settings.forest.locate
-        tables.locate.append(row)
-        tables.outages += count_outages(run.name, "locate", "", [row.error])
+        yield (row)
+        yield from (count_outages(run.name, "locate", "", [row.error]))
         if row.error:
             detail = "Its searches that failed count as misses."
-            tables.failures.append(FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail))
+            yield (FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail))
 
 
 def by_hops(run: CorpusRun) -> Iterator[HopsRow]:

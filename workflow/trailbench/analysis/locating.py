@@ -3,23 +3,39 @@
 from typing import get_args
 
 import numpy as np
+from msgspec import Struct
 
+from trailbench.analysis.rows import Name, table
 from trailbench.config.systems import LocateMode
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
 from trailbench.errors import Failure
-from trailbench.forest.catalogue import Forest
-from trailbench.forest.locating import Locator
+from trailbench.indexes.forest.catalogue import Forest
+from trailbench.indexes.forest.locating import Locator
+from trailbench.indexes.tree.optimiser import LARGEST_LEAF
 from trailbench.layout import CorpusFiles
+from trailbench.models.billing.meter import Meter
 from trailbench.models.embedder import Embedder
-from trailbench.models.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page
 from trailbench.records.forests import Passport
-from trailbench.records.tables import LocateRow
 from trailbench.storage import read_json, read_lines
-from trailbench.tree.optimiser import LARGEST_LEAF
 
 DEPTH = 10
+
+
+@table("locate")
+class LocateRow(Struct):
+    corpus: Name
+    mode: Name
+    questions: int
+    recall_at_1: float
+    recall_at_3: float
+    recall_at_5: float
+    mrr: float
+    p95_seconds: float | None
+    error: str | None
+    used: bool = False
+    """By this run's systems."""
 
 
 def compare_locators(files: CorpusFiles, embedder: Embedder) -> list[LocateRow]:

@@ -3,9 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from msgspec import Struct
+
+from trailbench.analysis.rows import Name, Tables, table
 from trailbench.analysis.study import CorpusRun
 from trailbench.errors import NOTHING_READABLE, is_outage
-from trailbench.records.tables import OutageRow
+
+
+@table("outages")
+class OutageRow(Struct):
+    corpus: Name
+    stage: Name
+    system: Name
+    kind: Name
+    count: int
 
 
 def count_outages(corpus: str, stage: str, system: str, statuses: Iterable[str | None]) -> list[OutageRow]:
@@ -25,3 +36,7 @@ def corpus_outages(run: CorpusRun) -> Iterator[OutageRow]:
     for system, outcomes in run.outcomes.items():
         yield from count_outages(run.name, "answers", system, (each.answer.status for each in outcomes))
         yield from count_outages(run.name, "judgments", system, (each.judgment.status for each in outcomes))
+
+
+def is_incomplete(tables: Tables, corpus: str) -> bool:
+    return any(row.corpus == corpus for row in tables[OutageRow])

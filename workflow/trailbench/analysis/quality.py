@@ -1,18 +1,83 @@
 """Accuracy, and the evidence that was read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 
+from msgspec import Struct
 from msgspec.structs import asdict
 
+from trailbench.analysis.rows import Id, ModelName, Name, SystemRow, table
 from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
 from trailbench.errors import is_outage
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
-from trailbench.records.tables import AccuracyRow, EvidenceRow, QuestionRow, RetrievalRow, VerdictRow
 from trailbench.stats import wilson
-from trailbench.tokens import count_tokens
+from trailbench.text.tokens import count_tokens
+
+
+@table("accuracy")
+class AccuracyRow(SystemRow):
+    correct: int
+    incorrect: int
+    refused: int
+    unjudged: int
+    errors: int
+    not_attempted: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+    unfinished: int = 0
+    """Questions that an outage left unanswered or unjudged. While there are any, the figures are no result."""
+    control: bool = False
+
+
+@table("retrieval")
+class RetrievalRow(SystemRow):
+    any_gold: int
+    all_gold: int
+    any_rate: float | None
+    any_low: float | None
+    any_high: float | None
+    all_rate: float | None
+    pages_read: float | None
+    tokens_read: float | None
+    right_document: int | None = None
+    right_document_first: int | None = None
+
+
+@table("evidence")
+class EvidenceRow(RetrievalRow, kw_only=True):
+    right_with_gold: int
+    wrong_with_gold: int
+    right_without_gold: int
+    wrong_without_gold: int
+
+
+@table("questions")
+class QuestionRow(Struct):
+    corpus: Name
+    id: Id
+    question: str
+    won_by: Name
+    lost_by: Name
+
+
+@table("verdicts")
+class VerdictRow(Struct):
+    corpus: Name
+    system: Name
+    id: Id
+    status: Name
+    verdict: Name
+    any_gold: bool | None
+    all_gold: bool | None
+    graded: bool = True
+    """It counts towards accuracy."""
+    hops: int | None = None
+    tokens: int = 0
+    by: ModelName = ""
+    judge_status: Name = "ok"
 
 
 def mean(values: Iterable[float]) -> float | None:
@@ -53,16 +118,26 @@ def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
     unfit = len(run.outcomes[system]) - len(run.attempted(system))
     unfinished = sum(is_outage(each.answer.status) or is_outage(each.judgment.status) for each in graded)
     apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"])
-    return AccuracyRow(run.name, system, len(graded), *apart, unfit, *share(counts["correct"], len(graded)), unfinished)
+    return AccuracyRow(
+        run.name,
+        system,
+        len(graded),
+        *apart,
+        unfit,
+        *share(counts["correct"], len(graded)),
+        unfinished,
+        system in run.controls,
+    )
 
 
-def retrieval(run: CorpusRun, system: str) -> RetrievalRow:
+def retrieval(run: CorpusRun) -> Iterator[RetrievalRow]:
     """Over every question with gold pages, whatever the sample."""
-    readings = [
-        (run.questions[line.id], line.read, sum(count_tokens(passage.text) for passage in line.passages))
-        for line in run.retrievals[system]
-    ]
-    return _reading(run, system, readings)
+    for system, lines in run.retrievals.items():
+        readings = [
+            (run.questions[line.id], line.read, sum(count_tokens(passage.text) for passage in line.passages))
+            for line in lines
+        ]
+        yield _reading(run, system, readings)
 
 
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
@@ -102,7 +177,7 @@ def _is_of_gold_document(page: Page, question: Question) -> bool:
     return any(gold.document == page.document for gold in question.evidence or [])
 
 
-def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
+def verdicts(run: CorpusRun) -> list[VerdictRow]:
     return [
         VerdictRow(
             run.name,
@@ -117,7 +192,8 @@ def verdicts(run: CorpusRun, system: str) -> list[VerdictRow]:
             by=each.judgment.by,
             judge_status=each.judgment.status,
         )
-        for each in run.outcomes[system]
+        for system, outcomes in run.outcomes.items()
+        for each in outcomes
     ]
 
 

@@ -1,28 +1,61 @@
 """Accuracy as a person's review has it, beside the judge's."""
 
+from collections.abc import Iterator
+
+from msgspec import Struct
+
 from trailbench.analysis.quality import share
+from trailbench.analysis.rows import (
+    FailureRow,
+    Id,
+    ModelName,
+    Name,
+    SystemRow,
+    table,
+)
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.judging.reviews import Reviews, subject_of
-from trailbench.records.tables import ChangeRow, FailureRow, ReviewedRow, Tables
 
 
-def add_reviews(study: Study, tables: Tables) -> None:
+@table("reviewed")
+class ReviewedRow(SystemRow):
+    judged_correct: int
+    judged_accuracy: float | None
+    reviewed: int
+    kept: int
+    """The questions, less those that a person rejected."""
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+
+
+@table("review_changes")
+class ChangeRow(Struct):
+    corpus: Name
+    system: Name
+    id: Id
+    judged: Name
+    reviewed: Name
+    by: ModelName
+    note: str
+
+
+def reviewed(study: Study) -> Iterator[Struct]:
     reviews = study.reviews
     for run in study.runs if reviews else ():
         for system in run.outcomes:
-            _add_system(run, system, reviews, tables)
+            yield from _of_system(run, system, reviews)
     outcomes = [(run.name, each) for run in study.runs for every in run.outcomes.values() for each in every]
     current = {subject_of(each.question, each.answer) for _, each in outcomes}
     asked = {each.question.question: corpus for corpus, each in outcomes}
     for subject, review in reviews.items():
         if review.answer is not None and subject not in current and review.question in asked:
             detail = "The answer that it was about, or the gold answer, has changed."
-            tables.failures.append(
-                FailureRow(asked[review.question], "review no longer applies", "", review.id, detail)
-            )
+            yield (FailureRow(asked[review.question], "review no longer applies", "", review.id, detail))
 
 
-def _add_system(run: CorpusRun, system: str, reviews: Reviews, tables: Tables) -> None:
+def _of_system(run: CorpusRun, system: str, reviews: Reviews) -> Iterator[ChangeRow | ReviewedRow]:
     graded, kept, correct, seen = run.graded(system), 0, 0, 0
     for each in graded:
         verdict: str = each.judgment.verdict
@@ -30,13 +63,13 @@ def _add_system(run: CorpusRun, system: str, reviews: Reviews, tables: Tables) -
         if (vetted := reviews.get(subject_of(each.question))) and vetted.decision == "rejected":
             review = vetted
         if review and review.decision != verdict:
-            tables.review_changes.append(
+            yield (
                 ChangeRow(run.name, system, each.question.id, verdict, review.decision, each.judgment.by, review.note)
             )
             verdict = review.decision
         seen, kept, correct = seen + bool(review), kept + (verdict != "rejected"), correct + (verdict == "correct")
     judged = sum(each.correct for each in graded)
-    tables.reviewed.append(
+    yield (
         ReviewedRow(
             run.name,
             system,

@@ -4,19 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from trailbench.config.settings import Settings
-from trailbench.config.systems import SystemSettings
+from trailbench.engine.needs import Needs
 from trailbench.errors import TrailbenchError
 from trailbench.judging.reviews import read_reviews
 from trailbench.layout import CorpusFiles
-from trailbench.models.prices import cost
+from trailbench.models.billing.prices import cost
 from trailbench.records.answers import Answer, Retrieval
 from trailbench.records.documents import Manifest
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.usage import Usage
 from trailbench.storage import read_json, read_lines
-from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import INDEXES, Control, Retriever
 
 NOT_ATTEMPTED = ("does_not_fit", "no_gold_pages")
 
@@ -46,25 +44,20 @@ class Outcome:
 class CorpusRun:
     def __init__(self, name: str, settings: Settings) -> None:
         files = CorpusFiles(name)
-        systems = {system: load_system(system) for system in settings.systems}
+        systems = {system: Needs(system, settings) for system in settings.systems}
         self.name = name
         self.settings = settings
         self.corpus = settings.corpora[name]
         self.manifest = read_json(files.manifest, Manifest)
         self.questions = {question.id: question for question in read_lines(files.questions, Question)}
-        self.controls = {name for name, system in systems.items() if isinstance(system, Control)}
+        self.controls = {name for name, needs in systems.items() if needs.is_control}
         self.indexes_of = {
-            name: sorted(system.needs(SystemSettings(agent=settings.agent, forest=settings.forest)) & INDEXES)
-            for name, system in systems.items()
+            name: sorted(index.name for index in needs.indexes() if index.reported) for name, needs in systems.items()
         }
-        for indexes in self.indexes_of.values():
-            indexes += ["trees"] if "forest" in indexes else []  # a forest is grown from them
         used = sorted({index for indexes in self.indexes_of.values() for index in indexes})
         self.indexes = {index: read_json(files.index(index), IndexBuild) for index in used}
         self.retrievals = {
-            name: read_lines(files.retrieval(name), Retrieval)
-            for name, system in systems.items()
-            if isinstance(system, Retriever)
+            name: read_lines(files.retrieval(name), Retrieval) for name, needs in systems.items() if needs.retrieves
         }
         asked = {system: read_outcomes(files, system) for system in systems}
         self.unaffordable = sorted({each.question.id for every in asked.values() for each in every if _unpaid(each)})

@@ -4,9 +4,24 @@ from collections.abc import Iterator
 from itertools import product
 
 from trailbench.analysis.quality import gold_read, mean
+from trailbench.analysis.rows import SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, Study, total
-from trailbench.records.tables import TextRow
 from trailbench.stats import mcnemar
+
+
+@table("texts")
+class TextRow(SystemRow):
+    plain_correct: int
+    structured_correct: int
+    p: float
+    plain_any_gold: int
+    structured_any_gold: int
+    plain_tokens: float | None
+    structured_tokens: float | None
+    plain_ingest_seconds: float
+    structured_ingest_seconds: float
+    plain_ingest_usd: float | None
+    structured_ingest_usd: float | None
 
 
 def compare_texts(study: Study) -> Iterator[TextRow]:

@@ -3,15 +3,24 @@
 from collections.abc import Iterator
 
 from trailbench.analysis.quality import share
+from trailbench.analysis.rows import SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.judging.rules.deciding import decide
-from trailbench.records.tables import ToleranceRow
 
 TOLERANCES = (0.0, 0.001, 0.01, 0.05)
 
 
+@table("tolerances")
+class ToleranceRow(SystemRow):
+    tolerance: float
+    correct: int
+    accuracy: float | None
+    low: float | None
+    high: float | None
+
+
 def by_tolerance(run: CorpusRun) -> Iterator[ToleranceRow]:
-    for system in run.outcomes:
+    for system in run.outcomes if run.corpus.format == "officeqa" else ():
         graded = run.graded(system)
         for tolerance in TOLERANCES:
             correct = sum(_is_right(each, tolerance, run) for each in graded)

@@ -3,22 +3,41 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec import Struct
+
+from trailbench.analysis.rows import FailureRow, Hashed, Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun
+from trailbench.indexes.tree.optimiser import LARGEST_LEAF
+from trailbench.indexes.tree.quality import blind_pages, pages_over
+from trailbench.indexes.tree.store import Trees
 from trailbench.layout import CorpusFiles
-from trailbench.records.tables import FailureRow, RoutingRow, TreeRow
 from trailbench.records.trees import walk
-from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import Router
-from trailbench.tree.optimiser import LARGEST_LEAF
-from trailbench.tree.quality import blind_pages, pages_over
-from trailbench.tree.store import Trees
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.system import Router
 
 
-def tree_quality(run: CorpusRun) -> tuple[list[TreeRow], list[FailureRow]]:
-    rows: list[TreeRow] = []
-    failures: list[FailureRow] = []
+@table("trees")
+class TreeRow(Struct):
+    corpus: Name
+    document: Hashed
+    pages: int
+    nodes: int
+    generated_titles: int
+    pages_in_nodes_over_5: int
+    blind_pages: int
+    blind_share: float
+
+
+@table("routing")
+class RoutingRow(SystemRow):
+    split: Name
+    correct: int
+    best_possible: int | None
+
+
+def tree_quality(run: CorpusRun) -> Iterator[TreeRow | FailureRow]:
     if "trees" not in run.indexes:
-        return rows, failures
+        return
     trees = Trees(CorpusFiles(run.name))
     blind = {}
     for name in (listed.id for listed in run.manifest.documents if not listed.error):
@@ -26,18 +45,17 @@ def tree_quality(run: CorpusRun) -> tuple[list[TreeRow], list[FailureRow]]:
         nodes, blind[name] = list(walk(tree.nodes)), blind_pages(tree)
         generated, share = sum(node.generated for node in nodes), len(blind[name]) / (tree.pages or 1)
         coarse = len(pages_over(tree, LARGEST_LEAF))
-        rows.append(TreeRow(run.name, name, tree.pages, len(nodes), generated, coarse, len(blind[name]), share))
+        yield TreeRow(run.name, name, tree.pages, len(nodes), generated, coarse, len(blind[name]), share)
         if tree.error:
-            failures.append(FailureRow(run.name, "no tree", "", name, tree.error))
+            yield FailureRow(run.name, "no tree", "", name, tree.error)
         for lapse in tree.lapses:
             subject = f"{name}, page {lapse.page}: {lapse.title}"
-            failures.append(FailureRow(run.name, f"failed {lapse.task}: {lapse.kind}", "", subject, lapse.cause))
+            yield FailureRow(run.name, f"failed {lapse.task}: {lapse.kind}", "", subject, lapse.cause)
     for question in run.questions.values():
         for gold in question.evidence or []:
             if gold.page in blind.get(gold.document, ()):
                 detail = f"{gold.document}, page {gold.page}"
-                failures.append(FailureRow(run.name, "gold page in a blind region", "", question.id, detail))
-    return rows, failures
+                yield FailureRow(run.name, "gold page in a blind region", "", question.id, detail)
 
 
 def routing(run: CorpusRun) -> Iterator[RoutingRow]:

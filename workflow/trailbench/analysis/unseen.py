@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun
-from trailbench.models.ledger import Ledger, Note
-from trailbench.records.tables import FailureRow
+from trailbench.config.roles import PLUMBING
+from trailbench.models.billing.ledger import Ledger, Note
 from trailbench.resources import PROJECT
 from trailbench.storage import digest, file_digest
 
 # What could have been tuned. Addresses, prices, budgets and the choice of systems and questions could not.
 _SETTINGS = {"extractor", "chunks", "search", "agent", "tree", "forest", "summaries", "tolerance", "models"}
-_PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
 
 
 def check_unseen(run: CorpusRun) -> Iterator[FailureRow]:
     """Notes the first scoring. A corpus is known by its name or by its files, so renaming it hides nothing."""
+    if run.corpus.role != "unseen":
+        return
     files, now, ledger = digest(sorted(each.sha256 for each in run.manifest.documents)), _tunables(run), Ledger()
     earlier = (
         note for note in ledger.notes("unseen") if run.name == note.content["corpus"] or files == note.content["files"]
@@ -36,7 +38,7 @@ def _tunables(run: CorpusRun) -> dict[str, str]:
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in values.items():
-        if isinstance(value, dict) and key not in ("extra_body", *_PLUMBING):
+        if isinstance(value, dict) and key not in ("extra_body", *PLUMBING):
             yield from _flat(value, f"{prefix}{key}.")
-        elif key not in _PLUMBING:
+        elif key not in PLUMBING:
             yield f"{prefix}{key}", digest(value)[:8]

@@ -1,23 +1,15 @@
-"""One question, put to one system."""
+"""An answer, as the terminal shows it."""
 
-from trailbench.cli.built import check_document, open_bench
-from trailbench.errors import TrailbenchError
-from trailbench.models.vllm.server import stop_server
-from trailbench.pipeline.plan import Plan
-from trailbench.records.answers import Answer, Query
-from trailbench.systems.kit.answering import answerer
+import msgspec
+
+from trailbench.records.answers import Answer
 
 
-def ask(plan: Plan, corpus: str | None, system: str, question: str, document: str | None) -> Answer:
-    if "gold_pages" in plan.needs(system):
-        raise TrailbenchError(f"{system} needs gold pages, which a new question does not have.")
-    bench = open_bench(plan, corpus, system)
-    check_document(bench, document)
-    try:
-        chat = bench.models.chat("answer", plan.settings.models.answer)
-        return answerer(system, bench, chat, replay=False)(Query("asked", question, document))
-    finally:
-        stop_server()
+def as_json(answer: Answer) -> str:
+    """The line that a study would keep, with the names that the engine's reply has."""
+    return msgspec.json.encode(
+        {"text": answer.answer, "citations": answer.read, **msgspec.to_builtins(answer)}
+    ).decode()
 
 
 def describe_answer(answer: Answer) -> str:

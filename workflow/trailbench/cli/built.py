@@ -1,34 +1,42 @@
-"""A corpus that the workflow has built, opened for use outside the benchmark."""
+"""A corpus that the workflow has built, opened by the engine."""
 
 import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from trailbench.config.loading import load_settings
 from trailbench.config.strict import suggest
-from trailbench.corpus.library import Library
+from trailbench.engine.corpus import Corpus
+from trailbench.engine.needs import Needs
+from trailbench.engine.store import Origin, Store
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
-from trailbench.models.pool import Models
-from trailbench.pipeline.plan import Plan
-from trailbench.systems.kit.system import Bench
 
 
-def open_bench(plan: Plan, corpus: str | None, system: str) -> Bench:
-    """The bench that the benchmark would give this system."""
-    if corpus is None and len(plan.corpora) > 1:
-        raise TrailbenchError(f"Name a corpus with --corpus: {', '.join(plan.corpora)}.")
-    corpus = corpus or next(iter(plan.corpora))
-    if corpus not in plan.corpora:
-        raise TrailbenchError(f"The config evaluates no corpus named `{corpus}`. {suggest(corpus, plan.corpora)}")
+def open_corpus(config: Sequence[Mapping[str, Any]], corpus: str | None, *systems: str) -> Corpus:
+    """An index that these systems lack is built on the spot, unless that would call a model."""
+    corpora = load_settings(*config).evaluate
+    if corpus is None and len(corpora) > 1:
+        raise TrailbenchError(f"Name a corpus with --corpus: {', '.join(corpora)}.")
+    if (corpus := corpus or corpora[0]) not in corpora:
+        raise TrailbenchError(f"The config evaluates no corpus named `{corpus}`. {suggest(corpus, corpora)}")
     files = CorpusFiles(corpus)
-    if missing := plan.unbuilt(corpus, system):
-        targets = shlex.join(map(str, missing))
-        raise TrailbenchError(f"Build it first, in this folder and with the same config: trailbench run {targets}")
-    if changes := plan.changed_documents(corpus):
-        raise TrailbenchError(f"The index is stale: {'; '.join(changes[:5])}. Build it again: trailbench run")
-    return Bench(Library(files), plan.search_settings(system), Models(plan.runtime))
-
-
-def check_document(bench: Bench, document: str | None) -> None:
-    if document is not None and document not in bench.library.listed:
+    store = Store(files.root.absolute(), Origin(corpus, list(map(dict, config)), in_study=True))
+    indexes = [index for system in systems for index in Needs(system, store.settings).indexes()]
+    command = shlex.join(map(str, ["trailbench", "run", files.manifest, *(files.index(each.name) for each in indexes)]))
+    if not files.manifest.exists():
+        raise TrailbenchError(f"Build it first, in this folder and with the same config: {command}")
+    if changes := store.changes():
+        raise TrailbenchError(f"The index is stale: {'; '.join(changes[:5])}. Build it again: {command}")
+    missing = store.missing(indexes)
+    if costly := [index.name for index in missing if index.roles(store.settings)]:
         raise TrailbenchError(
-            f"There is no document `{document}`. {suggest(document, list(bench.library.listed))}"[:500]
+            f"The {costly[0]} index is missing or stale. Build it first, with the same config: {command}"
         )
+    if missing:
+        print(
+            f"trailbench: building what is missing or stale: {', '.join(each.name for each in missing)}.",
+            file=sys.stderr,
+        )
+    return Corpus(store)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-CONFIG = Path("trailbench.yaml")
+from trailbench.layout import CONFIG
 
 
 def config_files(given: list[Path] | None, folder: Path = Path()) -> list[Path]:

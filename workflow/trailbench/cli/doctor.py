@@ -4,6 +4,7 @@ import os
 import shutil
 from importlib.metadata import distributions, metadata
 from pathlib import Path
+from typing import Any
 
 from packaging.requirements import Requirement
 
@@ -41,7 +42,7 @@ def examine(files: list[Path], gpu: bool) -> bool:
     if settings:
         found.check_room("Cache", settings.cache, LEAST_FREE_GIB)
         _corpora(found, settings)
-        roles = _roles(found, settings)
+        roles = _roles(found, settings, layers[1:])
         _models(found, settings, roles)
         _limits(found, settings, roles)
     if gpu:
@@ -73,7 +74,7 @@ def _packages(found: Findings) -> None:
     # `make` puts faiss-gpu in the place of faiss-cpu.
     absent = missing("")
     if lacking := [name for name in absent if name != "faiss-cpu" or "faiss-gpu" in missing("gpu")]:
-        found.mend(f"Install trailbench again, since it lacks {', '.join(lacking)}.")
+        found.problem(f"Install trailbench again, since it lacks {', '.join(lacking)}.")
     states = []
     for extra in package.get_all("Provides-Extra", []):
         names = [name for name in missing(extra) if name not in absent]
@@ -86,8 +87,8 @@ def _corpora(found: Findings, settings: Settings) -> None:
         corpus = settings.corpora[name]
         with found.trying("Corpus", f"{name}: cannot be read"):
             # Imported here, where a library that is missing is one more finding.
-            from trailbench.corpus.contents import list_contents
-            from trailbench.corpus.question_sets import load_questions
+            from trailbench.datasets.contents import list_contents
+            from trailbench.datasets.question_sets import load_questions
 
             contents = list_contents(name, corpus, settings.cache)
             if isinstance(corpus, BuiltinCorpus) or (isinstance(corpus, FolderCorpus) and corpus.synthesized):
@@ -98,17 +99,15 @@ def _corpora(found: Findings, settings: Settings) -> None:
             found.say("Corpus", f"{name}: {corpus.format}, {len(contents.sources):,} files, {questions}{ignored}")
 
 
-def _roles(found: Findings, settings: Settings) -> dict[str, Model]:
+def _roles(found: Findings, settings: Settings, config: list[dict[str, Any]]) -> dict[str, Model]:
     """Those that the run uses. If it cannot be planned, all."""
     with found.trying("Systems", "the run cannot be planned"):
-        from trailbench.pipeline.experiments import Experiments
         from trailbench.pipeline.plan import Plan
 
-        plan = Plan(settings)
-        experiments = Experiments(plan)
+        plan = Plan(*config)
         found.say("Systems", ", ".join(plan.systems))
         roles = plan.roles()
-        for model in experiments.synthesis_models() if plan.synthesized else []:
+        for model in (model for each in plan.experiments for model in each.models(settings)):
             if model not in roles.values():
                 roles[next((role for role, each in settings.models if each == model), f"solver {len(roles)}")] = model
         return roles
@@ -125,12 +124,12 @@ def _models(found: Findings, settings: Settings, roles: dict[str, Model]) -> Non
         note = "" if variable in needed else " (only a gated model needs it)"
         found.say("Key", f"{variable} is {'set' if is_set else 'not set'}{note}")
         if variable in needed and not is_set:
-            found.mend(f"Set {variable} in the environment, to the key for {needed[variable]}.")
+            found.problem(f"Set {variable} in the environment, to the key for {needed[variable]}.")
     if any(model.backend == "vllm" for model in roles.values()):
         if not cuda_card():
-            found.mend("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
+            found.problem("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
         if settings.vllm.executable and not shutil.which(settings.vllm.executable):
-            found.mend(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
+            found.problem(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
 
 
 def _limits(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:

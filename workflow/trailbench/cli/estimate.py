@@ -1,6 +1,6 @@
 """An estimate, as the terminal shows it."""
 
-from trailbench.models.ledger import Ledger
+from trailbench.models.billing.ledger import Ledger
 from trailbench.pipeline.estimate import Line, estimate
 from trailbench.pipeline.plan import Plan
 from trailbench.records.usage import Usage
@@ -25,7 +25,7 @@ def describe_estimate(plan: Plan) -> str:
         "In `high`, every agent takes every step and every reply is of the greatest length.",
         "A model on this machine sends no bill. The assumptions are in resources/estimate.yaml.",
     ]
-    if settings.experiments or plan.synthesized:
+    if plan.experiments:
         text.append("Experiments and synthesis are counted in full, whatever of them is in the cache.")
     if totals[0].usd is None:
         text.append("A model has no known price: give its role a `price`.")

@@ -18,7 +18,7 @@ class Findings:
     def say(self, subject: str, text: str) -> None:
         print(f"{subject:<11} {text}", flush=True)
 
-    def mend(self, advice: str) -> None:
+    def problem(self, advice: str) -> None:
         if advice not in self.problems:
             self.problems.append(advice)
 
@@ -29,7 +29,7 @@ class Findings:
             yield
         except Exception as error:
             self.say(subject, failed)
-            self.mend(str(error) if isinstance(error, TrailbenchError | Failure) else f"{subject}: {error!r}")
+            self.problem(str(error) if isinstance(error, TrailbenchError | Failure) else f"{subject}: {error!r}")
 
     def check_room(self, subject: str, folder: Path, least_gib: float) -> None:
         """The folder need not exist yet."""
@@ -37,6 +37,6 @@ class Findings:
         free = shutil.disk_usage(nearest).free / 2**30
         self.say(subject, f"{folder}: {free:,.1f} GiB free")
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            self.mend(f"{folder} cannot be written, since {nearest} is not a folder that you may write in.")
+            self.problem(f"{folder} cannot be written, since {nearest} is not a folder that you may write in.")
         elif free < least_gib:
-            self.mend(f"Make room for {folder}: it needs about {least_gib:g} GiB, and has {free:.1f}.")
+            self.problem(f"Make room for {folder}: it needs about {least_gib:g} GiB, and has {free:.1f}.")

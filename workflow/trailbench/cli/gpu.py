@@ -10,16 +10,16 @@ from trailbench.cli.findings import Findings
 from trailbench.config.roles import ChatModel, EmbeddingModel, Model, RerankerModel, Runtime
 from trailbench.config.settings import Settings
 from trailbench.hardware import cuda_card, driver_version
-from trailbench.models.backend import Request
+from trailbench.models.backends.interface import Request
+from trailbench.models.backends.vllm.server import stop_server
+from trailbench.models.backends.vllm.state import running_server
+from trailbench.models.billing.meter import Meter
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
 from trailbench.models.environments import build_environment, environment_marker
-from trailbench.models.meter import Meter
 from trailbench.models.probe import probe_once_a_run
 from trailbench.models.reranker import Reranker
-from trailbench.models.vllm.server import stop_server
-from trailbench.models.vllm.state import running_server
-from trailbench.models.wallet import Wallet
 
 # The first series of drivers for CUDA 13, which the vLLM of envs/vllm.txt is built for.
 LEAST_DRIVER = 580
@@ -32,7 +32,7 @@ WEIGHTS_GIB = 7
 
 def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model]) -> None:
     if not (card := cuda_card()):
-        found.mend("--gpu found no CUDA card. Check that nvidia-smi runs, and that CUDA_VISIBLE_DEVICES names one.")
+        found.problem("--gpu found no CUDA card. Check that nvidia-smi runs, and that CUDA_VISIBLE_DEVICES names one.")
         return
     driver = driver_version()
     found.say("Driver", driver)
@@ -43,11 +43,15 @@ def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model])
     ours = bool(served) and not settings.vllm.executable
     to_build = ours and not environment_marker(settings.cache, "vllm").exists()
     if ours and (series := driver.partition(".")[0]).isdigit() and int(series) < LEAST_DRIVER:
-        found.mend(f"Update the NVIDIA driver to {LEAST_DRIVER} or later, or name your own vLLM in `vllm.executable`.")
+        found.problem(
+            f"Update the NVIDIA driver to {LEAST_DRIVER} or later, or name your own vLLM in `vllm.executable`."
+        )
     if running_server():
-        found.mend("A run in this folder has the card. Wait for it to end.")
+        found.problem("A run in this folder has the card. Wait for it to end.")
     elif served and settings.preset == "gpu" and card.free_mib < LEAST_FREE_MIB <= card.total_mib:
-        found.mend(f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free.")
+        found.problem(
+            f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free."
+        )
     if to_build:
         found.check_room("vLLM", settings.cache / "envs", ENVIRONMENT_GIB)
     with found.trying("Weights", "not known"):

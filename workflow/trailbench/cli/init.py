@@ -9,11 +9,11 @@ from string import Template
 
 import yaml
 
-from trailbench.cli.defaults import CONFIG
 from trailbench.config.corpora import FolderCorpus
-from trailbench.corpus.folder import find_documents
-from trailbench.corpus.question_sets import load_questions
+from trailbench.datasets.question_sets import load_questions
+from trailbench.documents.folder import find_documents
 from trailbench.errors import TrailbenchError
+from trailbench.layout import CONFIG
 from trailbench.resources import PROJECT
 
 _QUESTION_FILE = re.compile(r"(\w[\w -]*[ _-])?(questions|qa)([ _-][\w -]*)?\.(jsonl?|[ct]sv|xlsx)", re.IGNORECASE)

@@ -4,13 +4,13 @@ import threading
 import time
 from pathlib import Path
 
-from trailbench.forest.trails.guidance import UNGUIDED
-from trailbench.forest.trails.memory import Trails, stops_of
+from trailbench.indexes.forest.trails.guidance import UNGUIDED
+from trailbench.indexes.forest.trails.memory import Trails, stops_of
 from trailbench.records.answers import Query
 from trailbench.records.trails import Trail, TrailKind
 from trailbench.storage import append_line, locked, read_journal
-from trailbench.systems.kit.navigator import Navigator
-from trailbench.systems.kit.system import Bench, ToolError
+from trailbench.systems.base.system import Bench, ToolError
+from trailbench.systems.tools.forest import Navigator
 
 SECONDS_A_DAY = 86400
 

@@ -3,20 +3,20 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer.core import TyperCommand
 
-from trailbench.cli.defaults import CONFIG, config_files
-from trailbench.errors import TrailbenchError
+from trailbench.cli.defaults import config_files
+from trailbench.errors import Failure, TrailbenchError
+from trailbench.layout import CONFIG
 from trailbench.resources import PROJECT
 
 if TYPE_CHECKING:
     from trailbench.config.settings import Settings
-    from trailbench.pipeline.plan import Plan
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -80,9 +80,10 @@ def run(context: typer.Context) -> None:
 def estimate(configfile: ConfigFiles = None) -> None:
     """Print the calls, tokens, hours and cost that a config would incur. No model is called."""
     from trailbench.cli.estimate import describe_estimate
+    from trailbench.pipeline.plan import Plan
 
     with _plainly():
-        print(describe_estimate(_plan(configfile)))
+        print(describe_estimate(Plan(*_config(configfile))))
 
 
 @app.command()
@@ -92,13 +93,15 @@ def ask(
     document: Annotated[str | None, typer.Option(help="Look in this document only.")] = None,
     corpus: CorpusName = None,
     configfile: ConfigFiles = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the answer's whole record, as JSON.")] = False,
 ) -> None:
     """Put one question to a built corpus, and print the answer, its pages and its trail."""
-    from trailbench.cli import ask as asking
+    from trailbench.cli.ask import as_json, describe_answer
+    from trailbench.cli.built import open_corpus
 
-    with _plainly():
-        answer = asking.ask(_plan(configfile, system), corpus, system, question, document)
-    print(asking.describe_answer(answer))
+    with _plainly(), closing(open_corpus(_config(configfile), corpus, system)) as opened:
+        answer = opened.attempt(question, system, document)
+    print(as_json(answer) if json else describe_answer(answer))
     raise typer.Exit(answer.status != "ok")
 
 
@@ -113,23 +116,26 @@ def serve(
         Literal["conditioned", "global"] | None,
         typer.Option(help="Learn trails of this kind, and keep them in trails/."),
     ] = None,
+    search: Annotated[
+        str | None, typer.Option(help="The retriever behind `search`: hybrid if built, else bm25.")
+    ] = None,
 ) -> None:
-    """Offer a built corpus's forest and tree tools over MCP, on standard input and output."""
-    from trailbench.cli.built import open_bench
+    """Offer a built corpus's search, forest and tree tools over MCP, on standard input and output."""
+    from trailbench.cli.built import open_corpus
     from trailbench.cli.serve import mcp_server
 
     with chdir(directory), _plainly():
-        mcp_server(open_bench(_plan(configfile, "forest"), corpus, "forest"), learn).run("stdio")
+        mcp_server(open_corpus(_config(configfile), corpus, "forest", search or "bm25"), learn, search).run("stdio")
 
 
 @app.command()
 def export(folder: Path, corpus: CorpusName = None, configfile: ConfigFiles = None) -> None:
     """Write a built corpus's forest into a new folder, as linked Markdown notes."""
-    from trailbench.cli.built import open_bench
-    from trailbench.forest.export import export_forest
+    from trailbench.cli.built import open_corpus
+    from trailbench.indexes.forest.export import export_forest
 
     with _plainly():
-        notes = export_forest(open_bench(_plan(configfile, "forest"), corpus, "forest").forest, folder)
+        notes = export_forest(open_corpus(_config(configfile), corpus, "forest").bench("forest").forest, folder)
     print(f"Wrote {notes} notes to {folder}.")
 
 
@@ -168,7 +174,7 @@ def bundle(
     configfile: Annotated[list[Path] | None, typer.Option("--configfile", hidden=True)] = None,
 ) -> None:
     """Pack a finished run's tables, config and provenance, with no keys, local paths or document text."""
-    from trailbench.disputes.archive import export_bundle
+    from trailbench.report.bundles.archive import export_bundle
 
     if configfile:
         print("The config is not read: a bundle has the one that made the results.", file=sys.stderr)
@@ -183,29 +189,28 @@ def compare(
     everything: Annotated[bool, typer.Option("--all", help="Cut no long list short.")] = False,
 ) -> None:
     """Say, as Markdown, which inputs of two runs differ, which figures moved and which questions flipped."""
-    from trailbench.disputes.archive import read_bundle
-    from trailbench.disputes.comparison import describe_comparison
+    from trailbench.report.bundles.archive import read_bundle
+    from trailbench.report.bundles.comparison import describe_comparison
 
     with _plainly():
         print(describe_comparison(read_bundle(a), read_bundle(b), everything))
 
 
-def _settings(files: list[Path] | None) -> "Settings":
-    from trailbench.config.loading import load_settings, read_config
-
-    return load_settings(*map(read_config, config_files(files)))
-
-
-def _plan(files: list[Path] | None, system: str | None = None) -> "Plan":
+def _config(files: list[Path] | None) -> list[dict[str, Any]]:
     from trailbench.config.loading import read_config
-    from trailbench.pipeline.plan import Plan
 
-    return Plan.of(*map(read_config, config_files(files)), {"systems": [system]} if system else {})
+    return list(map(read_config, config_files(files)))
+
+
+def _settings(files: list[Path] | None) -> "Settings":
+    from trailbench.config.loading import load_settings
+
+    return load_settings(*_config(files))
 
 
 @contextmanager
 def _plainly() -> Iterator[None]:
     try:
         yield
-    except TrailbenchError as error:
+    except (TrailbenchError, Failure) as error:
         sys.exit(f"trailbench: {error}")

@@ -10,14 +10,14 @@ import typer
 from trailbench.analysis.doubts import Doubt, doubt_of
 from trailbench.analysis.study import read_outcomes
 from trailbench.config.settings import Settings
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
 from trailbench.errors import TrailbenchError
+from trailbench.experiments.synthesis.records import Candidate, surviving
 from trailbench.judging.reviews import add_review, read_reviews, subject_of
 from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.reviews import Decision, Review, Subject
-from trailbench.records.synthesis import Candidate
 from trailbench.storage import digest, read_lines
 
 EVIDENCE_LINES = 12
@@ -62,11 +62,9 @@ def review(settings: Settings, again: bool) -> None:
 
 def _cases(settings: Settings) -> Iterator[_Case]:
     for files in map(CorpusFiles, settings.evaluate):
-        for candidate in read_lines(files.candidates, Candidate) if files.candidates.exists() else ():
-            if candidate.rejected_at is None:
-                question = candidate.as_question()
-                lines = [f"Reasoning: {candidate.proposed.reasoning}"]
-                yield _Case(Doubt(-1, "a model wrote it"), files, question, subject_of(question), lines)
+        for candidate in surviving(read_lines(files.candidates, Candidate)) if files.candidates.exists() else ():
+            question, lines = candidate.as_question(), [f"Reasoning: {candidate.proposed.reasoning}"]
+            yield _Case(Doubt(-1, "a model wrote it"), files, question, subject_of(question), lines)
         for system in (system for system in settings.systems if files.judgments(system).exists()):
             for each in read_outcomes(files, system):
                 if each.answer.status == "ok" and each.question.answer is not None:

@@ -1,82 +1,53 @@
 """From the words after `trailbench run` to Snakemake's command line."""
 
-from argparse import Action
-from collections import deque
-from collections.abc import Callable, Mapping
+import re
+from argparse import ArgumentParser
+from collections.abc import Callable
 from pathlib import Path
 
 from trailbench.cli.defaults import config_files
 from trailbench.config.loading import read_config
 from trailbench.errors import TrailbenchError
+from trailbench.experiments.registry import EXPERIMENTS
 from trailbench.layout import RESULTS
 from trailbench.resources import PROJECT
 
 PROFILES = PROJECT / "profiles"
+TARGETS = ("all", "pages", "trees", "forests", "retrieval", *(each.target for each in EXPERIMENTS.values()))
+# The flags whose value may look like a target: those of the first kind take a list, and the others one word.
+_TAKES_RULES = re.compile(r"-[a-z]*[RUOP]|--(forcerun|until|omit-from|prioritize|allowed-rules|cleanup-metadata|cm)")
+_TAKES_A_NAME = re.compile(r"-d|--(directory|report|profile)")
+_QUIET = (("-q", "all"), ("--quiet", "all"))
+
+_OURS = ArgumentParser("trailbench run", add_help=False, allow_abbrev=False)
+_OURS.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
+_OURS.add_argument("--profile", action="append", default=[])
+_OURS.add_argument("--directory", "-d")
 
 
-def snakemake_arguments(
-    words: list[str], flags: Mapping[str, Action], find_profile: Callable[[str], object]
-) -> list[str]:
+def snakemake_arguments(words: list[str], find_profile: Callable[[str], object]) -> list[str]:
     """Snakemake wants its targets in one run, and takes any that follow a list, such as `--config`'s, as part of it."""
-    waiting = deque(words)
-    targets: list[str] = []
-    configs: list[Path] = []
-    folder = Path()
-    # A flag that the user gives comes later, and wins.
-    passed = ["--snakefile", str(PROJECT / "Snakefile"), "--workflow-profile", str(PROFILES / "default")]
-    while waiting:
-        word = waiting.popleft()
-        if word == "--":
-            targets += waiting
-            break
-        if not word.startswith("-"):
-            targets.append(word)
-            continue
-        flag, values = _flag(word, flags)
-        attached = len(values)
-        while flag and waiting and _takes(flag, values, waiting[0]):
-            values.append(waiting.popleft())
-        match flag.dest if flag and values else None:
-            case "configfile":
-                configs += map(Path, values)
-            case "profile":
-                passed += ["--profile", values[0] if find_profile(values[0]) else _packaged(values[0])]
-            case name:
-                folder = Path(values[0]) if name == "directory" else folder
-                passed += [word, *values[attached:]]
-    configs = config_files(configs, folder) or config_files(None)
+    targets, others, flag = list[str](), list[str](), ""
+    end = words.index("--") if "--" in words else len(words)
+    for before, word in zip(["", *words], words[:end], strict=False):
+        flag = word if word.startswith("-") else flag
+        is_value = _TAKES_RULES.fullmatch(flag) or _TAKES_A_NAME.fullmatch(before) or (before, word) in _QUIET
+        is_target = not flag or (not is_value and (word in TARGETS or word.startswith(f"{RESULTS}/")))
+        (targets if is_target else others).append(word)
+    ours, passed = _OURS.parse_known_args(others)
+    configs = config_files(list(map(Path, ours.configfile)), Path(ours.directory or "")) or config_files(None)
     for path in configs:
         read_config(path)  # for its plain account of a file that is missing or is not YAML
-    return [*targets, *passed, *["--configfile"] * bool(configs), *map(str, configs)]
-
-
-def _flag(word: str, flags: Mapping[str, Action]) -> tuple[Action | None, list[str]]:
-    """The flag that a word ends in, as argparse reads it, and any value that is joined to it."""
-    name, equals, value = word.partition("=")
-    if name in flags or word.startswith("--"):
-        meant = [flags[name]] if name in flags else [flag for each, flag in flags.items() if each.startswith(name)]
-        return meant[0] if len(set(meant)) == 1 else None, [value] * bool(equals)
-    for end, letter in enumerate(word[1:], 2):
-        if (flag := flags.get(f"-{letter}")) and flag.nargs != 0:
-            return flag, [word[end:]] * bool(word[end:])
-    return None, []
-
-
-def _takes(flag: Action, values: list[str], word: str) -> bool:
-    if word.startswith("-") and not word[1:].isdigit():
-        return False
-    if flag.nargs is None or isinstance(flag.nargs, int):
-        return len(values) < (1 if flag.nargs is None else flag.nargs)
-    if not values and flag.nargs == "+":
-        return True
-    if values and flag.nargs == "?":
-        return False
-    if flag.choices:
-        return word in flag.choices
-    if flag.dest == "configfile":
-        return word.lower().endswith((".yaml", ".yml", ".json")) and not Path(word).is_relative_to(RESULTS)
-    takes_pairs = "=" in str(flag.metavar) or (values and "=" in values[0])
-    return "=" in word or not takes_pairs
+    return [
+        *targets,
+        *words[end + 1 :],
+        # A flag that the user gives comes later, and wins.
+        *("--snakefile", str(PROJECT / "Snakefile"), "--workflow-profile", str(PROFILES / "default")),
+        *passed,
+        *(f"--profile={name if find_profile(name) else _packaged(name)}" for name in ours.profile),
+        *(["--directory", ours.directory] if ours.directory else []),
+        *(["--configfile", *map(str, configs)] if configs else []),
+    ]
 
 
 def _packaged(name: str) -> str:

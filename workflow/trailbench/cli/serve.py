@@ -6,31 +6,39 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError as RefusedCall
 from mcp.types import ToolAnnotations
 
-from trailbench.cli.built import check_document
 from trailbench.cli.learning import Learner
+from trailbench.engine.corpus import Corpus
+from trailbench.engine.needs import Needs
+from trailbench.engine.tools import AgentTool
 from trailbench.errors import Failure, TrailbenchError
-from trailbench.models.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.trails import TrailKind
 from trailbench.resources import prompt
-from trailbench.systems import tree
-from trailbench.systems.kit.navigator import Navigator
-from trailbench.systems.kit.querying import query_tools
-from trailbench.systems.kit.showing import show
-from trailbench.systems.kit.system import Bench, Tool, ToolError
+from trailbench.systems.base.system import ToolError
+from trailbench.systems.tools import tree
+from trailbench.systems.tools.forest import Navigator
+from trailbench.systems.tools.sql import query_tools
+
+SEARCHERS = ("hybrid", "bm25")
+"""`search` is the first of these whose indexes the study has, or else the last."""
 
 
-def mcp_server(bench: Bench, learn: TrailKind | None = None) -> MCPServer:
-    navigator = Navigator(bench.forest, bench.locator, bench.settings.agent.observation_tokens)
+def mcp_server(corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None) -> MCPServer:
+    store, bench = corpus.store, corpus.bench("forest")
+    built = (name for name in SEARCHERS if not store.missing(Needs(name, store.settings).indexes()))
+    (search,) = (tool for tool in corpus.tools(searcher or next(built, SEARCHERS[-1])) if tool.name == "search")
+    largest = bench.settings.agent.observation_tokens
+    navigator = Navigator(bench.forest, bench.locator, largest)
     learner = Learner(bench, navigator, learn, bench.library.files.learned) if learn else None
     server = MCPServer("trailbench", instructions=prompt("mcp") + (f"\n\n{prompt('mcp_learning')}" if learn else ""))
     if learner:
         _add_learning(server, learner)
-    for tool in (*navigator.tools(), *query_tools(bench), *tree.tools(bench)):
+    measured = (*navigator.tools(), *query_tools(bench), *tree.tools(bench))
+    for tool in (search, *(AgentTool.of(each, largest, None, corpus.scope) for each in measured)):
         server.add_tool(
-            _handler(bench, tool, learner),
+            _handler(tool, learner),
             tool.name,
-            description=f"{tool.name} {tool.description}",
+            description=tool.description,
             annotations=ToolAnnotations(read_only_hint=True),
             structured_output=False,
         )
@@ -53,16 +61,13 @@ def _add_learning(server: MCPServer, learner: Learner) -> None:
             raise RefusedCall(str(error)) from error
 
 
-def _handler(bench: Bench, tool: Tool, learner: Learner | None) -> Callable[..., str]:
+def _handler(tool: AgentTool, learner: Learner | None) -> Callable[..., str]:
     def call(argument: str, document: str = "") -> str:
         try:
-            check_document(bench, document or None)
-            bench.library.require(document or None)
             if learner:
                 learner.count(tool.name, argument, document or None)
-            observation = tool.run(argument.strip(), Query("mcp", "", document or None), Meter())
+            return tool.run(argument, document)
         except (ToolError, Failure, TrailbenchError) as error:
             raise RefusedCall(str(error)) from error
-        return show(observation, tool.budget(bench.settings.agent.observation_tokens)).text
 
     return call

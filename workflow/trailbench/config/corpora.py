@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 from typing import Annotated, Literal
 
+from msgspec.structs import replace
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt
 
 from trailbench.config.strict import Strict
-from trailbench.languages import CODES, Language
-from trailbench.records.documents import USUAL_READING, Reading
+from trailbench.records.documents import USUAL_READING, Extractor, Reading
 from trailbench.storage import digest
+from trailbench.text.languages import CODES, Language
 
 FINANCEBENCH_URL = "https://raw.githubusercontent.com/patronus-ai/financebench/cc39aeb4afdf33909ee1412188bf89035950c2eb"
 
@@ -48,8 +49,10 @@ class _Corpus(Strict):
     max_seconds: PositiveFloat = USUAL_READING.max_seconds
     max_memory_mb: PositiveFloat = USUAL_READING.max_memory_mb
 
-    def reading(self, cache: Path) -> Reading:
-        return Reading(**self.model_dump(include=set(Reading.__struct_fields__)), cache=str(cache))
+    def reading(self, cache: Path, extractor: Extractor | None = None) -> Reading:
+        """With no extractor, it is for outlines, which do not depend on one, or on `text`."""
+        reading = Reading(**self.model_dump(include=set(Reading.__struct_fields__)), cache=str(cache))
+        return replace(reading, extractor=extractor, structured=self.text == "structured") if extractor else reading
 
 
 class FolderCorpus(_Corpus):

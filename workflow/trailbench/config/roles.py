@@ -10,6 +10,8 @@ from trailbench.config.strict import Strict
 from trailbench.errors import Failure
 
 _SECRET = re.compile(r"api[-_]?key|(hf|access|auth)[-_]token|authorization|secret", re.IGNORECASE)
+PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
+"""A role's keys that have no bearing on what its model says."""
 
 
 class TokenPrice(Strict):
@@ -101,6 +103,7 @@ class Runtime(Strict):
     cache: str
     budget_usd: float | None = None
     vllm: VllmSettings = VllmSettings()
+    ledger: str = "ledger.jsonl"
     cache_only: bool = False
 
     def allow_call(self) -> None:

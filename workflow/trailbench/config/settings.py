@@ -7,11 +7,13 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model_validator
 
 from trailbench.config.corpora import Corpus, UserPath
-from trailbench.config.experiments import EXPERIMENTS, CalibrationSettings, TrailSettings
-from trailbench.config.roles import Roles, VllmSettings
+from trailbench.config.roles import ChatModel, Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
-from trailbench.config.synthesis import SynthesisSettings
 from trailbench.config.systems import AgentSettings, ChunkSettings, ForestSettings, SearchSettings, TreeSettings
+from trailbench.experiments.calibration.settings import CalibrationSettings
+from trailbench.experiments.synthesis.settings import SynthesisSettings
+from trailbench.experiments.trails.settings import TrailSettings
+from trailbench.records.documents import Extractor
 
 
 class Settings(Strict):
@@ -21,7 +23,7 @@ class Settings(Strict):
     systems: list[str] = Field(min_length=1)
     sample: PositiveInt | None = None
     seed: int = 0
-    extractor: Literal["pypdfium2", "pypdf"] = "pypdfium2"
+    extractor: Extractor = "pypdfium2"
     chunks: ChunkSettings = ChunkSettings()
     search: SearchSettings = SearchSettings()
     agent: AgentSettings = AgentSettings()
@@ -42,6 +44,15 @@ class Settings(Strict):
     models: Roles
     vllm: VllmSettings = VllmSettings()
 
+    @property
+    def summariser(self) -> ChatModel | None:
+        return self.models.index if self.summaries == "model" else None
+
+    @property
+    def synthesized(self) -> list[str]:
+        """The evaluated corpora whose questions trailbench is to write."""
+        return [name for name in self.evaluate if getattr(self.corpora[name], "synthesized", False)]
+
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for name in self.corpora:
@@ -59,7 +70,4 @@ class Settings(Strict):
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
         if self.extractor == "pypdf" and any(self.corpora[name].text == "structured" for name in self.evaluate):
             raise ValueError("`text: structured` needs the places of words, which only `extractor: pypdfium2` gives")
-        for name in self.experiments:
-            if name not in EXPERIMENTS:
-                raise ValueError(f"experiments: there is none named `{name}`. {suggest(name, EXPERIMENTS)}")
         return self

@@ -5,15 +5,15 @@ import json
 from trailbench.config.roles import ChatModel
 from trailbench.errors import Failure
 from trailbench.judging.rules.deciding import decide
-from trailbench.languages import Language
-from trailbench.models.backend import Message, prompt_tokens
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat, worst_usage
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt
+from trailbench.text.languages import Language
 
 SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
 HARNESS = "harness"

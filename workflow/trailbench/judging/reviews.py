@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from trailbench.corpus.jsonl import Row, decode, parse_rows
+from trailbench.documents.jsonl import Row, decode, parse_rows
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Question

@@ -10,16 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailbench.config.roles import ChatModel, Runtime
-from trailbench.errors import Failure, FailureKind, is_passing
-from trailbench.models.backend import TOKENS_PER_MESSAGE, ChatBackend, Completion, Message, Request
+from trailbench.errors import Failure, FailureKind, is_retryable
+from trailbench.models.backends.interface import TOKENS_PER_MESSAGE, ChatBackend, Completion, Message, Request
+from trailbench.models.billing.meter import Meter, SharedClock
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.cache import Cache
 from trailbench.models.interrupts import Interrupted, stop_if_interrupted
-from trailbench.models.meter import Meter, SharedClock
 from trailbench.models.probe import probe_once_a_run
 from trailbench.models.retrying import CircuitBreaker
 from trailbench.models.schemas import Schema, limit_text, parse_reply
 from trailbench.models.truncation import Messages, TruncationCheck
-from trailbench.models.wallet import Wallet
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt
 from trailbench.storage import digest
@@ -183,7 +183,7 @@ class Chat:
         with self._cache.reserved(key, self._most_output * _BYTES_A_TOKEN) as put:
             outcome = call()
             self._fresh += 1
-            if not is_passing(outcome.failure or "ok"):
+            if not is_retryable(outcome.failure or "ok"):
                 put(outcome)
         return outcome
 
@@ -230,13 +230,13 @@ def _with_note(messages: list[Message], note: str) -> list[Message]:
 def _open_backend(model: ChatModel, runtime: Runtime) -> ChatBackend:
     # Imported here because torch takes seconds to import, and the SDK about one.
     if model.backend == "transformers":
-        from trailbench.models.local_chat import LocalChat
+        from trailbench.models.backends.local_chat import LocalChat
 
         return LocalChat(model)
     if model.backend == "vllm":
-        from trailbench.models.vllm.chat import VllmChat
+        from trailbench.models.backends.vllm.chat import VllmChat
 
         return VllmChat(model, runtime)
-    from trailbench.models.endpoint import EndpointChat
+    from trailbench.models.backends.endpoint import EndpointChat
 
     return EndpointChat(model)

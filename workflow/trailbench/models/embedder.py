@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailbench.config.roles import EmbeddingModel, Runtime
+from trailbench.models.backends.interface import EmbeddingBackend, Encoded, Side
+from trailbench.models.billing.meter import SharedClock
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.cache import Cache
-from trailbench.models.encoded import EmbeddingBackend, Encoded, Side
 from trailbench.models.interrupts import stop_if_interrupted
-from trailbench.models.meter import SharedClock
 from trailbench.models.retrying import CircuitBreaker
-from trailbench.models.wallet import Wallet
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 
@@ -82,11 +82,11 @@ class Embedder:
     def _connect(self) -> EmbeddingBackend:
         with self._opening:
             if self._backend is None and self.model.backend == "endpoint":
-                from trailbench.models.endpoint_embedding import EndpointEmbedding
+                from trailbench.models.backends.endpoint_embedding import EndpointEmbedding
 
                 self._backend = EndpointEmbedding(self.model)
             elif self._backend is None:
-                from trailbench.models.local_encoders import LocalEmbedding
+                from trailbench.models.backends.local_encoders import LocalEmbedding
 
                 self._backend = LocalEmbedding(self.model)
             return self._backend

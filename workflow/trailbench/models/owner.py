@@ -58,14 +58,17 @@ def become_owner() -> None:
 
 def owner() -> Process:
     """The run's owner. Outside Snakemake, that is this process."""
-    if _VARIABLE not in os.environ:
-        become_owner()
-    return msgspec.json.decode(os.environ[_VARIABLE], type=Process)
+    named = os.environ.get(_VARIABLE)
+    return msgspec.json.decode(named, type=Process) if named else _process(os.getpid())
+
+
+_process = cache(Process.of)
 
 
 def exit_with_owner() -> None:
     """Ends this process when its owner is killed, or it would go on spending with nobody watching."""
-    watched = owner()
+    if (watched := owner()).pid == os.getpid():
+        return
 
     def watch() -> None:
         while watched.is_alive():

@@ -1,19 +1,22 @@
 """The models of one job. Each is opened once, and all pay from one wallet."""
 
+from pathlib import Path
+
 from trailbench.config.roles import ChatModel, EmbeddingModel, RerankerModel, Runtime
+from trailbench.models.backends.vllm.state import reserve_card
+from trailbench.models.billing.ledger import Ledger
+from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
 from trailbench.models.owner import exit_with_owner
 from trailbench.models.reranker import Reranker
-from trailbench.models.vllm.state import reserve_card
-from trailbench.models.wallet import Wallet
 
 
 class Models:
     def __init__(self, runtime: Runtime, *, indexing: bool = False) -> None:
         exit_with_owner()
         self.runtime = runtime
-        self.wallet = Wallet(runtime.budget_usd)
+        self.wallet = Wallet(runtime.budget_usd, Ledger(Path(runtime.ledger)))
         if indexing:
             self.wallet.hold_back_half()
         self._embedders: dict[EmbeddingModel, Embedder] = {}

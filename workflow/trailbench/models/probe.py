@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from trailbench.config.roles import ChatModel, Model
 from trailbench.errors import Failure, TrailbenchError
-from trailbench.models.backend import Completion, Message
+from trailbench.models.backends.interface import Completion, Message
 from trailbench.models.owner import run_folder
-from trailbench.models.retrying import EndpointDown, is_transient
+from trailbench.models.retrying import EndpointDown, is_worth_waiting_for
 from trailbench.models.schemas import Schema, choice, parse_reply, record
 from trailbench.resources import prompt
 from trailbench.storage import digest, locked, write_bytes
@@ -38,7 +38,7 @@ def _probe(model: ChatModel, send: Callable[[list[Message], Schema, int], Comple
             if failure.kind == "budget_exhausted" or isinstance(failure, EndpointDown):
                 raise
             said = explain(model, failure)
-            raise (Failure(failure.kind, said) if is_transient(failure) else TrailbenchError(said)) from None
+            raise (Failure(failure.kind, said) if is_worth_waiting_for(failure) else TrailbenchError(said)) from None
         except ValueError:
             advice = "If it cannot enforce schemas, set `schemas: prompted` for it."
             if completion.cut_off:

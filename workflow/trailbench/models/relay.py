@@ -14,9 +14,9 @@ from typing import Any, Self
 import msgspec
 
 from trailbench.errors import Failure
-from trailbench.models.backend import Completion, Request
+from trailbench.models.backends.interface import Completion, Request
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat, Outcome
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import without_thinking
 from trailbench.records.usage import Usage
 from trailbench.storage import digest

@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailbench.config.roles import RerankerModel, Runtime
+from trailbench.models.billing.meter import Meter, SharedClock
 from trailbench.models.cache import Cache
-from trailbench.models.meter import Meter, SharedClock
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 
 if TYPE_CHECKING:
-    from trailbench.models.local_encoders import LocalReranker
+    from trailbench.models.backends.local_encoders import LocalReranker
 
 
 class _Entry(Struct):
@@ -45,7 +45,7 @@ class Reranker:
     def _connect(self) -> "LocalReranker":
         with self._opening:
             if self._backend is None:
-                from trailbench.models.local_encoders import LocalReranker
+                from trailbench.models.backends.local_encoders import LocalReranker
 
                 self._backend = LocalReranker(self._model)
             return self._backend

@@ -96,7 +96,7 @@ def _with_retries(request: Callable[[], T], retries: int, patience: float = 1) -
         return patience * _backoff(state) if asked is None else min(asked, LONGEST_WAIT)
 
     return tenacity.Retrying(
-        retry=tenacity.retry_if_exception(is_transient),
+        retry=tenacity.retry_if_exception(is_worth_waiting_for),
         stop=tenacity.stop_after_attempt(retries + 1),
         wait=wait,
         sleep=interrupts.sleep,
@@ -104,7 +104,7 @@ def _with_retries(request: Callable[[], T], retries: int, patience: float = 1) -
     )(request)
 
 
-def is_transient(error: BaseException) -> bool:
+def is_worth_waiting_for(error: BaseException) -> bool:
     """Whether waiting may help."""
     kinds = ("rate_limited", "server_error", "timeout", "connection_error")
     return isinstance(error, Failure) and not isinstance(error, EndpointDown) and error.kind in kinds

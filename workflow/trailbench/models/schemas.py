@@ -46,8 +46,7 @@ def without_thinking(text: str) -> str:
 def parse_reply(text: str, schema: Schema) -> dict[str, Any]:
     """The object in a reply, or a ValueError that says what is wrong. Prose or a code fence around it is allowed."""
     problem, validator = "it is not a JSON object", _validator(msgspec.json.encode(schema))
-    objects: list[dict[str, Any]] = list(_objects(without_thinking(text)))
-    for value in reversed(objects):  # a draft comes before the reply
+    for value in list(_objects(without_thinking(text)))[::-1]:  # a draft comes before the reply
         if (error := next(validator.iter_errors(value), None)) is None:
             return value
         problem = error.message[:200]

@@ -5,18 +5,14 @@ the output depends on has changed, so one changed file costs one file.
 """
 
 import re
-import uuid
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from trailbench.corpus.means import relied_on
-from trailbench.layout import document_key
-from trailbench.pipeline.rereading import record_means
-from trailbench.pipeline.staleness import retry_token
+from trailbench.documents.incremental import PerFile
 from trailbench.records.documents import Reading, Source
-from trailbench.storage import digest, file_digest, write_bytes, write_json, write_lines
+from trailbench.storage import digest, file_digest, write_json
 
 # Up to so many files, each is a batch by itself.
 MOST_SINGLES = 64
@@ -41,44 +37,23 @@ def _plain_name(document: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9_]+', '-', document)[-60:].strip('-')}-{digest(document)[:8]}"
 
 
-def sources_of(corpus: str, batch: str, listing: Listing, reading: Reading) -> list[Source]:
+def _sources_of(corpus: str, batch: str, listing: Listing, reading: Reading) -> list[Source]:
     if isinstance(listing, list):
         return listing
     # A batch of one is spared these imports.
     from pydantic import TypeAdapter
 
     from trailbench.config.corpora import Corpus
-    from trailbench.corpus.contents import list_contents
+    from trailbench.datasets.contents import list_contents
 
     settings: Corpus = TypeAdapter(Corpus).validate_python(listing)
     return in_batches(list_contents(corpus, settings, Path(reading.cache or "")).sources)[batch]
 
 
 def run_batch(
-    record: Path,
-    sources: Sequence[Source],
-    output_of: Callable[[str], Path],
-    work: Callable[[Source], Sequence[object]],
-    reading: Reading,
-    recipe: object,
-) -> None:
-    """`recipe` is all that the work depends on, but for the file and `reading`."""
-    hashes = []
-    for source in sources:
-        output = output_of(document_key(source.id))
-        note, inputs = record.parent / ".made" / digest(source.id)[:32], [recipe, reading, source, retry_token(output)]
-        if not (note.exists() and note.read_text() == _stamp(inputs, Path(source.path), output, reading)):
-            relied_on.clear()
-            write_lines(output, work(source))
-            record_means(output, reading)
-            write_bytes(note, _stamp(inputs, Path(source.path), output, reading).encode())
-        hashes.append(file_digest(output))
-    write_json(record, hashes)
-
-
-def _stamp(inputs: object, path: Path, output: Path, reading: Reading) -> str:
-    try:
-        size = path.stat().st_size
-        return digest([inputs, file_digest(output), file_digest(path) if size <= reading.max_file_mb * 1e6 else size])
-    except OSError:
-        return uuid.uuid4().hex  # a file that is missing or closed matches no earlier state
+    stage: PerFile, batch: str, listing: Listing, work: Callable[[Source, Reading], Sequence[object]], code: str
+) -> list[str]:
+    sources = _sources_of(stage.files.corpus, batch, listing, stage.reading)
+    faults = [fault for source in sources for fault in stage.update(work, code, source)]
+    write_json(stage.files.batch(stage.stage, batch), [file_digest(stage.output(source)) for source in sources])
+    return faults

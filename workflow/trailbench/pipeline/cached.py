@@ -2,19 +2,18 @@
 
 from collections import Counter
 
-from trailbench.corpus.library import Library
-from trailbench.corpus.question_sets import as_query
-from trailbench.corpus.sampling import sampled
-from trailbench.errors import is_passing
+from trailbench.datasets.question_sets import as_query
+from trailbench.datasets.sampling import sampled
+from trailbench.engine.answering import answerer
+from trailbench.engine.indexes import INDEX_MODULES, with_sources
+from trailbench.errors import is_retryable
 from trailbench.judging.judge import judge
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.pipeline.plan import Plan
 from trailbench.records.gold import Question
-from trailbench.records.indexes import IndexBuild
-from trailbench.storage import read_json, read_lines
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.system import Bench
+from trailbench.storage import read_lines
+from trailbench.systems.base.system import Bench
 
 
 def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
@@ -26,18 +25,21 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
     settings, models = plan.settings, Models(plan.runtime.model_copy(update={"cache_only": True}))
     answering, judging = models.chat("answer", settings.models.answer), models.chat("judge", settings.models.judge)
     for corpus, files in ((name, CorpusFiles(name)) for name in plan.corpora):
-        if not files.questions.exists() or not files.manifest.exists() or plan.changed_documents(corpus):
+        if not (files.questions.exists() and files.manifest.exists()) or (store := plan.store(corpus)).changes():
             continue
-        library, scope = Library(files), plan.corpora[corpus].scope
+        library, missing = store.library, store.missing(with_sources(INDEX_MODULES))
+        done.update(("index", name) for name in INDEX_MODULES.keys() - {index.name for index in missing})
         questions = {each.id: each for each in plan.questions.get(corpus) or read_lines(files.questions, Question)}
-        queries = sampled([as_query(each, scope) for each in questions.values()], settings.sample, settings.seed)
-        for system in (name for name in plan.systems if not plan.unbuilt(corpus, name)):
-            ask = answerer(system, Bench(library, plan.search_settings(system), models), answering, replay=False)
-            for answer in map(ask, queries):
-                if not is_passing(answer.status) and (answer.usage.calls or not questions[answer.id].evidence):
-                    done["answers", system] += 1
+        queries = [as_query(each, store.corpus.scope) for each in questions.values()]
+        for system, needs in plan.needs.items():
+            if not set(needs.indexes(plan.has_tables(corpus))).isdisjoint(missing):
+                continue
+            ask = answerer(system, Bench(library, needs.settings, models), answering, replay=False)
+            for answer in map(ask, sampled(queries, settings.sample, settings.seed)):
+                # A new question's gold pages are not yet where the oracle looks.
+                if not is_retryable(answer.status) and (
+                    answer.status != "no_gold_pages" or not questions[answer.id].evidence
+                ):
                     judgment = judge(questions[answer.id], answer, judging, settings.tolerance, library.language)
-                    done["judgments", system] += not is_passing(judgment.status)
-        for name in ("vectors", "passports", "trees", "forest", "pageindex"):
-            done["index", name] += files.index(name).exists() and not read_json(files.index(name), IndexBuild).failures
+                    done.update([("answers", system), *[("judgments", system)] * (not is_retryable(judgment.status))])
     return done

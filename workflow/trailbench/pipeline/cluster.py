@@ -13,8 +13,8 @@ import uuid
 
 from trailbench.errors import TrailbenchError
 from trailbench.layout import RUNTIME
-from trailbench.models.vllm.server import stop_server
-from trailbench.models.vllm.state import keep_apart
+from trailbench.models.backends.vllm.server import stop_server
+from trailbench.models.backends.vllm.state import keep_apart
 from trailbench.pipeline.staleness import hold_tokens
 from trailbench.storage import write_bytes
 

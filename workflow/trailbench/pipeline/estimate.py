@@ -10,17 +10,18 @@ import yaml
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.roles import ChatModel, Model
 from trailbench.config.strict import Strict
-from trailbench.corpus.lengths import count_pages
+from trailbench.datasets.lengths import count_pages
+from trailbench.documents.readers.registry import reader_of
 from trailbench.hardware import cuda_card
-from trailbench.models.prices import bill, runs_here, token_price
+from trailbench.models.billing.prices import bill, runs_here, token_price
 from trailbench.pipeline.cached import cached_work
 from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt, resource
-from trailbench.systems.kit.system import Control, Retriever, Router
-from trailbench.systems.tree import TOP_TOKENS
-from trailbench.tokens import count_tokens
+from trailbench.systems.base.system import Control, Retriever, Router
+from trailbench.systems.tools.tree import TOP_TOKENS
+from trailbench.text.tokens import count_tokens
 
 QUESTION_TOKENS = 80
 PAGE_BYTES = 3000
@@ -80,7 +81,7 @@ class _Estimate:
         counts = [corpus.questions + corpus.multihop for corpus in plan.builtin.values()] + list(
             map(len, plan.questions.values())
         )
-        self.counts = counts = counts + [self.settings.synthesis.questions] * len(plan.synthesized)
+        self.counts = counts = counts + [self.settings.synthesis.questions] * len(plan.settings.synthesized)
         self.questions = sum(counts)
         self.asked = sum(min(count, self.settings.sample or count) for count in counts)
         self.local = "gpu" if self.settings.preset == "gpu" or cuda_card() else "cpu"
@@ -92,18 +93,18 @@ class _Estimate:
         if "index" in self.plan.roles():
             # About a node a page; each page is read for its leaf, and half of them again for a parent.
             node = Usage(1, int(1.5 * self.scenario.page_tokens) + TOOLS_TOKENS, 0, self._reply(self.models.index))
-            forest = any("forest" in self.plan.needs(name) for name in self.plan.systems)
+            forest = any("forest" in self.plan.needs[name].names for name in self.plan.systems)
             # A forest reads each node again for its passport, and asks once more for its links.
             ours = (self._unbuilt("trees") + 2 * forest * self._unbuilt("forest")) * (
                 self.settings.summaries == "model"
             )
             indexes = ours + ("pageindex" in self.plan.systems) * self._unbuilt("pageindex")
             lines.append(self._chat("summaries", self.models.index, node, int(pages * indexes)))
-        if any("vectors" in self.plan.needs(name) for name in self.plan.systems):
+        if any("vectors" in self.plan.needs[name].names for name in self.plan.systems):
             tokens = pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap)
             chunks = self._embedding("vectors", len(lengths), tokens)
             lines.append(self._encoding("embedding", self.models.embedding, chunks, self.local))
-        if any("forest" in self.plan.needs(name) for name in self.plan.systems):
+        if any("forest" in self.plan.needs[name].names for name in self.plan.systems):
             passports = self._embedding("passports", len(lengths), pages * PASSPORT_TOKENS_A_PAGE)
             lines.append(self._encoding("embedding passports", self.models.embedding, passports, self.local))
         for name, system in self.plan.systems.items():
@@ -114,7 +115,7 @@ class _Estimate:
             by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
             usage = self._agent(name) if by_agent else self._reader(name)
             lines.append(self._chat(name, self.models.answer, usage, self._left(name)))
-            if "reranker" in self.plan.needs(name):
+            if "reranker" in self.plan.needs[name].names:
                 lines.append(self._reranking(name, by_agent))
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
@@ -147,7 +148,7 @@ class _Estimate:
             yield self._chat("trails: judging", judge, judging, hunts)
         if "calibration" in settings.experiments:
             yield self._chat("calibration", judge, judging, settings.calibration.sample)
-        if attempts := int(len(self.plan.synthesized) * settings.synthesis.most_attempts * self.scenario.fill):
+        if attempts := int(len(self.plan.settings.synthesized) * settings.synthesis.most_attempts * self.scenario.fill):
             # The writer, each solver, and the checks together, are each taken to cost what a searching agent does.
             tries = attempts * (2 + len(settings.synthesis.solvers))
             yield self._chat("synthesis", answer, self._agent("grep"), tries)
@@ -156,16 +157,16 @@ class _Estimate:
     def _reader(self, name: str) -> Usage:
         passages = 0.0
         if isinstance(self.plan.systems[name], Retriever):
-            whole_pages = self.plan.needs(name) & {"trees", "forest"}
+            whole_pages = self.plan.needs[name].names & {"trees", "forest"}
             passages = self.settings.search.top_k * (self.scenario.page_tokens if whole_pages else self.chunk)
-        elif "gold_pages" in self.plan.needs(name):
+        elif "gold_pages" in self.plan.needs[name].names:
             passages = self.scenario.gold_pages * self.scenario.page_tokens
         opening = count_tokens(prompt("reader", answering=prompt("answering"))) + QUESTION_TOKENS
         return Usage(1, min(int(opening + passages), self._room()), 0, self._reply(self.models.answer))
 
     def _agent(self, name: str) -> Usage:
         opening = count_tokens(prompt("agent", tools="", steps=0, answering=prompt("answering")))
-        needs, whole = self.plan.needs(name), self.settings.tree.structure == "whole"
+        needs, whole = self.plan.needs[name].names, self.settings.tree.structure == "whole"
         if "pageindex" in needs or ("trees" in needs and whole):
             opening += self.scenario.unseen_pages * TREE_TOKENS_A_PAGE
         elif "trees" in needs:
@@ -229,7 +230,7 @@ def _lengths(plan: Plan, name: str) -> list[int | None]:
     counted = count_pages(sources, set(here), corpus.reading(plan.settings.cache))
 
     def length(source: Source) -> int | None:
-        if not source.path.lower().endswith(".pdf"):
+        if not reader_of(source.path).paged:
             return 1 + here[source.id].stat().st_size // PAGE_BYTES if source.id in here else 1
         if isinstance(corpus, BuiltinCorpus):
             return corpus.pages

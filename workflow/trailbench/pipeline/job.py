@@ -3,31 +3,43 @@
 import errno
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 
 from trailbench.errors import TrailbenchError
+from trailbench.pipeline.staleness import rerun_if_unfinished
+
+T = TypeVar("T")
 
 
 def arguments(**values: object) -> str:
     return msgspec.json.encode(values, enc_hook=_encode).decode()
 
 
-def run(main: Callable[..., None]) -> None:
-    """Calls `main` with the command line's arguments, each converted to its annotated type."""
-    kinds = get_type_hints(main, include_extras=True)
-    values = msgspec.json.decode(sys.argv[1], type=dict[str, Any])
+def run(main: Callable[..., Iterable[str] | None]) -> None:
+    """Calls `main` with the command line's arguments. It may return how each piece of its work ended."""
     try:
-        main(**{name: _decode(kinds[name], value) for name, value in values.items()})
+        statuses = call(main, msgspec.json.decode(sys.argv[1], type=dict[str, Any]))
+        rerun_if_unfinished(Path(sys.argv[2]), statuses or ())
     except (TrailbenchError, OSError) as error:
         if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
         sys.exit(f"\ntrailbench: {error}\n")
     except KeyboardInterrupt:
         os._exit(130)  # Python would wait for the threads of any requests that the user has dropped
+
+
+def call(function: Callable[..., T], values: Mapping[str, Any]) -> T:
+    return function(**converted(function, values))
+
+
+def converted(function: Callable[..., object], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Each value as the type of the function's parameter of that name."""
+    kinds = get_type_hints(function, include_extras=True)
+    return {name: _decode(kinds[name], value) for name, value in values.items()}
 
 
 def _encode(value: Any) -> Any:

@@ -11,13 +11,14 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from trailbench.analysis.criteria.history import record_criteria, record_results
+from trailbench.engine.indexes import INDEX_MODULES, index_named, record_of
 from trailbench.errors import TrailbenchError
-from trailbench.layout import REPORT, RUNTIME
+from trailbench.fingerprint import WORKFLOW, remember_scans
+from trailbench.layout import REPORT, RUNTIME, CorpusFiles
+from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.interrupts import interrupt_jobs
 from trailbench.models.owner import RUNS, become_owner
-from trailbench.models.vllm.server import stop_server
 from trailbench.pipeline.cluster import RUN_LOCK, begin_run
-from trailbench.pipeline.fingerprint import WORKFLOW
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.staleness import OUTAGES, outages
 
@@ -26,7 +27,7 @@ MOST_LISTED = 12
 _running = FileLock(RUN_LOCK, blocking=False, thread_local=False)
 
 
-def prepare() -> Path:
+def prepare(plan: Plan) -> Path:
     """Sets up the jobs' environment, and returns a file that the first rules must take as input.
 
     The file lives and dies with Snakemake's record of what each output was made from. Without that record, Snakemake
@@ -39,6 +40,11 @@ def prepare() -> Path:
     if not record.exists():
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text("Outputs older than this file are of unknown origin.\n")
+    remember_scans(RUNTIME / "scans.json")
+    for files in map(CorpusFiles, plan.corpora):
+        for index in map(index_named, INDEX_MODULES):
+            if (built := record_of(index, files)) and built.code:  # the engine's, of which Snakemake has no record
+                files.index(index.name).unlink()
     return record
 
 
@@ -56,6 +62,8 @@ def start(plan: Plan, on_cluster: bool) -> None:
         if on_cluster:
             begin_run(plan.settings.preset)
         record_criteria(plan.criteria)
+        for corpus in plan.corpora:
+            plan.store(corpus).save()
     except TrailbenchError as error:
         sys.exit(f"trailbench: {error}")
 

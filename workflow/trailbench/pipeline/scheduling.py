@@ -7,9 +7,11 @@ is. Edges marked `ancient` would not do: when their source reruns, Snakemake ove
 On a cluster, jobs run side by side, and a priority only says which of the ready ones is submitted first.
 """
 
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 from pathlib import Path
 
+from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.layout import STAGES
 from trailbench.models.environments import environment_marker
@@ -30,9 +32,15 @@ class Priority(IntEnum):
     REPORTING = 70
 
 
-def backend_inputs(settings: Settings, role: str) -> list[Path]:
-    """What must exist before a job uses the role's model."""
-    backend = getattr(settings.models, role).backend
-    if backend == "endpoint":
-        return [PROBED.with_name(role)]
-    return [environment_marker(settings.cache, "vllm")] if backend == "vllm" and not settings.vllm.executable else []
+def backend_inputs(settings: Settings, models: Sequence[Model]) -> list[Path]:
+    """What must exist before a job uses these models. An endpoint is probed under the first role that it has."""
+    role_of = {id(model): next((role for role, each in settings.models if each == model), None) for model in models}
+    probed = {
+        PROBED.with_name(role) for model in models if model.backend == "endpoint" and (role := role_of[id(model)])
+    }
+    served = any(model.backend == "vllm" for model in models) and not settings.vllm.executable
+    return [*sorted(probed), *[environment_marker(settings.cache, "vllm")] * served]
+
+
+def index_priority(roles: Collection[str]) -> Priority:
+    return Priority.SUMMARISING if "index" in roles else Priority.ENCODING if roles else Priority.PREPARING

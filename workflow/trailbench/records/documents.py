@@ -1,12 +1,15 @@
 """Documents, their pages, and pieces of pages."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
 from trailbench.errors import FailureKind
-from trailbench.languages import Language
 from trailbench.records.stored import Stored
+from trailbench.text.languages import Language
+
+Extractor = Literal["pypdfium2", "pypdf"]
 
 
 class Page(Struct, frozen=True, order=True):
@@ -48,6 +51,8 @@ class Reading(Struct, frozen=True):
     max_seconds: float = 60
     max_memory_mb: float = 3000
     cache: str | None = None
+    extractor: Extractor = "pypdfium2"
+    structured: bool = False
 
 
 USUAL_READING = Reading()
@@ -110,6 +115,9 @@ class Manifest(Stored):
     ignored: list[str]
     """Files among the documents that were not read."""
     language: Language = "english"
+    sources: list[Source] = []
+    content: str = ""
+    """A hash of all that was read. Release 0.1 left it empty."""
 
     @property
     def has_text(self) -> bool:

@@ -18,6 +18,10 @@ class IndexBuild(Stored):
     """Documents that are missing from the index, with the cause."""
     lapses: list[FailureKind] = []
     """Calls that failed and cost no document its place, such as one for a summary."""
+    made_from: str = ""
+    """A hash of its settings and of what it was built from. Release 0.1 left it empty."""
+    code: str = ""
+    """Where the engine built it, and not the workflow: a hash of the code that did."""
 
     @property
     def failures(self) -> list[FailureKind]:

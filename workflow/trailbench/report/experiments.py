@@ -1,17 +1,25 @@
 """An experiment's own outputs, which need none of the main comparison."""
 
+from trailbench.analysis.criteria.outcomes import add_criteria
+from trailbench.analysis.rows import Tables
+from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
-from trailbench.layout import experiment_figures, experiment_report
-from trailbench.records.tables import EXPERIMENT_TABLES, Tables
+from trailbench.experiments.registry import EXPERIMENT_TABLES, EXPERIMENTS
+from trailbench.experiments.trails.tables import ConvergenceRow
+from trailbench.layout import CURVES, experiment_figures, experiment_report
 from trailbench.report.markdown import render_experiment
 from trailbench.report.spreadsheets import write_csvs
-from trailbench.storage import write_bytes, write_json
+from trailbench.storage import write_bytes
 
 
-def write_experiment_tables(name: str, tables: Tables) -> None:
+def write_experiment(name: str, settings: Settings, criteria: list[Criterion]) -> None:
+    experiment = EXPERIMENTS[name]
+    tables = Tables(experiment.tabulate(settings))
     write_csvs(tables, EXPERIMENT_TABLES[name])
-    write_json(experiment_figures(name), tables)
+    tables.write(experiment_figures(name))
+    if CURVES in experiment.outputs(settings):
+        from trailbench.report.plots import convergence_svg  # matplotlib takes a second to import
 
-
-def write_experiment_report(name: str, tables: Tables, settings: Settings) -> None:
+        write_bytes(CURVES, convergence_svg(tables[ConvergenceRow]).encode())
+    add_criteria(tables, criteria, settings, experiment.metrics)
     write_bytes(experiment_report(name), render_experiment(name, tables, settings).encode())

@@ -7,16 +7,17 @@ from itertools import groupby
 
 import jinja2
 from jinja2.runtime import Context
-from msgspec.structs import replace
 
+from trailbench.analysis.overview import CorpusRow
+from trailbench.analysis.rows import FailureRow, Tables
 from trailbench.config.loading import tiny_model
 from trailbench.config.settings import Settings
 from trailbench.errors import NOTHING_READABLE
-from trailbench.records.tables import FailureRow, Tables
+from trailbench.experiments.registry import EXPERIMENTS
 from trailbench.report import formatting, provenance
 from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
-from trailbench.report.room import IN_A_BROWSER, IN_AN_ISSUE, Room, if_it_fits
+from trailbench.report.size_limits import IN_A_BROWSER, IN_AN_ISSUE, SizeLimits, if_it_fits
 from trailbench.report.standings import SMALL_SAMPLE, standing
 from trailbench.resources import resource
 
@@ -24,8 +25,8 @@ from trailbench.resources import resource
 def render_report(tables: Tables, settings: Settings) -> str:
     """As much as fits a GitHub issue."""
     values = _of_the_run(tables, settings)
-    for room in IN_AN_ISSUE[:-1]:
-        if text := if_it_fits(_render("report", tables, settings, room, **values)):
+    for limits in IN_AN_ISSUE[:-1]:
+        if text := if_it_fits(_render("report", tables, settings, limits, **values)):
             return text
     return "".join(_render("report", tables, settings, IN_AN_ISSUE[-1], **values))
 
@@ -43,7 +44,7 @@ def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
     return {
         "tiny": settings.models.answer.name == tiny_model(),
-        "every_standing": [standing(tables, corpus) for corpus in tables.corpora],
+        "every_standing": [standing(tables, corpus) for corpus in tables[CorpusRow]],
         "published": read_published(),
         "left_out": provenance.left_out(settings),
         "facts": provenance.facts(),
@@ -51,17 +52,20 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
     }
 
 
-def _render(template: str, tables: Tables, settings: Settings, room: Room, /, **values: object) -> Iterator[str]:
-    omitted = [name for name in room.omitted if getattr(tables, name)]
+def _render(
+    template: str, tables: Tables, settings: Settings, limits: SizeLimits, /, **values: object
+) -> Iterator[str]:
+    omitted = [name for name in limits.omitted if getattr(tables, name)]
     page = _environment().get_template(f"{template}.md.j2")
     return page.generate(
         values,
         whole=tables,
-        tables=replace(tables, corpora=tables.corpora[: room.corpora], **{name: [] for name in omitted}),
+        tables=Tables([*tables[CorpusRow][: limits.corpora], *tables.rows(without=["corpora", *omitted])]),
+        experiments=sorted(EXPERIMENTS),
         omitted=omitted,
         settings=settings,
-        failures=_grouped(tables.failures),
-        room=room,
+        failures=_grouped(tables[FailureRow]),
+        limits=limits,
     )
 
 
@@ -94,9 +98,9 @@ def _environment() -> jinja2.Environment:
 def _as_text(context: Context, value: object) -> str:
     if isinstance(value, Markdown):
         return value
-    room: Room = context["room"]
-    text = formatting.clipped(formatting.without_folders(str(value)), room.characters)
-    return formatting.escape(text, for_issue=room.for_issue)
+    limits: SizeLimits = context["limits"]
+    text = formatting.clipped(formatting.without_folders(str(value)), limits.characters)
+    return formatting.escape(text, for_issue=limits.for_issue)
 
 
 def _grouped(failures: list[FailureRow]) -> dict[str, list[tuple[FailureRow, list[str]]]]:

@@ -10,8 +10,8 @@ import jinja2
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from trailbench.analysis.rows import Tables
 from trailbench.config.settings import Settings
-from trailbench.records.tables import Tables
 from trailbench.report.formatting import Markdown
 from trailbench.report.grid import Grid
 from trailbench.report.markdown import render_in_full

@@ -9,8 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from trailbench.records.tables import ConvergenceRow, Tables
-from trailbench.records.trails import Arm, Split
+from trailbench.analysis.expense import CostRow, LatencyRow, TokensRow
+from trailbench.analysis.quality import AccuracyRow, EvidenceRow
+from trailbench.analysis.rows import Tables
+from trailbench.analysis.trees import TreeRow
+from trailbench.experiments.trails.records import Arm, Split
+from trailbench.experiments.trails.tables import ConvergenceRow
 from trailbench.report.drawing import WIDTH, add_key, label, mark, scale, styled, svg, with_key, with_rows
 
 DAYS = 30
@@ -40,17 +44,17 @@ def convergence_svg(rows: list[ConvergenceRow]) -> str:
 
 
 def _accuracy(tables: Tables, corpus: str) -> Drawn:
-    scored = [row for row in tables.accuracy if row.corpus == corpus and row.questions]
+    scored = [row for row in tables[AccuracyRow] if row.corpus == corpus and row.questions]
     if not scored:
         return "No question that was attempted has a gold answer.", None
     caption, unit = "Up and to the left is better. Bars are 95% intervals.", "US dollars per 1,000 questions"
-    costs = {row.system: row.usd_per_1000 or 0.0 for row in tables.cost if row.corpus == corpus}
+    costs = {row.system: row.usd_per_1000 or 0.0 for row in tables[CostRow] if row.corpus == corpus}
     if not all(costs[row.system] for row in scored):
         caption, unit = (
             f"{caption} Tokens stand in for cost, since a model is free or has no price.",
             "tokens a question",
         )
-        used = (row for row in tables.tokens if row.corpus == corpus)
+        used = (row for row in tables[TokensRow] if row.corpus == corpus)
         costs = {row.system: (row.prompt_tokens or 0) + (row.completion_tokens or 0) for row in used}
     axes, entries = with_key([f"{row.system}  100%" for row in scored]), []
     for row in sorted(scored, key=lambda row: -(row.accuracy or 0)):
@@ -66,7 +70,7 @@ def _accuracy(tables: Tables, corpus: str) -> Drawn:
 
 
 def _evidence(tables: Tables, corpus: str) -> Drawn:
-    rows = [row for row in tables.evidence if row.corpus == corpus and row.questions]
+    rows = [row for row in tables[EvidenceRow] if row.corpus == corpus and row.questions]
     if not rows:
         return "No question that was attempted has gold pages.", None
     parts = [
@@ -87,7 +91,7 @@ def _evidence(tables: Tables, corpus: str) -> Drawn:
 
 def _blind(tables: Tables, corpus: str) -> Drawn:
     trees = sorted(
-        (row for row in tables.trees if row.corpus == corpus), key=lambda row: (-row.blind_pages, -row.pages)
+        (row for row in tables[TreeRow] if row.corpus == corpus), key=lambda row: (-row.blind_pages, -row.pages)
     )
     if not (rows := trees[:MOST_DOCUMENTS]):
         return "This run built no trees.", None
@@ -116,7 +120,7 @@ def _stacked(names: list[str], parts: Sequence[tuple[str, list[int], str, str]],
 
 
 def _latency(tables: Tables, corpus: str) -> Drawn:
-    rows = [row for row in tables.latency if row.corpus == corpus and row.questions]
+    rows = [row for row in tables[LatencyRow] if row.corpus == corpus and row.questions]
     if not rows:
         return "No question was answered.", None
     rows.sort(key=lambda row: row.median_seconds or 0)
@@ -135,7 +139,7 @@ def _latency(tables: Tables, corpus: str) -> Drawn:
 
 
 def _volume(tables: Tables, corpus: str) -> Drawn:
-    costs, daily = [row for row in tables.cost if row.corpus == corpus], np.logspace(0, 4, 25)
+    costs, daily = [row for row in tables[CostRow] if row.corpus == corpus], np.logspace(0, 4, 25)
     totals = {
         row.system: row.indexing_usd + DAYS * daily * row.usd_per_1000 / 1000
         for row in costs
@@ -159,9 +163,9 @@ def _volume(tables: Tables, corpus: str) -> Drawn:
 
 
 def _convergence(tables: Tables, corpus: str) -> Drawn:
-    if not tables.convergence:
+    if not tables[ConvergenceRow]:
         return "This run has no passes of the trail experiment, which is opt-in.", None
-    return "Hops to the evidence in each pass. Bands are 95% intervals.", _curves(tables.convergence)
+    return "Hops to the evidence in each pass. Bands are 95% intervals.", _curves(tables[ConvergenceRow])
 
 
 def _curves(rows: list[ConvergenceRow]) -> Figure:

@@ -11,10 +11,10 @@ import yaml
 from trailbench.config.settings import Settings
 from trailbench.config.strict import Strict
 from trailbench.hardware import describe_machine
-from trailbench.models.ledger import Ledger
+from trailbench.models.billing.ledger import Ledger
 from trailbench.report.privacy import map_text, without_places
 from trailbench.resources import INSTALLED, PROJECT
-from trailbench.systems.kit.registry import system_names
+from trailbench.systems.base.registry import system_names
 
 _PACKAGES = ("trailbench", "snakemake", "pypdfium2", "pypdf", "bm25s", "torch", "transformers", "sentence-transformers")
 

@@ -5,7 +5,14 @@ from statistics import fmean
 
 import msgspec
 
-from trailbench.records.tables import Tables
+from trailbench.analysis.comparisons import PairRow
+from trailbench.analysis.forests import HopsRow, IngestRow
+from trailbench.analysis.locating import LocateRow
+from trailbench.analysis.outages import is_incomplete
+from trailbench.analysis.overview import CorpusRow
+from trailbench.analysis.reviews import ChangeRow, ReviewedRow
+from trailbench.analysis.rows import Tables
+from trailbench.analysis.trees import TreeRow
 from trailbench.report.formatting import figure, number, percent
 from trailbench.resources import resource
 
@@ -36,8 +43,8 @@ def read_published() -> list[Source]:
 
 def beside(claim: Claim, tables: Tables, most: int) -> list[tuple[str, str]]:
     """Our figures, on each of the first `most` corpora that has any."""
-    alike = [row for row in tables.corpora[:most] if claim.corpus.items() <= msgspec.structs.asdict(row).items()]
-    alike = [row for row in alike if all(outage.corpus != row.corpus for outage in tables.outages)]
+    alike = [row for row in tables[CorpusRow][:most] if claim.corpus.items() <= msgspec.structs.asdict(row).items()]
+    alike = [row for row in alike if not is_incomplete(tables, row.corpus)]
     ours = [(row.corpus, ", ".join(_MEASURES[claim.ours](tables, row.corpus, claim))) for row in alike]
     return [(corpus, figures) for corpus, figures in ours if figures]
 
@@ -51,7 +58,7 @@ def _column(table: str, column: str, show: Callable[[float], str]) -> Measure:
 
 
 def _wins(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    for row in (row for row in tables.paired if row.corpus == corpus):
+    for row in (row for row in tables[PairRow] if row.corpus == corpus):
         sides = [(row.system_a, row.only_a), (row.system_b, row.only_b)]
         for (system, won), (other, lost) in (sides, sides[::-1]):
             if system in claim.systems and other in claim.against:
@@ -59,37 +66,37 @@ def _wins(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
 
 
 def _blind_share(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    trees = [row for row in tables.trees if row.corpus == corpus]
+    trees = [row for row in tables[TreeRow] if row.corpus == corpus]
     if pages := sum(row.pages for row in trees):
         yield percent(sum(row.blind_pages for row in trees) / pages)
 
 
 def _review_changes(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    if reviewed := sum(row.reviewed for row in tables.reviewed if row.corpus == corpus):
-        yield f"{sum(row.corpus == corpus for row in tables.review_changes)} of {reviewed} reviewed"
+    if reviewed := sum(row.reviewed for row in tables[ReviewedRow] if row.corpus == corpus):
+        yield f"{sum(row.corpus == corpus for row in tables[ChangeRow])} of {reviewed} reviewed"
 
 
 def _far_hops(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
     for system in claim.systems:
-        rows = [row for row in tables.hops if (row.corpus, row.system) == (corpus, system) and row.hops >= FAR_HOPS]
+        rows = [row for row in tables[HopsRow] if (row.corpus, row.system) == (corpus, system) and row.hops >= FAR_HOPS]
         if questions := sum(row.questions for row in rows):
             yield f"{system} {sum(row.correct for row in rows)}/{questions}"
 
 
 def _against_iterative(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    for row in tables.hops:
+    for row in tables[HopsRow]:
         if row.corpus == corpus and row.system in claim.systems and row.hops >= FAR_HOPS and row.against_iterative:
             yield f"{row.system} {row.against_iterative:.2f} at {row.hops} hops"
 
 
 def _locate(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    for row in tables.locate:
+    for row in tables[LocateRow]:
         if row.corpus == corpus and row.used and row.p95_seconds is not None:
             yield figure(row.p95_seconds * 1000)
 
 
 def _ingest(tables: Tables, corpus: str, claim: Claim) -> Iterator[str]:
-    if seconds := [row.seconds for row in tables.ingest if row.corpus == corpus]:
+    if seconds := [row.seconds for row in tables[IngestRow] if row.corpus == corpus]:
         yield figure(fmean(seconds))
 
 

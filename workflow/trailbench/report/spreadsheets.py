@@ -3,21 +3,20 @@
 import csv
 import io
 from collections.abc import Sequence
-from typing import get_args, get_type_hints
 
 from msgspec.structs import astuple
 
+from trailbench.analysis.rows import ROW_TYPES, Tables
+from trailbench.analysis.tables import TABLE_NAMES
 from trailbench.layout import TABLES
-from trailbench.records.tables import TABLE_NAMES, Tables
 from trailbench.storage import write_bytes
 
 
 def write_csvs(tables: Tables, names: Sequence[str] = TABLE_NAMES) -> None:
     for name in names:
-        (row_type,) = get_args(get_type_hints(Tables)[name])
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(row_type.__struct_encode_fields__)
+        writer.writerow(ROW_TYPES[name].__struct_encode_fields__)
         writer.writerows(map(cell, astuple(row)) for row in getattr(tables, name))
         write_bytes(TABLES / f"{name}.csv", text.getvalue().encode())
 

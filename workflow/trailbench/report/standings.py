@@ -3,9 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from trailbench.records.tables import AccuracyRow, CorpusRow, CostRow, EvidenceRow, PairRow, Tables
+from trailbench.analysis.comparisons import PairRow
+from trailbench.analysis.expense import CostRow
+from trailbench.analysis.outages import is_incomplete
+from trailbench.analysis.overview import CorpusRow
+from trailbench.analysis.quality import AccuracyRow, EvidenceRow
+from trailbench.analysis.rows import Tables
 
-CONTROLS = ("closed_book", "oracle")
 # Below this, an accuracy near a half is not known to within ten points either way.
 SMALL_SAMPLE = 100
 
@@ -40,17 +44,18 @@ class Standing:
 
 def standing(tables: Tables, corpus: CorpusRow) -> Standing:
     name = corpus.corpus
-    if any(row.corpus == name for row in tables.outages):
+    if is_incomplete(tables, name):
         return Standing(corpus, [], [], [], [], [], incomplete=True)
-    scored = [row for row in tables.accuracy if row.corpus == name and row.questions]
-    priced = [row for row in tables.cost if row.corpus == name and row.usd_per_1000 is not None]
+    controls = {row.system for row in tables[AccuracyRow] if row.control}
+    scored = [row for row in tables[AccuracyRow] if row.corpus == name and row.questions]
+    priced = [row for row in tables[CostRow] if row.corpus == name and row.usd_per_1000 is not None]
     return Standing(
         corpus,
-        controls=[row for row in scored if row.system in CONTROLS],
-        scored=sorted((row for row in scored if row.system not in CONTROLS), key=lambda row: row.accuracy or 0),
-        priced=sorted((row for row in priced if row.system not in CONTROLS), key=lambda row: row.usd_per_1000 or 0),
+        controls=[row for row in scored if row.system in controls],
+        scored=sorted((row for row in scored if row.system not in controls), key=lambda row: row.accuracy or 0),
+        priced=sorted((row for row in priced if row.system not in controls), key=lambda row: row.usd_per_1000 or 0),
         evidence=[
-            row for row in tables.evidence if row.corpus == name and row.questions and row.system not in CONTROLS
+            row for row in tables[EvidenceRow] if row.corpus == name and row.questions and row.system not in controls
         ],
-        pairs=[row for row in tables.paired if row.corpus == name and row.family == "systems"],
+        pairs=[row for row in tables[PairRow] if row.corpus == name and row.family == "systems"],
     )

@@ -1,5 +1,5 @@
 """No evidence at all: the floor, and a check for memorised answers."""
 
-from trailbench.systems.kit.system import Control
+from trailbench.systems.base.system import Control
 
 SYSTEM = Control(lambda bench: lambda query: [])

@@ -1,12 +1,11 @@
 """An agent that enters a graph of nodes by search, reads passports, follows links, and picks what it needs."""
 
 from trailbench.config.systems import SystemSettings
-from trailbench.systems.kit.system import Agent, Bench, Need, Tool
+from trailbench.systems.base.system import Agent, Bench, Need, Tool
+from trailbench.systems.tools.forest import Navigator
 
 
 def tools(bench: Bench) -> list[Tool]:
-    from trailbench.systems.kit.navigator import Navigator  # planning a run need not wait for bm25s
-
     return Navigator(bench.forest, bench.locator, bench.settings.agent.observation_tokens).tools()
 
 

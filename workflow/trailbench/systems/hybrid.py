@@ -1,9 +1,9 @@
 """Dense and BM25 candidates, fused by rank and then reranked."""
 
-from trailbench.search.fusion import Reranked
-from trailbench.search.searcher import Searcher
+from trailbench.indexes.search.fusion import Reranked
+from trailbench.indexes.search.searcher import Searcher
 from trailbench.systems import bm25, dense
-from trailbench.systems.kit.system import Bench, Retriever
+from trailbench.systems.base.system import Bench, Retriever
 
 
 def searcher(bench: Bench) -> Searcher:

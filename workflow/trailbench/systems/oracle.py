@@ -6,7 +6,7 @@ from trailbench.errors import Failure
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.storage import read_json
-from trailbench.systems.kit.system import Bench, Control
+from trailbench.systems.base.system import Bench, Control
 
 
 def gold_passages(bench: Bench) -> Callable[[Query], list[Passage]]:

@@ -4,8 +4,8 @@ from trailbench.models.chat import Chat
 from trailbench.models.schemas import choice, record
 from trailbench.resources import prompt
 from trailbench.systems import hybrid, tree
-from trailbench.systems.kit.attempt import Attempt
-from trailbench.systems.kit.system import Router, System
+from trailbench.systems.base.attempt import Attempt
+from trailbench.systems.base.system import Router, System
 
 ROUTES: dict[str, System] = {"hybrid": hybrid.SYSTEM, "tree": tree.SYSTEM}
 

@@ -1,13 +1,12 @@
 """The tree, walked by a scoring rule and no language model."""
 
-from trailbench.search.searcher import Searcher
+from trailbench.indexes.search.searcher import Searcher
+from trailbench.indexes.tree.scout import Scout
 from trailbench.systems import bm25
-from trailbench.systems.kit.system import Bench, Retriever
+from trailbench.systems.base.system import Bench, Retriever
 
 
 def searcher(bench: Bench) -> Searcher:
-    from trailbench.tree.scout import Scout  # planning a run imports every system, and need not wait for bm25s
-
     return Scout(bench.library, bench.trees, lambda: bench.catalogue, bm25.searcher(bench))
 
 

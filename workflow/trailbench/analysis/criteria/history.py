@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from trailbench.config.criteria import Criterion
 from trailbench.layout import RESULTS
-from trailbench.models.ledger import Ledger, Note
+from trailbench.models.billing.ledger import Ledger, Note
 
 _SCORES = ("retrieval/*.jsonl", "answers/*.jsonl", "trails/*.jsonl", "locate.jsonl", "forest.json")
 

@@ -1,10 +1,14 @@
 """The figures that a criterion can be about. Each comes from the report's tables alone, so anyone can check it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from trailbench.analysis.forests import ForestRow
+from trailbench.analysis.locating import LocateRow
+from trailbench.analysis.overview import CorpusRow
+from trailbench.analysis.quality import VerdictRow
+from trailbench.analysis.rows import FailureRow, Tables
 from trailbench.config.criteria import Metric, Where
-from trailbench.records.tables import Tables, VerdictRow
 from trailbench.stats import ALPHA, bootstrap, mcnemar, wilson
 
 
@@ -22,19 +26,19 @@ class Measurement:
 
 
 def _graded(tables: Tables, corpus: str, system: str | None, where: Where) -> dict[str, VerdictRow]:
-    rows = (row for row in tables.verdicts if (row.corpus, row.system) == (corpus, system) and row.graded)
+    rows = (row for row in tables[VerdictRow] if (row.corpus, row.system) == (corpus, system) and row.graded)
     return {row.id: row for row in rows if (row.hops or 0) >= (where.least_hops or 0)}
 
 
 def _pairs(tables: Tables, where: Where) -> Iterator[tuple[str, list[tuple[VerdictRow, VerdictRow]]]]:
-    for corpus in (row.corpus for row in tables.corpora):
+    for corpus in (row.corpus for row in tables[CorpusRow]):
         first, second = (_graded(tables, corpus, system, where) for system in (where.system, where.against))
         if pairs := [(row, second[name]) for name, row in first.items() if name in second]:
             yield corpus, pairs
 
 
 def accuracy(tables: Tables, where: Where) -> Iterator[Measurement]:
-    for corpus in (row.corpus for row in tables.corpora):
+    for corpus in (row.corpus for row in tables[CorpusRow]):
         if rows := _graded(tables, corpus, where.system, where).values():
             correct = sum(row.verdict == "correct" for row in rows)
             yield Measurement(corpus, "", correct / len(rows), len(rows), *wilson(correct, len(rows)))
@@ -63,53 +67,28 @@ def token_ratio(tables: Tables, where: Where) -> Iterator[Measurement]:
         yield Measurement(corpus, "", ratio, len(pairs), low, high, "It has no interval." if low is None else "")
 
 
-def hop_fall(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """The lesser of the falls from the cold pass and from the control."""
-    for row in tables.trail_effects:
-        if (row.arm, row.split) == (where.arm, where.split) and where.system in (None, row.system):
-            ends = [(row.fall_low, row.control_low), (row.fall_high, row.control_high)]
-            low, high = (None if a is None or b is None else min(a, b) for a, b in ends)
-            note, doubt = f"Headroom {row.headroom:.0%}.", "It has no interval." if low is None else ""
-            yield Measurement(
-                row.corpus, row.system, min(row.fall, row.control_fall), row.questions, low, high, doubt, note
-            )
-
-
-def cross_talk(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """Questions that went from right to wrong, and did not in the control, of those that were right at first."""
-    asked = {(row.corpus, row.system): row.right_at_first for row in tables.trail_effects}
-    for (corpus, system), questions in asked.items():
-        if where.system in (None, system):
-            rows = (
-                row for row in tables.regressions if (row.corpus, row.system, row.arm) == (corpus, system, where.arm)
-            )
-            turned = {row.id for row in rows if not row.control_too and where.split in (None, row.split)}
-            yield Measurement(corpus, system, len(turned), questions)
-
-
 def locate_recall_at_5(tables: Tables, where: Where) -> Iterator[Measurement]:
-    return (Measurement(row.corpus, "", row.recall_at_5, row.questions) for row in tables.locate if row.used)
+    return (Measurement(row.corpus, "", row.recall_at_5, row.questions) for row in tables[LocateRow] if row.used)
 
 
 def passports_within_contract(tables: Tables, where: Where) -> Iterator[Measurement]:
-    for row in tables.forests:
+    for row in tables[ForestRow]:
         note = f"{row.within_contract} of {row.nodes}."
         yield Measurement(row.corpus, "", row.within_contract / row.nodes, None, note=note)
 
 
 def broken_links(tables: Tables, where: Where) -> Iterator[Measurement]:
-    for row in tables.forests:
-        unmade = sum((each.corpus, each.kind) == (row.corpus, "link with no target") for each in tables.failures)
+    for row in tables[ForestRow]:
+        unmade = sum((each.corpus, each.kind) == (row.corpus, "link with no target") for each in tables[FailureRow])
         note = f"{unmade} of them are authors' links to nothing." if unmade else ""
         yield Measurement(row.corpus, "", row.broken_links + unmade, None, note=note)
 
 
-METRICS: dict[Metric, Callable[[Tables, Where], Iterator[Measurement]]] = {
+Metrics = Mapping[Metric, Callable[[Tables, Where], Iterator[Measurement]]]
+METRICS: Metrics = {
     "accuracy": accuracy,
     "accuracy_lead": accuracy_lead,
     "token_ratio": token_ratio,
-    "hop_fall": hop_fall,
-    "cross_talk": cross_talk,
     "locate_recall_at_5": locate_recall_at_5,
     "passports_within_contract": passports_within_contract,
     "broken_links": broken_links,

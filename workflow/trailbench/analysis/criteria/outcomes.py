@@ -1,21 +1,51 @@
 """How each criterion came out. The burden is on the claim."""
 
 import operator
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Struct
 
 from trailbench.analysis.criteria.history import originals
-from trailbench.analysis.criteria.metrics import METRICS, Measurement
-from trailbench.config.criteria import Criterion, Metric
+from trailbench.analysis.criteria.metrics import METRICS, Measurement, Metrics
+from trailbench.analysis.outages import is_incomplete
+from trailbench.analysis.rows import (
+    FailureRow,
+    Id,
+    Name,
+    Tables,
+    table,
+)
+from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
-from trailbench.records.tables import CriterionRow, FailureRow, Outcome, Tables
 
 _COMPARISONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 GENERATED = "No independent evidence: trailbench generated this corpus."
 
+Outcome = Literal["met", "not met", "inconclusive", "not measured"]
 
-def add_criteria(
-    tables: Tables, criteria: Sequence[Criterion], settings: Settings, metrics: Collection[Metric] = METRICS.keys()
-) -> None:
+
+@table("criteria")
+class CriterionRow(Struct):
+    id: Id
+    claim: str
+    corpus: Name
+    system: Name
+    outcome: Annotated[Outcome, "name"]
+    figure: float | None
+    low: float | None
+    high: float | None
+    questions: int | None
+    comparison: Name
+    threshold: float
+    least_questions: int
+    source: str
+    version: Name
+    independent: bool
+    note: str
+
+
+def add_criteria(tables: Tables, criteria: Sequence[Criterion], settings: Settings, metrics: Metrics = METRICS) -> None:
     first, late = originals()
     current = {criterion.id: criterion for criterion in criteria}
     for name in current | first:
@@ -28,17 +58,19 @@ def add_criteria(
             versions.append((original, "original of an edited one" if now else "removed"))
         for criterion, version in versions:
             if criterion.metric in metrics:
-                tables.criteria += _rows(tables, criterion, version, settings)
-    tables.failures += _failures(tables.criteria)
+                tables.extend(_rows(tables, criterion, version, settings, metrics))
+    tables.extend(_failures(tables[CriterionRow]))
 
 
-def _rows(tables: Tables, criterion: Criterion, version: str, settings: Settings) -> Iterator[CriterionRow]:
-    found = list(METRICS[criterion.metric](tables, criterion.where))
+def _rows(
+    tables: Tables, criterion: Criterion, version: str, settings: Settings, metrics: Metrics
+) -> Iterator[CriterionRow]:
+    found = list(metrics[criterion.metric](tables, criterion.where))
     for corpus in [criterion.where.corpus] if criterion.where.corpus else settings.evaluate:
         here: list[Measurement | None] = [each for each in found if each.corpus == corpus]
         for each in here or [None]:
             outcome, why = decide(criterion, each)
-            if each and any(row.corpus == corpus for row in tables.outages):
+            if each and is_incomplete(tables, corpus):
                 outcome, why = "inconclusive", "The run is incomplete."
             each = each or Measurement(corpus, "", None, None)
             generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"

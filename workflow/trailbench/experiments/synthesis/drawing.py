@@ -4,12 +4,12 @@ import math
 from collections import Counter
 
 from trailbench.config.corpora import Scope
-from trailbench.corpus.builtin.chance import stream
+from trailbench.datasets.builtin.chance import stream
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.records import Draw
 from trailbench.experiments.synthesis.wording import YEAR, words
 from trailbench.records.documents import Page, Passage, pages_of
-from trailbench.records.synthesis import Draw
 
 TOPIC_WORDS = 3
 SHORTEST_WORD = 4

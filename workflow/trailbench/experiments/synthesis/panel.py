@@ -5,20 +5,20 @@ from functools import partial
 from typing import TypeVar
 
 from trailbench.config.roles import ChatModel
-from trailbench.config.synthesis import Solver
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
+from trailbench.engine.answering import answerer
+from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate, Stage, Trial
+from trailbench.experiments.synthesis.settings import Solver
 from trailbench.judging.judge import judge
-from trailbench.languages import Language
 from trailbench.models.chat import Chat
 from trailbench.models.concurrency import in_flight
 from trailbench.models.pool import Models
 from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Page
-from trailbench.records.synthesis import CALL_FAILED, Candidate, Stage, Trial
-from trailbench.systems.kit.answering import answerer
-from trailbench.systems.kit.attempt import run_attempt
-from trailbench.systems.kit.reader import answer_from
-from trailbench.systems.kit.system import Bench
+from trailbench.systems.base.attempt import run_attempt
+from trailbench.systems.base.reader import answer_from
+from trailbench.systems.base.system import Bench
+from trailbench.text.languages import Language
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

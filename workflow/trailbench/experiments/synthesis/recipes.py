@@ -6,8 +6,8 @@ from functools import cache
 import yaml
 
 from trailbench.config.strict import Strict
-from trailbench.languages import Language
 from trailbench.resources import resource
+from trailbench.text.languages import Language
 
 
 class Method(Strict):

@@ -4,26 +4,24 @@ import math
 from dataclasses import dataclass
 
 from trailbench.config.corpora import Scope
-from trailbench.config.roles import ChatModel
-from trailbench.config.synthesis import SynthesisSettings
+from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import AgentSettings, SystemSettings
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
 from trailbench.errors import is_outage
 from trailbench.experiments.synthesis.drawing import Urn
 from trailbench.experiments.synthesis.panel import Turns, compare, judge_checks, solve, try_checks
+from trailbench.experiments.synthesis.records import Candidate, accepted_questions, surviving
 from trailbench.experiments.synthesis.screening import irrelevant, repetitive, unfaithful
+from trailbench.experiments.synthesis.settings import SynthesisSettings
 from trailbench.experiments.synthesis.solvers import check_solvers, passes_gate
 from trailbench.experiments.synthesis.verifying import verify
 from trailbench.experiments.synthesis.writing import Writer
-from trailbench.languages import Language
+from trailbench.layout import CorpusFiles
 from trailbench.models.chat import Chat
 from trailbench.models.pool import Models
-from trailbench.records.synthesis import Candidate
-from trailbench.systems.kit.system import Bench
-
-
-def surviving(candidates: list[Candidate]) -> list[Candidate]:
-    return [candidate for candidate in candidates if candidate.rejected_at is None]
+from trailbench.storage import write_lines
+from trailbench.systems.base.system import Bench
+from trailbench.text.languages import Language
 
 
 @dataclass(frozen=True)
@@ -110,3 +108,24 @@ class Synthesis:
                 candidate.reject("surplus", "it passed, but enough were accepted already")
             else:
                 accepted.append(candidate)
+
+
+def synthesize_questions(
+    corpus: str,
+    scope: Scope,
+    language: Language,
+    settings: SynthesisSettings,
+    systems: dict[str, SystemSettings],
+    writer: ChatModel,
+    answer: ChatModel,
+    judge: ChatModel,
+    tolerance: float,
+    seed: int,
+    runtime: Runtime,
+) -> list[str]:
+    files = CorpusFiles(corpus)
+    synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance)
+    candidates = synthesis.run(scope, systems, Models(runtime, indexing=True), seed)
+    write_lines(files.candidates, candidates)
+    write_lines(files.accepted_questions, accepted_questions(candidates))
+    return [kind for candidate in candidates for kind in candidate.failures]

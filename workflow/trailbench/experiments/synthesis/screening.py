@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from trailbench.corpus.library import Library
+from trailbench.documents.library import Library
 from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.records import Candidate, Proposal
 from trailbench.experiments.synthesis.wording import Figure, figures, sizes, words
-from trailbench.languages import Language
 from trailbench.records.documents import Page
-from trailbench.records.synthesis import Candidate, Proposal
-from trailbench.systems.kit.calculator import calculate
-from trailbench.systems.kit.system import ToolError
+from trailbench.systems.base.system import ToolError
+from trailbench.systems.tools.calculator import calculate
+from trailbench.text.languages import Language
 
 LEAST_QUOTE_CHARACTERS = 12
 LEAST_QUESTION_WORDS = 4

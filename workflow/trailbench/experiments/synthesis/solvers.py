@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from trailbench.config.roles import ChatModel
-from trailbench.config.synthesis import Solver
 from trailbench.errors import TrailbenchError
-from trailbench.records.synthesis import Trial
-from trailbench.systems.kit.registry import load_system
-from trailbench.systems.kit.system import Control
+from trailbench.experiments.synthesis.records import Trial
+from trailbench.experiments.synthesis.settings import Solver
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.system import Control
 
 
 def check_solvers(solvers: Sequence[Solver], answer: ChatModel) -> None:

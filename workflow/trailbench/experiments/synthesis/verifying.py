@@ -3,16 +3,16 @@
 import json
 
 from trailbench.errors import Failure
-from trailbench.models.backend import Message, prompt_tokens
+from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Status
-from trailbench.records.synthesis import CALL_FAILED, Candidate
 from trailbench.resources import prompt
-from trailbench.systems.kit.attempt import SHRINK
-from trailbench.systems.kit.showing import LEAST_TOKENS
-from trailbench.tokens import clip
+from trailbench.systems.base.attempt import SHRINK
+from trailbench.systems.base.showing import LEAST_TOKENS
+from trailbench.text.tokens import clip
 
 _OBJECTIONS = {
     "ambiguous": "the question is ambiguous",

@@ -3,13 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from trailbench.languages import Language, has_decimal_comma
+from trailbench.text.languages import Language, has_decimal_comma
+from trailbench.text.numbers import parse_number
 
 YEAR = re.compile(r"(?<![\d.,])(?:1[789]|20)\d\d(?![.,]?\d)")
 _FIGURE = re.compile(r"(?P<sign>(?<![\w)])[-−–(][^\w\s]?)?(?P<digits>(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*)")
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?!\d)")
-_WITH_POINT = re.compile(r"(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?")
-_SWAP = str.maketrans(".,", ",.")
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,6 @@ def sizes(text: str, language: Language) -> set[float]:
 def _read(text: str, comma: bool) -> list[Figure]:
     found = []
     for match in _FIGURE.finditer(text):
-        digits, swapped = match["digits"], match["digits"].translate(_SWAP)
-        readings = filter(_WITH_POINT.fullmatch, (swapped, digits) if comma else (digits, swapped))
-        if plain := next(readings, "").replace(",", ""):
-            found.append(Figure(digits, float(plain), len(plain.partition(".")[2]), bool(match["sign"])))
+        if (size := parse_number(match["digits"], comma)) is not None:
+            found.append(Figure(match["digits"], float(size), -int(size.as_tuple().exponent), bool(match["sign"])))
     return found

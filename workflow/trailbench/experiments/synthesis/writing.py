@@ -7,21 +7,21 @@ from typing import Any
 
 from trailbench.errors import Failure
 from trailbench.experiments.synthesis.recipes import recipes
-from trailbench.languages import Language
-from trailbench.models.backend import Message, prompt_tokens
+from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate, Draw, Proposal, Quote
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
-from trailbench.models.meter import Meter
 from trailbench.models.schemas import TEXT, Schema, choice, record
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
-from trailbench.records.synthesis import CALL_FAILED, Candidate, Draw, Proposal, Quote
 from trailbench.resources import prompt
 from trailbench.systems import iterative
-from trailbench.systems.kit.attempt import Attempt, run_attempt
-from trailbench.systems.kit.loop import run_agent
-from trailbench.systems.kit.showing import Shown, show
-from trailbench.systems.kit.system import Bench, Observation, Tool
-from trailbench.tokens import clip, count_tokens
+from trailbench.systems.agent.loop import run_agent
+from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.showing import Shown, show
+from trailbench.systems.base.system import Bench, Observation, Tool
+from trailbench.text.languages import Language
+from trailbench.text.tokens import clip, count_tokens
 
 NOTE_TOKENS = 300
 # For "Source 12: " and the gap before it.

@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Protocol
 
+from trailbench.engine.answering import shared_tools
 from trailbench.errors import Failure
-from trailbench.forest.scout import PHRASES, ForestScout, Hunt
-from trailbench.forest.trails.guidance import UNGUIDED, Guidance, Visit
+from trailbench.indexes.forest.scout import PHRASES, ForestScout, Hunt
+from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance, Visit
 from trailbench.judging.rules.deciding import is_refusal
+from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
-from trailbench.models.meter import Meter
 from trailbench.records.answers import Answer, Query, Step
 from trailbench.records.documents import Passage, pages_of
-from trailbench.systems.kit.answering import shared_tools
-from trailbench.systems.kit.attempt import Attempt, run_attempt
-from trailbench.systems.kit.loop import run_agent
-from trailbench.systems.kit.navigator import Navigator
-from trailbench.systems.kit.reader import answer_from
-from trailbench.systems.kit.showing import show
-from trailbench.systems.kit.system import Bench
-from trailbench.tokens import count_tokens
+from trailbench.systems.agent.loop import run_agent
+from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.reader import answer_from
+from trailbench.systems.base.showing import show
+from trailbench.systems.base.system import Bench
+from trailbench.systems.tools.forest import Navigator
+from trailbench.text.tokens import count_tokens
 
 # With no gold to go by, the scout takes a hunt for a success if it read this share of the question's terms.
 COVERED = 0.8

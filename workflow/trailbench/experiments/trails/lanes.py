@@ -4,11 +4,12 @@ import random
 from collections.abc import Iterable
 
 from trailbench.experiments.trails.hunters import Hunter, Result
-from trailbench.forest.catalogue import Forest
-from trailbench.forest.trails.guidance import UNGUIDED, Guidance
-from trailbench.forest.trails.memory import Trails, stops_of
+from trailbench.experiments.trails.records import Arm, Split
+from trailbench.indexes.forest.catalogue import Forest
+from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance
+from trailbench.indexes.forest.trails.memory import Trails, stops_of
 from trailbench.records.answers import Query
-from trailbench.records.trails import Arm, Split, Trail
+from trailbench.records.trails import Trail
 
 MOST_BLAMED = 3
 

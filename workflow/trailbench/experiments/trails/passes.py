@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from trailbench.config.experiments import TrailSettings
-from trailbench.corpus.sampling import sampled
+from trailbench.datasets.sampling import sampled
 from trailbench.errors import is_outage
 from trailbench.experiments.trails.hunters import Hunter, Result
 from trailbench.experiments.trails.lanes import Lane
+from trailbench.experiments.trails.records import Arm, HuntRecord
+from trailbench.experiments.trails.settings import TrailSettings
 from trailbench.experiments.trails.splits import draw_splits
-from trailbench.forest.catalogue import Forest
+from trailbench.indexes.forest.catalogue import Forest
 from trailbench.layout import CorpusFiles
 from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Query, Status, Step
 from trailbench.records.gold import Question
-from trailbench.records.trails import Arm, Hunted
 from trailbench.storage import read_lines
 
 Grade = tuple[bool, Status]
@@ -41,7 +41,7 @@ def load_asked(files: CorpusFiles, sample: int | None, seed: int) -> list[tuple[
 
 def run_passes(
     subject: Subject, forest: Forest, asked: Sequence[tuple[Query, Question]], settings: TrailSettings, seed: int
-) -> Iterator[Hunted]:
+) -> Iterator[HuntRecord]:
     queries, questions = [query for query, _ in asked], {question.id: question for _, question in asked}
     lanes = [
         Lane(forest, arm, each, draw_splits(list(questions.values()), each))
@@ -58,7 +58,7 @@ def run_passes(
             before, was_correct = cold.setdefault((lane, query.id), (result, correct))
             question, budget = questions[query.id], hunter(lane.seed).budget
             hops = hops_to_evidence(result.calls, question, budget)
-            yield Hunted(
+            yield HuntRecord(
                 lane.seed,
                 lane.arm,
                 number,

@@ -3,9 +3,9 @@
 import random
 from collections.abc import Sequence
 
+from trailbench.experiments.trails.records import Split
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
-from trailbench.records.trails import Split
 
 
 def draw_splits(questions: Sequence[Question], seed: int) -> dict[str, Split]:

@@ -3,13 +3,19 @@
 from collections.abc import Callable
 from functools import cache
 
-from trailbench.config.roles import ChatModel
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.config.systems import SystemSettings
+from trailbench.documents.library import Library
 from trailbench.experiments.trails.hunters import Hunter, Navigating, Result, Scouting
-from trailbench.experiments.trails.passes import Grade, Subject
+from trailbench.experiments.trails.passes import Grade, Subject, load_asked, run_passes
+from trailbench.experiments.trails.settings import TrailSettings
 from trailbench.judging.judge import judge
+from trailbench.layout import CorpusFiles
 from trailbench.models.concurrency import in_flight
+from trailbench.models.pool import Models
 from trailbench.records.gold import Question
-from trailbench.systems.kit.system import Bench
+from trailbench.storage import write_lines
+from trailbench.systems.base.system import Bench
 
 
 def scout(bench: Bench) -> Subject:
@@ -50,3 +56,22 @@ def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: fl
 
 def _by_evidence(question: Question, result: Result) -> Grade:
     return set(question.evidence or []) <= set(result.answer.read), "ok"
+
+
+def walk_trails(
+    corpus: str,
+    system: str,
+    settings: SystemSettings,
+    trails: TrailSettings,
+    models: dict[str, ChatModel],
+    tolerance: float,
+    sample: int | None,
+    seed: int,
+    runtime: Runtime,
+) -> list[str]:
+    files = CorpusFiles(corpus)
+    bench = Bench(Library(files), settings, Models(runtime))
+    subject = agent(bench, models["answer"], models["judge"], tolerance) if models else scout(bench)
+    hunts = list(run_passes(subject, bench.forest, load_asked(files, sample, seed), trails, seed))
+    write_lines(files.trails(system), hunts)
+    return [hunt.status for hunt in hunts]

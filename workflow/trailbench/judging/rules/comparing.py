@@ -1,5 +1,6 @@
 """Whether one figure is the gold figure."""
 
+from trailbench.text.numbers import parse_number
 import re
 from dataclasses import replace
 from decimal import Decimal
@@ -7,7 +8,7 @@ from enum import Enum
 from functools import cache
 
 from trailbench.judging.rules.case import Case, Ruling
-from trailbench.judging.rules.figures import Figure, find_figures, read_digits
+from trailbench.judging.rules.figures import Figure, find_figures
 from trailbench.judging.rules.words import Words, any_of, tokens
 
 
@@ -152,7 +153,7 @@ def _misread(gold: Figure, given: Figure, case: Case) -> bool:
     if not case.words.decimal_comma:
         return False
     english = replace(case, strict=True)
-    first, second = (replace(one, size=read_digits(one.digits, False) or one.size) for one in (gold, given))
+    first, second = (replace(one, size=parse_number(one.digits, False) or one.size) for one in (gold, given))
     return Match.RIGHT in (_compare_sizes(first, given, english), _compare_sizes(gold, second, english))
 
 

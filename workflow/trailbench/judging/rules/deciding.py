@@ -13,8 +13,8 @@ from trailbench.judging.rules.parts import grade_parts, is_list, plain
 from trailbench.judging.rules.refusals import SHORT, refuses
 from trailbench.judging.rules.statements import grade_polarity, grade_stated_amount, polarity
 from trailbench.judging.rules.strict import grade_strictly
-from trailbench.judging.rules.words import Words, fold, tokens, words_of
-from trailbench.languages import Language
+from trailbench.judging.rules.words import Words, normalise, tokens, words_of
+from trailbench.text.languages import Language
 
 __all__ = ["Ruling", "decide", "is_refusal"]
 
@@ -26,7 +26,7 @@ def decide(
 ) -> Ruling | None:
     """None abstains. `strict` makes no allowance for rounding, and always decides a number or a bracketed list."""
     words = words_of(language)
-    case = Case(fold(question), fold(gold), fold(answer), Decimal(str(tolerance)), words, strict)
+    case = Case(normalise(question), normalise(gold), normalise(answer), Decimal(str(tolerance)), words, strict)
     if not case.answer:
         return Ruling("refused", "The answer is empty.")
     if case.answer == case.gold:
@@ -52,7 +52,7 @@ def decide(
 
 
 def is_refusal(question: str, answer: str, language: Language) -> bool:
-    return refuses(fold(answer), fold(question), words_of(language))
+    return refuses(normalise(answer), normalise(question), words_of(language))
 
 
 def _has_figures(case: Case) -> bool:

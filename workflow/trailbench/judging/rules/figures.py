@@ -7,11 +7,11 @@ from functools import cache
 
 from trailbench.judging.rules.dates import without_dates
 from trailbench.judging.rules.words import Words, any_of, tokens
+from trailbench.text.numbers import parse_number
 
 YEARS = range(1700, 2200)
 # How many characters from a figure a word such as "fell" may stand.
 REACH = 40
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{2,3}(?:\1\d{2,3})*(?<=\d{3})")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def find_figures(text: str, words: Words) -> list[Figure]:
     """Dates, and the digits in such names as FY2022, 10-K and O-338, are not figures."""
     figures = []
     for found in _pattern(words).finditer(without_dates(text, words)):
-        if (size := read_digits(found["digits"], words.decimal_comma)) is None:
+        if (size := parse_number(found["digits"], words.decimal_comma)) is None:
             continue
         start, end = found.span()
         wrapped = text[:1] + text[end : end + 1] == "()" and start == 1 and len(text) - end <= 2
@@ -65,20 +65,6 @@ def find_figures(text: str, words: Words) -> list[Figure]:
             )
         )
     return figures
-
-
-def read_digits(digits: str, decimal_comma: bool) -> Decimal | None:
-    """The language settles only what could be either, as 1,234 could. None if it is no number, as 1.2.3 is not."""
-    digits = digits.replace(" ", "").replace("'", "")
-    marks = [character for character in digits if character in ".,"]
-    if not marks:
-        return Decimal(digits)
-    if _GROUPED.fullmatch(digits) and (len(marks) > 1 or marks[0] == ("." if decimal_comma else ",")):
-        return Decimal(digits.replace(marks[0], ""))
-    whole, _, fraction = digits.rpartition(marks[-1])
-    if len(marks) > 1 and (marks[-1] in whole or not _GROUPED.fullmatch(whole)):
-        return None
-    return Decimal(f"{whole.replace(marks[0], '')}.{fraction}")
 
 
 def _falling(before: str, after: str, words: Words) -> bool:

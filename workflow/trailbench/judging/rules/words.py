@@ -8,8 +8,9 @@ from typing import Any
 
 import yaml
 
-from trailbench.languages import Language, has_decimal_comma
 from trailbench.resources import resource
+from trailbench.text.folding import fold
+from trailbench.text.languages import Language, has_decimal_comma
 
 _MARKS = re.compile(r"[\u0300-\u036f\u200b\ufeff`]|\*\*|\\(?=[$%*])")
 _PLAIN = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("‘’", "'"), **dict.fromkeys("“”", '"'), "≈": "="})
@@ -17,9 +18,10 @@ _PLAIN = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("�
 _WORD = re.compile(r"(?:(?<!\w)[-.](?=\d))?\w+(?:(?<=\d)[.,]\d\w*)*[+#]*|[%$€£¥₹<>]")
 
 
-def fold(text: str) -> str:
-    """Lower case, with no accents, emphasis, contractions or runs of space. Lines are kept."""
-    text = _MARKS.sub("", unicodedata.normalize("NFKD", text.translate(_PLAIN))).casefold()
+def normalise(text: str) -> str:
+    """Folded, with no emphasis, contractions or runs of space. Lines are kept."""
+    text = _MARKS.sub("", unicodedata.normalize("NFKC", text.translate(_PLAIN)).casefold())
+    text = "\n".join(map(fold, text.splitlines()))
     text = text.replace("can't", "cannot").replace("can not", "cannot").replace("n't", " not")
     return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))
 
@@ -63,7 +65,7 @@ class Words:
         return bool(self[name].fullmatch(text.strip(" .!\"'()*")))
 
     def _joined(self, name: str) -> str:
-        return fold("|".join(entry[name] for entry in self._entries if name in entry)).replace("| ", "|")
+        return normalise("|".join(entry[name] for entry in self._entries if name in entry)).replace("| ", "|")
 
     def _table(self, name: str) -> dict[str, Any]:
         return _by_word(pair for entry in self._entries for pair in entry.get(name, {}).items())
@@ -73,7 +75,7 @@ class Words:
 
 
 def _by_word(groups: Iterable[tuple[Any, str]]) -> dict[str, Any]:
-    return {word: meaning for meaning, group in groups for word in fold(group).split("|")}
+    return {word: meaning for meaning, group in groups for word in normalise(group).split("|")}
 
 
 @cache

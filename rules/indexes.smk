@@ -1,0 +1,73 @@
+# Trees are written at their documents' own names, which Snakemake cannot always take as outputs.
+for name, contents in plan.contents.items():
+    rerun_if_missing(CorpusFiles(name).index("trees"), map(CorpusFiles(name).tree, contents.documents()))
+
+
+rule outline_document:
+    input:
+        RECORD,
+        lambda w: reading.generated(w.corpus, w.batch),
+        lambda w: reading.fetched(w.corpus, w.batch),
+    output:
+        CORPUS.batch("outline", "{batch}"),
+    log:
+        LOGS / "outline_document/{corpus}/{batch}.log",
+    priority: Priority.PREPARING
+    group:
+        document_group
+    threads: 1
+    resources:
+        **job_resources.reading(lambda w: reading.sources(w.corpus, w.batch)),
+    params:
+        job=lambda w: arguments(**reading.job(w.corpus, "outline", w.batch), code=fingerprint("outline_document")),
+        content=lambda w: reading.content(w.corpus, w.batch),
+    shell:
+        RUN
+
+
+for index in map(index_named, INDEX_MODULES):
+    used = list(index.roles(settings).values())
+
+    rule:
+        name:
+            index.rule
+        input:
+            CORPUS.manifest,
+            files_of(map(index_named, index.built_from), CORPUS),
+            lambda w, index=index: reading.records(w.corpus, "outline") if index.per_file else [],
+            environment=[environment_marker(settings.cache, index.environment)] if index.environment else [],
+            backend=backend_inputs(settings, used),
+        output:
+            files_of([index], CORPUS),
+        log:
+            LOGS / index.rule / "{corpus}.log",
+        priority: index_priority(index.roles(settings))
+        threads: job_resources.threads(used)
+        resources:
+            **job_resources.corpus(used),
+        params:
+            job=lambda w, index=index, used=used: arguments(
+                corpus=w.corpus, name=index.name, settings=index.settings(settings), runtime=plan.runtime_for(used)
+            ),
+            code=lambda w, index=index: fingerprint("build_index", INDEX_MODULES[index.name]),
+        shell:
+            script_command("build_index")
+
+
+rule compare_locators:
+    input:
+        files_of(map(index_named, ["forest", "passports"]), CORPUS),
+        rules.prepare_questions.output,
+    output:
+        CORPUS.locating,
+    log:
+        LOGS / "compare_locators/{corpus}.log",
+    priority: Priority.ENCODING
+    threads: job_resources.threads([models.embedding])
+    resources:
+        **job_resources.corpus([models.embedding]),
+    params:
+        job=lambda w: arguments(corpus=w.corpus, model=models.embedding, runtime=plan.runtime_for([models.embedding])),
+        code=lambda w: fingerprint("compare_locators"),
+    shell:
+        RUN

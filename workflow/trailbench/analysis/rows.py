@@ -1,0 +1,87 @@
+"""How a table is declared: as a class for its rows, beside the function that yields them. None is an empty cell."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from trailbench.records.stored import Stored
+from trailbench.storage import read_json, write_json
+
+Row = TypeVar("Row", bound=Struct)
+
+# A bundle publishes every column of numbers, and of text only these. A plain `str` is withheld.
+Name = Annotated[str, "name"]
+"""Our own words, or the name of a corpus or a system."""
+Id = Annotated[str, "id"]
+Hashed = Annotated[str, "hashed"]
+Kind = Annotated[str, "kind"]
+ModelName = Annotated[str, "model"]
+ModelNames = Annotated[str, "models"]
+Revision = Annotated[str, "revision"]
+
+ROW_TYPES: dict[str, type[Struct]] = {}
+"""By the name of their CSV file, for the modules imported so far."""
+
+
+def table(name: str) -> Callable[[type[Row]], type[Row]]:
+    def declare(row: type[Row]) -> type[Row]:
+        ROW_TYPES[name] = row
+        return row
+
+    return declare
+
+
+def table_names(package: str) -> list[str]:
+    return [name for name, row in ROW_TYPES.items() if row.__module__.startswith(f"{package}.")]
+
+
+class SystemRow(Struct):
+    corpus: Name
+    system: Name
+    questions: int
+
+
+@table("failures")
+class FailureRow(Struct, frozen=True):
+    corpus: Name
+    kind: Kind
+    system: Name
+    subject: str
+    detail: str
+
+
+class Tables:
+    """Rows by their type. Templates go by the table's name, as an attribute."""
+
+    def __init__(self, rows: Iterable[Struct] = ()) -> None:
+        self._rows: defaultdict[type, list[Any]] = defaultdict(list)
+        self.extend(rows)
+
+    def extend(self, rows: Iterable[Struct]) -> None:
+        for row in list(rows):
+            self._rows[type(row)].append(row)
+
+    def __getitem__(self, row: type[Row]) -> list[Row]:
+        return self._rows[row]
+
+    def __getattr__(self, name: str) -> list[Any]:
+        if name not in ROW_TYPES:
+            raise AttributeError(f"there is no table `{name}`")
+        return self._rows[ROW_TYPES[name]]
+
+    def rows(self, without: Iterable[str] = ()) -> list[Struct]:
+        left_out = {ROW_TYPES[name] for name in without}
+        return [row for kind, rows in self._rows.items() if kind not in left_out for row in rows]
+
+    def write(self, path: Path) -> None:
+        write_json(path, {"version": Stored().version, **{name: self[row] for name, row in ROW_TYPES.items()}})
+
+    @classmethod
+    def read(cls, path: Path) -> "Tables":
+        read_json(path, Stored)
+        stored = read_json(path, dict[str, Any])
+        return cls(msgspec.convert(row, kind) for name, kind in ROW_TYPES.items() for row in stored.get(name, []))

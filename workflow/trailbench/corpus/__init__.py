@@ -1,1 +1,0 @@
-"""Files to pages, and question files to questions."""

@@ -1,0 +1,55 @@
+"""Writes the linked notes and tables, and proves the multi-hop questions against the files."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pypdfium2
+
+from trailbench.datasets.builtin.chains import pick_chains
+from trailbench.datasets.builtin.network import Report, invent_network
+from trailbench.datasets.builtin.notes import compose_note
+from trailbench.datasets.builtin.proof import Chain, Place, prove
+from trailbench.datasets.builtin.registers import as_csv, invent_registers
+from trailbench.datasets.builtin.roster import Subject
+
+
+def write_multihop(
+    documents: Path, seed: int, subjects: Sequence[Subject], reports: Sequence[Report], number: int
+) -> list[str]:
+    """Write notes and tables beside the reports in `documents`, and return `number` lines of questions.jsonl."""
+    network = invent_network(seed, subjects, reports)
+    registers = invent_registers(seed, network)
+    notes = {node.subject.document: compose_note(seed, node) for nodes in network.values() for node in nodes}
+    chains = pick_chains(seed, network, registers, notes, number)
+    files = {f"{document}.md": text for document, text in notes.items()}
+    files |= {f"{document}.csv": as_csv(rows) for document, rows in registers.items()}
+    for name, text in files.items():
+        (documents / name).parent.mkdir(exist_ok=True)
+        (documents / name).write_text(text, encoding="utf-8", newline="\n")
+    prove(chains, dict(_read_back(documents, [*files, *(f"{report.document}.pdf" for report in reports)])))
+    return [_question_line(chain) for chain in chains]
+
+
+def _read_back(documents: Path, names: Sequence[str]) -> Iterator[tuple[Place, str]]:
+    for name in names:
+        document, suffix = name.rsplit(".", 1)
+        if suffix == "pdf":
+            with pypdfium2.PdfDocument(documents / name) as pdf:
+                for number, page in enumerate(pdf, 1):
+                    yield (document, number), page.get_textpage().get_text_range()
+        else:
+            yield (document, 1), (documents / name).read_text(encoding="utf-8")
+
+
+def _question_line(chain: Chain) -> str:
+    places = dict.fromkeys(place for branch in chain.branches for place in branch.places)
+    record = {
+        "id": chain.id,
+        "question": chain.question,
+        "answer": chain.answer,
+        "evidence": [{"document": document, "page": page} for document, page in places],
+        "kind": "forking" if len(chain.branches) > 1 else "multi-hop",
+        "hops": max(len(branch.places) for branch in chain.branches),
+    }
+    return json.dumps(record) + "\n"

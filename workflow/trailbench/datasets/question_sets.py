@@ -1,0 +1,39 @@
+"""A corpus's questions, whatever its format, and the part of them that systems may see."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from trailbench.config.corpora import Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
+from trailbench.datasets.contents import list_contents
+from trailbench.datasets.financebench import read_financebench
+from trailbench.datasets.lengths import count_pages, listed_lengths
+from trailbench.datasets.officeqa import officeqa_rows
+from trailbench.datasets.questions.validation import read_questions, to_questions
+from trailbench.layout import CorpusFiles
+from trailbench.records.answers import Query
+from trailbench.records.documents import Manifest
+from trailbench.records.gold import Question
+from trailbench.storage import read_lines
+
+
+def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
+    """Built-in and synthetic ones must have been made first. Without a manifest, the cited files' pages are counted."""
+    if isinstance(corpus, FinanceBenchCorpus):
+        return read_financebench(corpus, cache)[1]
+    if isinstance(corpus, FolderCorpus) and corpus.synthesized:
+        return read_lines(CorpusFiles(name).accepted_questions, Question)
+    contents = list_contents(name, corpus, cache)
+    documents, reading = set(contents.documents()), corpus.reading(cache)
+
+    def lengths(cited: set[str]) -> Mapping[str, int]:
+        return listed_lengths(manifest) if manifest else count_pages(contents.sources, cited, reading)
+
+    if isinstance(corpus, OfficeQACorpus):
+        return to_questions(officeqa_rows(corpus), documents, lengths)
+    path = corpus.questions if isinstance(corpus, FolderCorpus) else CorpusFiles(name).generated / "questions.jsonl"
+    return read_questions(path, documents, lengths)
+
+
+def as_query(question: Question, scope: Scope) -> Query:
+    """A question that names no document is asked of the whole corpus: its evidence must not narrow the search."""
+    return Query(question.id, question.question, question.document if scope == "document" else None)

@@ -1,0 +1,161 @@
+"""The rows of a question file, be it JSONL, JSON, CSV or a workbook, with each field under its own name."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from trailbench.documents.isolation import UnreadableError
+from trailbench.documents.jsonl import Row, read_rows, read_utf8
+from trailbench.documents.readers import excel
+from trailbench.documents.tables.question_headers import check_headers, find_fields
+from trailbench.documents.tables.rows import DELIMITERS
+from trailbench.errors import TrailbenchError
+from trailbench.records.documents import USUAL_READING
+
+UNNAMED = object()
+"""The id of a spreadsheet's row that has none."""
+Cells = dict[int, list[str]]
+"""Rows, by the numbers that a spreadsheet program shows."""
+
+MOST_TITLE_ROWS = 50
+_EXCEL_ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
+
+
+def question_rows(path: Path) -> Iterator[Row]:
+    suffix = path.suffix.lower()
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise TrailbenchError(f"{path} is not of a format that trailbench reads. Save it as .xlsx or .csv.")
+    if suffix in excel.READER.suffixes:
+        return _from_sheets(path, *_workbook(path))
+    if suffix in (".csv", ".tsv"):
+        return _from_sheets(path, {f"{path}": read_csv(path)}, set())
+    return (_named(*row) for row in (_json(path) if suffix == ".json" else read_rows(path)))
+
+
+def read_csv(path: Path) -> Cells:
+    """The delimiter is the one that gives the best header. A row may not be longer than that."""
+    text = read_utf8(path)
+
+    def reader(delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+    def known(delimiter: str) -> int:
+        rows: Cells = {}
+        with suppress(csv.Error):
+            rows.update(zip(range(MOST_TITLE_ROWS), reader(delimiter), strict=False))
+        return len(find_header(rows)[1])
+
+    rows: Cells = {}
+    delimiter = max(DELIMITERS, key=known)
+    try:
+        rows.update((number, [cell.strip() for cell in row]) for number, row in enumerate(reader(delimiter), 1))
+        # Only a strict reader minds a quotation mark that swallows the rows below it, but it minds spaces too.
+        if any("\n" in cell for row in rows.values() for cell in row) or text.count('"') % 2:
+            rows.clear()
+            rows.update((n, [cell.strip() for cell in row]) for n, row in enumerate(reader(delimiter, True), 1))
+    except csv.Error as error:
+        raise TrailbenchError(f"{path}, row {len(rows) + 1}: not CSV ({error}). Check its quotation marks.") from error
+    start, fields = find_header(rows)
+    for number, row in rows.items() if fields else ():
+        if number > start and any(row[len(rows[start]) :]):
+            raise TrailbenchError(
+                f"{path}, row {number}: it has more cells than the header. "
+                f"Put quotation marks around a cell that holds {delimiter!r}."
+            )
+    return rows
+
+
+def find_header(rows: Cells) -> tuple[int, dict[str, int]]:
+    """The first row that names the question and another field, or else the question alone; and their columns."""
+    opening = [(number, row) for number, row in rows.items() if any(row)][:MOST_TITLE_ROWS]
+    headers = [(number, fields) for number, row in opening if "question" in (fields := find_fields(tuple(row), True))]
+    return max(headers, key=lambda header: len(header[1]) > 1, default=(0, {}))
+
+
+def _workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
+    from trailbench.documents.tables.workbooks import read_sheets
+
+    try:
+        sheets = read_sheets(path, USUAL_READING)
+    except OSError as error:
+        raise TrailbenchError(f"{path} cannot be read: {error.strerror}.") from error
+    except UnreadableError as error:
+        raise TrailbenchError(f"{path} cannot be read: {error}.") from error
+    cells = {
+        f"{path}, sheet {sheet.name}": {
+            number: [(cell or "").replace("\r\n", "\n") for cell in row] for number, row in sheet.grid().items()
+        }
+        for sheet in sheets
+    }
+    return cells, {formula for sheet in sheets for formula in sheet.uncalculated.values()}
+
+
+def _from_sheets(path: Path, sheets: dict[str, Cells], formulas: set[str]) -> Iterator[Row]:
+    """Every sheet that has a header. One of instructions may well name the question, but no other field beside it."""
+    headers = {name: find_header(rows) for name, rows in sheets.items()}
+    if not (least := min(2, max((len(fields) for _, fields in headers.values()), default=0))):
+        raise TrailbenchError(f"{path}: no row is a header with a column named `question`.")
+    for name, (start, fields) in headers.items():
+        if len(fields) < least:
+            continue
+        _check(f"{name}, row {start}", sheets[name][start], fields)
+        for number, cells in sheets[name].items():
+            row = {field: cells[index] for field, index in fields.items() if index < len(cells) and cells[index]}
+            if number <= start or not row or _is_header(cells, fields):
+                continue
+            place = f"{name}, row {number}"
+            if "question" not in row:
+                raise TrailbenchError(f"{place}: the question is empty.")
+            for field, cell in row.items():
+                if cell in formulas or _EXCEL_ERROR.fullmatch(cell):
+                    raise TrailbenchError(
+                        f"{place}: the {field} is `{cell}`, a formula with no value. "
+                        "Calculate it in a spreadsheet program, and save the file."
+                    )
+            yield place, {"id": UNNAMED, **row}
+
+
+def _is_header(cells: list[str], fields: dict[str, int]) -> bool:
+    """It comes again where files were joined."""
+    return max(map(len, cells)) < 40 and find_fields(tuple(cells), True) == fields
+
+
+def _json(path: Path) -> Iterator[Row]:
+    try:
+        content = json.loads(read_utf8(path), parse_float=str)
+    except json.JSONDecodeError as error:
+        if error.msg != "Extra data":
+            raise TrailbenchError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error
+        yield from read_rows(path)
+        return
+    if isinstance(content, dict):
+        lists = [each for each in content.values() if isinstance(each, list) and each and _is_question(each[0])]
+        content = lists[0] if len(lists) == 1 else [content] if _is_question(content) else None
+    if not isinstance(content, list):
+        raise TrailbenchError(f"{path} must hold a list of questions, or an object with one such list.")
+    for number, row in enumerate(content, 1):
+        if not isinstance(row, dict):
+            raise TrailbenchError(f"{path}, item {number}: each question must be one JSON object.")
+        yield f"{path}, item {number}", row
+
+
+def _is_question(value: object) -> bool:
+    return isinstance(value, dict) and "question" in find_fields(tuple(value), False)
+
+
+def _named(place: str, row: dict[str, object]) -> Row:
+    keys = list(row)
+    fields = find_fields(tuple(keys), False)
+    _check(place, keys, fields)
+    return place, {field: row[keys[index]] for field, index in fields.items()}
+
+
+def _check(place: str, headers: list[str], fields: dict[str, int]) -> None:
+    try:
+        check_headers(headers, fields)
+    except ValueError as error:
+        raise TrailbenchError(f"{place}: {error}") from None

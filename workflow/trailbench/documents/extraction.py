@@ -1,0 +1,46 @@
+"""From a source to its documents. A file that cannot be read becomes a document that says why."""
+
+import time
+from pathlib import Path
+
+from trailbench.documents.isolation import UnreadableError, guarded
+from trailbench.documents.readers.collection import is_many, read_collection
+from trailbench.documents.readers.registry import reader_of
+from trailbench.documents.tables.question_headers import find_fields
+from trailbench.records.documents import USUAL_READING, Document, Reading, Source
+from trailbench.storage import file_digest
+
+
+def extract(source: Source, reading: Reading = USUAL_READING) -> list[Document]:
+    path, start = Path(source.path), time.process_time()
+    if source.url:
+        from trailbench.documents.download import DownloadError, download
+
+        try:
+            download(source.url, path, begins=b"%PDF")
+        except DownloadError as error:
+            return [Document(source.id, "", [], str(error), fault="connection_error")]
+    if is_many(source):
+        documents = read_collection(path)
+        share = (time.process_time() - start) / len(documents)
+        for document in documents:
+            document.seconds = share
+        return documents
+    try:
+        return [guarded(lambda: _read(source.id, path, reading), path, reading, "reading", reader_of(path).isolated)]
+    except UnreadableError as error:
+        return [Document(source.id, "", [], str(error))]
+
+
+def _read(name: str, path: Path, reading: Reading) -> Document:
+    start, content = time.process_time(), file_digest(path)
+    try:
+        document = reader_of(path).read(path, reading)
+    except UnreadableError as error:
+        document = Document("", "", [], str(error))
+    if any({"question", "answer"} <= find_fields(tuple(table.columns), True).keys() for table in document.sheets):
+        document.caveats["document of questions and answers"] = (
+            "Systems can read it. If it is a copy of the questions, move it out of the documents folder."
+        )
+    document.id, document.sha256, document.seconds = name, content, time.process_time() - start
+    return document

@@ -1,0 +1,76 @@
+"""Making something of each file, and making it again only when the file, the settings or the code have changed."""
+
+import os
+import uuid
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, Literal
+
+from trailbench.documents.prerequisites import Prerequisite, relied_on, state_of
+from trailbench.layout import CorpusFiles, document_key
+from trailbench.records.documents import Reading, Source
+from trailbench.storage import digest, file_digest, read_json, write_bytes, write_json, write_lines
+
+Stage = Literal["pages", "outline"]
+
+
+@dataclass(frozen=True)
+class PerFile:
+    """One stage's outputs, a file for each source."""
+
+    files: CorpusFiles
+    stage: Stage
+    reading: Reading
+
+    def output(self, source: Source) -> Path:
+        path: Path = getattr(self.files, self.stage)(document_key(source.id))
+        return path
+
+    def update(self, work: Callable[[Source, Reading], Sequence[Any]], code: str, source: Source) -> list[str]:
+        """Returns the faults, such as a failed download, for which the next call will try again."""
+        output, note = self.output(source), self._note(source)
+        if note.exists() and note.read_text() == self._stamp(source, code) and not self.prerequisites_changed(source):
+            return []
+        relied_on.clear()
+        write_lines(output, records := work(source, self.reading))
+        if relied_on:
+            write_json(note.with_suffix(".needs"), {each: state_of(each, self.reading) for each in sorted(relied_on)})
+        else:
+            note.with_suffix(".needs").unlink(missing_ok=True)
+        write_bytes(note, self._stamp(source, code).encode())
+        return [fault for record in records if (fault := getattr(record, "fault", None))]
+
+    def remove_all_but(self, sources: Sequence[Source]) -> None:
+        """So that an index that is shipped holds nothing of a deleted document."""
+        folder = getattr(self.files, self.stage)("any").parent
+        for path in set(folder.rglob("*.json")) - set(map(self.output, sources)):
+            path.unlink()
+
+    def prerequisites_changed(self, source: Source) -> bool:
+        """Whether a new password, or OCR, would make a difference to this file."""
+        record = self._note(source).with_suffix(".needs")
+        then = read_json(record, dict[Prerequisite, str]) if record.exists() else {}
+        return any(state != state_of(each, self.reading) for each, state in then.items())
+
+    def _note(self, source: Source) -> Path:
+        return self.files.batch(self.stage, "").parent / ".made" / digest(source.id)[:32]
+
+    def _stamp(self, source: Source, code: str) -> str:
+        try:
+            size = (path := Path(source.path)).stat().st_size
+            content = file_digest(path) if size <= self.reading.max_file_mb * 1e6 else size
+            return digest([code, self.reading, source, file_digest(self.output(source)), content])
+        except OSError:
+            return uuid.uuid4().hex  # a file that is missing or closed matches no earlier state
+
+
+def on_all_cores(update: Callable[[Source], object], sources: Sequence[Source]) -> Iterable[object]:
+    """For the engine. In the workflow, Snakemake shares out the files."""
+    cores = min(len(os.sched_getaffinity(0)), len(sources))
+    if cores < 2:
+        return list(map(update, sources))
+    with ProcessPoolExecutor(cores, get_context("fork")) as pool:
+        return list(pool.map(update, sources, chunksize=1 + len(sources) // 200))

@@ -1,0 +1,1 @@
+"""A PDF's text, layout and tables, and OCR."""

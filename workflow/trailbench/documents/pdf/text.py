@@ -1,0 +1,113 @@
+"""The text of a PDF's pages."""
+
+import logging
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import pypdfium2
+
+from trailbench.documents.isolation import UnreadableError as UnreadableError
+from trailbench.documents.isolation import renew
+from trailbench.documents.prerequisites import passwords, rely_on, why_locked
+from trailbench.records.documents import USUAL_READING, Extractor, Reading
+
+PAGES_PER_LIMIT = 500
+# PDFium's mark for a hyphen at the end of a line, whose line break it has removed.
+_BROKEN_WORD = re.compile(r"[\x02\ufffe]")
+_WORD = re.compile(r"\w*")
+_ODD_SPACES = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u3000]")
+_INVISIBLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff]")
+_LIGATURE = re.compile(r"[\ufb00-\ufb04]")
+_LETTERS = dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
+
+
+def read_pdf(path: Path, extractor: Extractor, reading: Reading = USUAL_READING) -> list[str]:
+    pages = _with_pdfium(path, reading) if extractor == "pypdfium2" else with_pypdf(path, reading)
+    if not pages:
+        raise UnreadableError("it has no pages")
+    return [tidy(page) for page in _mend_broken_words(pages)]
+
+
+def tidy(text: str) -> str:
+    """Text in which a word is spelt as one would type it, so that a literal search finds it."""
+    text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
+    text = _LIGATURE.sub(lambda match: _LETTERS[match[0]], text)
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+@contextmanager
+def opened(path: Path, reading: Reading = USUAL_READING) -> Iterator[pypdfium2.PdfDocument]:
+    try:
+        with _unlocked(path, reading) as pdf:
+            _check_length(len(pdf), reading)
+            renew(1 + len(pdf) / PAGES_PER_LIMIT)
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        raise UnreadableError(f"it is damaged, or not a PDF: {error}") from error
+
+
+def _unlocked(path: Path, reading: Reading) -> pypdfium2.PdfDocument:
+    for password in (None, *passwords(reading)):
+        try:
+            pdf = pypdfium2.PdfDocument(path, password)
+        except pypdfium2.PdfiumError as error:
+            if error.err_code != pypdfium2.raw.FPDF_ERR_PASSWORD:
+                raise
+            rely_on("passwords")
+        else:
+            return pdf
+    raise UnreadableError(why_locked(reading))
+
+
+def _check_length(pages: int, reading: Reading) -> None:
+    if pages > reading.max_pages:
+        raise UnreadableError(f"it has {pages:,} pages, and max_pages is {reading.max_pages:,}")
+
+
+def _with_pdfium(path: Path, reading: Reading) -> list[str]:
+    pages = []
+    with opened(path, reading) as pdf:
+        for page in pdf:
+            pages.append(page.get_textpage().get_text_range())
+            page.close()
+    return pages
+
+
+def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = None) -> list[str]:
+    """Those pages, or all."""
+    import pypdf
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)
+    try:
+        reader = pypdf.PdfReader(path)
+        if reader.is_encrypted and not reader.decrypt(""):
+            rely_on("passwords")
+            if not any(map(reader.decrypt, passwords(reading))):
+                raise UnreadableError(why_locked(reading))
+        _check_length(len(reader.pages), reading)
+        pages = []
+        for number in numbers or range(1, len(reader.pages) + 1):
+            renew()
+            pages.append(reader.pages[number - 1].extract_text())
+    except UnreadableError:
+        raise
+    except Exception as error:  # on a damaged file, pypdf raises built-in errors of every kind
+        raise UnreadableError(f"it is damaged, or not a PDF: {error}") from error
+    return pages
+
+
+def _mend_broken_words(pages: list[str]) -> list[str]:
+    """Joins a word broken over two lines if the document has it whole elsewhere, and else keeps its hyphen."""
+    if not any(_BROKEN_WORD.search(page) for page in pages):
+        return pages
+    whole = "\n".join(pages).lower()
+
+    def mend(mark: re.Match[str]) -> str:
+        before = _WORD.findall(mark.string[max(0, mark.start() - 40) : mark.start()][::-1])[0][::-1]
+        after = _WORD.findall(mark.string[mark.end() : mark.end() + 40])[0]
+        joined = (before + after).lower()
+        return "" if joined.isalpha() and joined in whole else "-"
+
+    return [_BROKEN_WORD.sub(mend, page) for page in pages]

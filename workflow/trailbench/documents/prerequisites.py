@@ -1,0 +1,55 @@
+"""What reading a file may need that is in neither the file nor the settings: passwords, and the `ocr` extra."""
+
+import hashlib
+import os
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from trailbench.records.documents import Reading
+
+Prerequisite = Literal["passwords", "ocr"]
+
+relied_on: set[Prerequisite] = set()
+"""Those that this process has wanted, whether or not it had them."""
+
+
+def rely_on(prerequisite: Prerequisite) -> None:
+    relied_on.add(prerequisite)
+
+
+def passwords(reading: Reading) -> tuple[str, ...]:
+    return tuple(password for name in reading.password_env if (password := os.environ.get(name)))
+
+
+def why_locked(reading: Reading) -> str:
+    if not reading.password_env:
+        return "it is locked with a password; name a variable that holds it in the corpus's password_env"
+    # No name is given back: somebody will have written the password itself there.
+    if len(passwords(reading)) < len(reading.password_env):
+        return "it is locked with a password, and a variable that password_env names is not set"
+    return "it is locked with a password, and none from password_env opens it"
+
+
+@cache
+def ocr_version() -> str:
+    """Empty without the extra."""
+    if not (find_spec("rapidocr") and find_spec("onnxruntime")):
+        return ""
+    from importlib.metadata import version
+
+    return version("rapidocr")
+
+
+def state_of(prerequisite: Prerequisite, reading: Reading) -> str:
+    """It changes when they do."""
+    return ocr_version() if prerequisite == "ocr" else _slow_hash(passwords(reading))
+
+
+@cache
+def _slow_hash(secrets: tuple[str, ...]) -> str:
+    """It is written down, so it must be of little help in guessing them."""
+    if not secrets:
+        return ""
+    return hashlib.scrypt(os.fsencode("\0".join(secrets)), salt=bytes(Path.cwd()), n=2**14, r=8, p=1).hex()[:8]

@@ -1,0 +1,28 @@
+"""A web page, as Markdown."""
+
+import json
+from pathlib import Path
+
+from trailbench.documents.isolation import MB, renew
+from trailbench.documents.readers.reader import Reader
+from trailbench.records.documents import Document, Reading
+
+MB_PER_LIMIT = 2
+
+
+def read(path: Path, reading: Reading) -> Document:
+    from trailbench.documents.html_to_markdown import parse_html, text_of, to_markdown
+
+    renew(1 + path.stat().st_size / MB / MB_PER_LIMIT)
+    page = parse_html(path.read_bytes())
+    title = text_of(page.select_one("head > title"))
+    heading, text = text_of(page.find("h1")), to_markdown(page)
+    if title not in ("", heading):
+        # A whole site may share one title, so the page's own heading goes first.
+        text = (
+            f"---\naliases: {json.dumps([title], ensure_ascii=False)}\n---\n" if heading else f"# {title}\n\n"
+        ) + text
+    return Document("", "", [text.strip()], markdown=True)
+
+
+READER = Reader((".html", ".htm"), read)

@@ -1,0 +1,32 @@
+"""A PDF: its text layer, with OCR where it has none, and its tables if asked."""
+
+from pathlib import Path
+
+from trailbench.documents.readers.reader import Reader
+from trailbench.records.documents import Document, Reading
+
+
+def read(path: Path, reading: Reading) -> Document:
+    from trailbench.documents.pdf.fallbacks import read_scans, reread_right_to_left, right_to_left
+    from trailbench.documents.pdf.text import opened, read_pdf
+
+    document = Document("", "", read_pdf(path, reading.extractor, reading))
+    reread = reread_right_to_left(path, document.pages, reading) if reading.extractor == "pypdfium2" else {}
+    if numbers := right_to_left(document.pages):
+        document.caveats["right-to-left text"] = (
+            f"A PDF does not record the order of such words, so check {len(numbers)} of its pages, from page "
+            f"{numbers[0]}." + f" pypdf read {len(reread)} of them in place of pypdfium2." * bool(reread)
+        )
+    scans = read_scans(path, document.pages, reading)
+    document.ocr_pages = list(scans)
+    for number, text in (reread | scans).items():
+        document.pages[number - 1] = text
+    if reading.structured:
+        from trailbench.documents.pdf.structured.pages import structure
+
+        with opened(path, reading) as pdf:
+            document.pages, document.tables = structure(pdf, document.pages)
+    return document
+
+
+READER = Reader((".pdf",), read, paged=True)

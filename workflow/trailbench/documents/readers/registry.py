@@ -1,0 +1,15 @@
+"""Every format that is read. A new one is a file in this folder, and an entry here."""
+
+from pathlib import Path
+
+from trailbench.documents.readers import collection, csv, excel, html, pdf, text, word
+from trailbench.documents.readers.reader import Reader
+
+_READERS = (pdf.READER, text.READER, csv.READER, html.READER, word.READER, excel.READER)
+_BY_SUFFIX = {suffix: reader for reader in _READERS for suffix in reader.suffixes}
+READABLE = (*_BY_SUFFIX, collection.SUFFIX)
+
+
+def reader_of(path: str | Path) -> Reader:
+    """A file of no known suffix is taken for a PDF, whose reader then says that it is none."""
+    return _BY_SUFFIX.get(Path(path).suffix.lower(), pdf.READER)

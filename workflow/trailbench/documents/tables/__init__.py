@@ -1,0 +1,1 @@
+"""Rows and cells, from any format, and their database."""

@@ -1,0 +1,102 @@
+"""Putting questions to a system of any shape."""
+
+from collections.abc import Callable
+from functools import partial
+
+from trailbench.errors import Failure
+from trailbench.models.billing.meter import Meter
+from trailbench.models.chat import Chat
+from trailbench.models.concurrency import in_flight
+from trailbench.records.answers import Answer, Query, Retrieval, Step
+from trailbench.storage import read_lines
+from trailbench.systems.agent.loop import run_agent
+from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.reader import answer_from
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool
+from trailbench.systems.tools.calculator import calculator
+from trailbench.systems.tools.sql import query_tools
+
+
+def answerer(name: str, bench: Bench, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
+    """The named system, ready for questions from several threads."""
+    system = load_system(name)
+    work = _replay(name, bench, chat) if replay and isinstance(system, Retriever) else _work(system, bench, chat)
+
+    def within_scope(attempt: Attempt) -> str:
+        bench.library.require(attempt.query.document)
+        return work(attempt)
+
+    return lambda query: run_attempt(query, within_scope)
+
+
+def only(admitted: set[str], answer: Callable[[Query], Answer]) -> Callable[[Query], Answer]:
+    """The system, put only the questions that the budget could afford for every system."""
+
+    def if_admitted(query: Query) -> Answer:
+        if query.id in admitted:
+            return answer(query)
+        return Answer(query.id, "budget_exhausted", error="budget_usd was reached before every system could be asked")
+
+    return if_admitted
+
+
+def answer_all(
+    queries: list[Query], answer: Callable[[Query], Answer], chat: Chat, alone: int, label: str
+) -> list[Answer]:
+    """The first `alone` questions that the cache cannot answer go one at a time, to be timed without a queue."""
+    timed = 0
+
+    def counted(query: Query) -> Answer:
+        nonlocal timed
+        before = chat.fresh_calls
+        result = answer(query)
+        timed += chat.fresh_calls > before
+        return result
+
+    return in_flight(queries, counted, lambda: 1 if timed < alone else chat.slots(), label)
+
+
+def shared_tools(bench: Bench) -> list[Tool]:
+    """Those that every agent has."""
+    return [*query_tools(bench), calculator(bench.library.language)]
+
+
+def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+    match system:
+        case Agent():
+            briefing = partial(system.briefing, bench)
+            return partial(
+                run_agent, [*system.tools(bench), *shared_tools(bench)], briefing, bench.settings.agent, chat=chat
+            )
+        case Router():
+            routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
+            return lambda attempt: routes[_route(system, attempt, chat)](attempt)
+        case External():
+            return system.answerer(bench, chat)
+        case Control():
+            passages = system.passages(bench)
+            return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
+        case Retriever():
+            search, count = system.searcher(bench).search, bench.settings.search.top_k
+            return lambda attempt: answer_from(
+                search(attempt.query.text, attempt.query.document, count, attempt.meter), attempt, chat
+            )
+
+
+def _route(router: Router, attempt: Attempt, chat: Chat) -> str:
+    attempt.trace.append(Step("route", router.choose(attempt, chat)))
+    return attempt.trace[-1].argument
+
+
+def _replay(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+    """A listed retriever has done its searching in a job of its own."""
+    retrieved = {line.id: line for line in read_lines(bench.library.files.retrieval(name), Retrieval)}
+    return lambda attempt: _answer_retrieved(retrieved[attempt.query.id], attempt, chat)
+
+
+def _answer_retrieved(retrieval: Retrieval, attempt: Attempt, chat: Chat) -> str:
+    attempt.meter = Meter(dict(retrieval.search_usage), retrieval.search_seconds)
+    if retrieval.status != "ok":
+        raise Failure(retrieval.status, retrieval.error or "")
+    return answer_from(retrieval.passages, attempt, chat)

@@ -1,0 +1,130 @@
+"""Searching and asking a folder of documents, with the very code that the workflow measures."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from trailbench.config.settings import Settings
+from trailbench.config.strict import suggest
+from trailbench.engine.answering import answerer
+from trailbench.engine.needs import Needs
+from trailbench.engine.store import Store
+from trailbench.engine.tools import AgentTool, tools_of
+from trailbench.errors import Failure, TrailbenchError
+from trailbench.indexes.search.searcher import Searcher
+from trailbench.models.backends.vllm.server import stop_server
+from trailbench.models.billing.meter import Meter
+from trailbench.models.pool import Models
+from trailbench.records.answers import Answer, Query, Step
+from trailbench.records.documents import Page, Passage
+from trailbench.records.usage import Usage
+from trailbench.storage import digest
+from trailbench.systems.base.system import Bench, Retriever
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    citations: list[Page]
+    """The pages whose text the model was shown."""
+    trace: list[Step]
+    usage: Usage
+
+
+class Corpus:
+    """Make one with `build` or `open`. An index is built when a system first needs it."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.bench = cache(self._bench)
+        """What the workflow would give the system of this name."""
+        self._searcher = cache(self._open_searcher)
+        self._answerers: dict[str, Any] = {}
+        self._models = Models(store.runtime(store.settings))
+
+    @classmethod
+    def build(cls, documents: str | PathLike[str], root: str | PathLike[str], **settings: Any) -> Self:
+        """Reads the files that are new or changed. `settings` are keys of the config, or of a corpus in it."""
+        corpus = cls(Store.create(Path(documents).expanduser(), Path(root).expanduser().absolute(), settings))
+        for listed in corpus.store.library.listed.values():
+            if listed.error:
+                warnings.warn(f"{listed.id} was not read: {listed.error}", stacklevel=2)
+        return corpus
+
+    @classmethod
+    def open(cls, root: str | PathLike[str], **settings: Any) -> Self:
+        """An index, or a study's results/CORPUS. `settings` are laid over those that it was built with."""
+        store = Store.open(Path(root).expanduser().absolute(), settings)
+        if changes := store.changes():
+            warnings.warn(f"{root} is stale: {'; '.join(changes[:5])}. Build it again.", stacklevel=2)
+        return cls(store)
+
+    @property
+    def documents(self) -> list[str]:
+        """The ids of those that could be read."""
+        return list(self.store.library.in_scope(None))
+
+    def search(self, text: str, system: str = "bm25", document: str | None = None, count: int = 8) -> list[Passage]:
+        """The best passages first, of one document or of all. No language model is called."""
+        if count < 1:
+            raise TrailbenchError("`count` must be at least 1.")
+        return self._searcher(system).search(text, self.scope(document), count, Meter())
+
+    def ask(
+        self, question: str, system: str = "tree", document: str | None = None, model: Mapping[str, Any] | None = None
+    ) -> Reply:
+        """`model` takes the keys of a model role. A question that gets no answer raises `Failure`."""
+        answer = self.attempt(question, system, document, model)
+        if answer.status != "ok":
+            raise Failure(answer.status, answer.error or "")
+        return Reply(answer.answer, answer.read, answer.trace, answer.usage)
+
+    def attempt(
+        self, question: str, system: str, document: str | None = None, model: Mapping[str, Any] | None = None
+    ) -> Answer:
+        """As `ask`, but gives the record that a study would keep, however it ended."""
+        if (key := digest([system, model and dict(model)])) not in self._answerers:
+            settings = self.store.settings_with({"models": {"answer": dict(model)}} if model else {})
+            self.store.prepare(settings, {"answer": settings.models.answer})
+            chat = self._models.chat("answer", settings.models.answer)
+            self._answerers[key] = answerer(system, self._bench(system, settings), chat, replay=False)
+        answer: Answer = self._answerers[key](Query("asked", question, self._known(document)))
+        return answer
+
+    def tools(self, system: str = "forest", document: str | None = None) -> list[AgentTool]:
+        """The system's tools, for an agent of your own. A retriever has `search` and `read`."""
+        # The agent is not the config's answer model, and is not held to the limits of a tiny one.
+        settings = self.store.settings_with({"models": {"answer": {"backend": "transformers", "name": "the user's"}}})
+        bench, scope = self._bench(system, settings), Query("tool", "", self.scope(document))
+        offered = (tool for tool in tools_of(system, bench) if tool.offered(scope))
+        return [AgentTool.of(tool, settings.agent.observation_tokens, scope.document, self.scope) for tool in offered]
+
+    def scope(self, document: str | None) -> str | None:
+        """The document, if it can be searched."""
+        self.store.library.require(self._known(document))
+        return document
+
+    def close(self) -> None:
+        """Stops a vLLM server that `ask` started. So does the end of the process."""
+        stop_server()
+
+    def _known(self, document: str | None) -> str | None:
+        if document is not None and document not in (listed := self.store.library.listed):
+            raise TrailbenchError(f"There is no document `{document}`. {suggest(document, listed)}"[:500])
+        return document
+
+    def _bench(self, system: str, settings: Settings | None = None) -> Bench:
+        needs, library = Needs(system, settings or self.store.settings), self.store.library
+        if "gold_pages" in needs.names:
+            raise TrailbenchError(f"{system} needs gold pages, which a new question does not have.")
+        self.store.require(needs.indexes(tables=any(listed.table for listed in library.listed.values())))
+        return Bench(library, needs.settings, self._models)
+
+    def _open_searcher(self, system: str) -> Searcher:
+        if not isinstance(retriever := Needs(system, self.store.settings).system, Retriever):
+            raise TrailbenchError(f"{system} needs a language model to find its evidence. Use `ask`, or `tools`.")
+        return retriever.searcher(self.bench(system))

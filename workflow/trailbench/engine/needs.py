@@ -1,0 +1,83 @@
+"""What a system needs under a run's settings: indexes, models, and its own slice of those settings."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from trailbench.config.roles import Model, Runtime, VllmSettings
+from trailbench.config.settings import Settings
+from trailbench.config.systems import SystemSettings
+from trailbench.engine.indexes import INDEX_MODULES, files_of, with_sources
+from trailbench.errors import TrailbenchError
+from trailbench.indexes.index import Index
+from trailbench.layout import CorpusFiles
+from trailbench.models.billing.prices import is_billed, runs_here, token_price
+from trailbench.models.environments import environment_marker
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.system import Agent, Control, External, Retriever, Router
+
+_NEEDS = (*INDEX_MODULES, "reranker", "gold_pages")
+
+
+class Needs:
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.system, self._settings = load_system(name), settings
+        stated = self.system.needs
+        self.names = stated(SystemSettings(agent=settings.agent, forest=settings.forest)) if callable(stated) else set()
+        if not (callable(stated) and isinstance(self.names, set | frozenset) and self.names <= set(_NEEDS)):
+            raise TrailbenchError(
+                f"systems: the `needs` of `{name}` must be a function of the settings that gives a set of these: "
+                f"{', '.join(_NEEDS)}."
+            )
+        self.retrieves, self.is_control = isinstance(self.system, Retriever), isinstance(self.system, Control)
+
+    def indexes(self, tables: bool = False) -> list[Index[Any]]:
+        """`tables` says whether the corpus has any, which every agent can then query."""
+        queries = tables and isinstance(self.system, Agent | Router)
+        return with_sources([*sorted(self.names & INDEX_MODULES.keys()), *["tables"] * queries])
+
+    def inputs(self, files: CorpusFiles, tables: bool) -> list[Path]:
+        indexes = self.indexes(tables)
+        environments = [
+            environment_marker(self._settings.cache, each.environment) for each in indexes if each.environment
+        ]
+        gold = [files.gold_pages] * ("gold_pages" in self.names)
+        return [files.manifest, *files_of(indexes, files), *environments, *gold]
+
+    @property
+    def settings(self) -> SystemSettings:
+        """What it does not use is left at its default."""
+        settings, names = self._settings, self.names
+        embeds = any("embedding" in index.roles(settings) for index in self.indexes())
+        used = {
+            "agent": isinstance(self.system, Agent | Router | External) and settings.agent,
+            "tree": "trees" in names and not self.retrieves and settings.tree,
+            "search": (self.retrieves or names & {"bm25", "vectors"}) and settings.search,
+            "forest": "forest" in names and settings.forest,
+            "embedding": embeds and settings.models.embedding,
+            "reranker": "reranker" in names and settings.models.reranker,
+        }
+        return SystemSettings.model_validate({key: value for key, value in used.items() if value})
+
+    @property
+    def search_models(self) -> list[Model]:
+        settings = self.settings
+        return [model for model in (settings.embedding, settings.reranker) if model]
+
+
+def runtime_for(settings: Settings, models: Sequence[Model] | None = None) -> Runtime:
+    """Without the settings that these models make no use of."""
+    billed, served = (models is None or any(map(test, models)) for test in (is_billed, lambda m: m.backend == "vllm"))
+    return Runtime(
+        cache=str(settings.cache),
+        budget_usd=settings.budget_usd if billed else None,
+        vllm=settings.vllm if served else VllmSettings(),
+    )
+
+
+def check_price(settings: Settings, place: str, model: Model) -> None:
+    if settings.budget_usd is not None and token_price(model) is None and not runs_here(model):
+        raise TrailbenchError(
+            f"budget_usd cannot be kept, since the price of {model.name} is not known. "
+            f"Give {place} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
+        )

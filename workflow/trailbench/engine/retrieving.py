@@ -1,0 +1,27 @@
+"""What a retriever reads for each question, with no language model."""
+
+from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.billing.meter import Meter
+from trailbench.models.concurrency import in_flight
+from trailbench.records.answers import Query, Retrieval
+from trailbench.records.documents import pages_of
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.system import Bench, Retriever
+
+
+def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> list[Retrieval]:
+    system = load_system(name)
+    if not isinstance(system, Retriever):
+        raise TrailbenchError(f"{name} needs a language model to find its evidence.")
+    searcher = system.searcher(bench)
+
+    def retrieve(query: Query) -> Retrieval:
+        meter = Meter()
+        try:
+            bench.library.require(query.document)
+            passages = searcher.search(query.text, query.document, bench.settings.search.top_k, meter)
+        except Failure as failure:
+            return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)
+        return Retrieval(query.id, pages_of(passages), passages, "ok", None, meter.usage, meter.seconds)
+
+    return in_flight(queries, retrieve, bench.embedder.slots if bench.settings.embedding else lambda: 1, label)

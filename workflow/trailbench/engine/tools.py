@@ -1,0 +1,47 @@
+"""A system's tools as functions from text to text, for any agent framework."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+from trailbench.engine.answering import shared_tools
+from trailbench.errors import TrailbenchError
+from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.showing import show
+from trailbench.systems.base.system import Agent, Bench, Retriever, Tool, ToolError
+from trailbench.systems.tools.pages import read_tool
+from trailbench.systems.tools.search import search_tool
+
+
+@dataclass(frozen=True)
+class AgentTool:
+    name: str
+    description: str
+    run: Callable[..., str]
+    """Takes the argument, and perhaps a document to keep to. Raises `ToolError` if the argument makes no sense."""
+
+    def __call__(self, argument: str, document: str | None = None) -> str:
+        """Just what the measured agent would be shown, an error included."""
+        try:
+            return self.run(argument, document)
+        except ToolError as error:
+            return f"Error: {error}"
+
+    @classmethod
+    def of(cls, tool: Tool, largest: int, only: str | None, scope: Callable[[str | None], str | None]) -> Self:
+        def run(argument: str, document: str | None = None) -> str:
+            observation = tool.run(argument.strip(), Query("tool", "", only or scope(document or None)), Meter())
+            return show(observation, tool.budget(largest)).text
+
+        return cls(tool.name, f"{tool.name} {tool.description}", run)
+
+
+def tools_of(name: str, bench: Bench) -> list[Tool]:
+    match load_system(name):
+        case Agent() as agent:
+            return [*agent.tools(bench), *shared_tools(bench)]
+        case Retriever() as retriever:
+            return [search_tool(retriever.searcher(bench), bench.settings.search.top_k), read_tool(bench.library)]
+    raise TrailbenchError(f"{name} has no tools. Name an agent, such as forest, or a retriever, such as bm25.")

@@ -1,0 +1,1 @@
+"""The rules and the judge, against people's labels."""

@@ -1,0 +1,59 @@
+"""Verified synthetic questions."""
+
+from trailbench.config.roles import Model
+from trailbench.config.settings import Settings
+from trailbench.engine.needs import Needs, runtime_for
+from trailbench.experiments.experiment import Context, Experiment, Job, Step
+from trailbench.experiments.synthesis.rounds import synthesize_questions
+from trailbench.experiments.synthesis.solvers import check_solvers
+from trailbench.experiments.synthesis.tables import synthesis_tables, synthesized
+from trailbench.layout import CorpusFiles
+
+_FILES = CorpusFiles("{corpus}")
+
+
+def models_of(settings: Settings) -> list[Model]:
+    models, synthesis = settings.models, settings.synthesis
+    solving = [solver.chat_model(models.answer) for solver in synthesis.solvers]
+    searching = [model for system in synthesis.systems for model in Needs(system, settings).search_models]
+    return [models.answer, models.judge, *solving, *searching]
+
+
+def writing(context: Context, corpus: str) -> Job:
+    settings, systems, models = context.settings, context.settings.synthesis.systems, models_of(context.settings)
+    arguments = {
+        "corpus": corpus,
+        "scope": settings.corpora[corpus].scope,
+        "language": settings.corpora[corpus].language,
+        "settings": settings.synthesis,
+        "systems": {system: Needs(system, settings).settings for system in systems},
+        "writer": settings.models.answer,
+        "answer": settings.models.answer,
+        "judge": settings.models.judge,
+        "tolerance": settings.tolerance,
+        "seed": settings.seed,
+        "runtime": runtime_for(settings, models),
+    }
+    inputs = {path for system in ("bm25", *systems) for path in context.inputs_of(corpus, system)}
+    return Job(arguments, sorted(inputs - {CorpusFiles(corpus).queries}), models, systems)
+
+
+EXPERIMENT = Experiment(
+    "synthesis",
+    "synthesize",
+    [
+        Step(
+            "synthesize_questions",
+            lambda settings: [_FILES.candidates, _FILES.accepted_questions],
+            writing,
+            synthesize_questions,
+            "SYNTHESISING",
+        )
+    ],
+    lambda settings: [CorpusFiles(corpus).candidates for corpus in synthesized(settings)],
+    synthesis_tables,
+    outputs=lambda settings: [CorpusFiles(corpus).synthetic_questions for corpus in synthesized(settings)],
+    needed=lambda settings: bool(settings.synthesized),
+    check=lambda settings: check_solvers(settings.synthesis.solvers, settings.models.answer),
+    models=models_of,
+)

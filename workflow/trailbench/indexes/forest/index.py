@@ -1,0 +1,35 @@
+"""A corpus's forest, which is grown from its trees."""
+
+import gc
+
+from trailbench.config.roles import ChatModel
+from trailbench.documents.library import Library
+from trailbench.indexes.forest.catalogue import Forest
+from trailbench.indexes.index import Index
+from trailbench.models.pool import Models
+from trailbench.records.indexes import IndexBuild
+from trailbench.storage import write_json
+
+
+def build(library: Library, models: Models, index: ChatModel | None) -> IndexBuild:
+    from trailbench.indexes.forest.building import build_forest
+
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)  # nearly all that is made here lives to the end
+    try:
+        built, census = build_forest(library.files, models.chat("index", index) if index else None)
+    finally:
+        gc.set_threshold(*thresholds)
+    write_json(library.files.census, census)
+    return built
+
+
+INDEX = Index(
+    "forest",
+    "grow_forest",
+    build,
+    lambda indexes: Forest(indexes.library.files.forest, indexes.library.language),
+    files=lambda files: [files.forest, files.census],
+    settings=lambda settings: {"index": settings.summariser},
+    built_from=("trees",),
+)

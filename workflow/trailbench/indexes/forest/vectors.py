@@ -1,0 +1,38 @@
+"""The vectors of a forest's passports."""
+
+import numpy as np
+
+from trailbench.config.roles import EmbeddingModel
+from trailbench.documents.library import Library
+from trailbench.errors import Failure
+from trailbench.indexes.forest.catalogue import Forest
+from trailbench.indexes.index import Index
+from trailbench.models.pool import Models
+from trailbench.records.indexes import IndexBuild
+from trailbench.storage import file_digest, replacing
+
+
+def embed_passports(library: Library, models: Models, embedding: EmbeddingModel) -> IndexBuild:
+    files, embedder = library.files, models.embedder(embedding)
+    texts = [f"{node.title}\n{node.summary}" for node in Forest(files.forest).nodes()]
+    build, vectors = IndexBuild("", len(texts)), np.zeros((0, 0), np.float32)
+    try:
+        encoded = embedder.embed(texts, "document")
+        vectors, build.usage = encoded.vectors, {"embedding": encoded.usage}
+    except Failure as failure:
+        build.failed = {files.corpus: (failure.kind, str(failure))}
+    with replacing(files.passport_vectors) as file:
+        np.save(file, vectors)
+    build.content = file_digest(files.passport_vectors)
+    return build
+
+
+INDEX = Index(
+    "passports",
+    "embed_passports",
+    embed_passports,
+    lambda indexes: np.load(indexes.library.files.passport_vectors),
+    files=lambda files: [files.passport_vectors],
+    settings=lambda settings: {"embedding": settings.models.embedding},
+    built_from=("forest",),
+)

@@ -1,0 +1,56 @@
+"""What an index declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from trailbench.config.roles import Model
+from trailbench.config.settings import Settings
+from trailbench.documents.library import Library
+from trailbench.layout import CorpusFiles
+from trailbench.records.documents import Reading, Source
+from trailbench.records.indexes import IndexBuild
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Index(Generic[T]):
+    """Planning a run imports every index, so one imports a heavy library only within `build` and `open`."""
+
+    name: str
+    rule: str
+    """The name of its Snakemake rule."""
+    build: Callable[..., IndexBuild]
+    """Takes the `Library`, the `Models`, and its settings as keywords."""
+    open: Callable[["OpenIndexes"], T]
+    files: Callable[[CorpusFiles], list[Path]] = lambda files: []
+    """Beside its record, `files.index(name)`."""
+    settings: Callable[[Settings], dict[str, Any]] = lambda settings: {}
+    """All that it depends on. A model goes under the name of its role."""
+    built_from: tuple[str, ...] = ()
+    """Other indexes. All are built from the pages."""
+    per_file: Callable[[CorpusFiles, list[Source], Reading], object] | None = None
+    """A first pass over the files themselves, which the workflow runs as jobs of their own."""
+    environment: str | None = None
+    """One of envs/, which it runs in."""
+    reported: bool = True
+    """Whether a report gives what it took to build."""
+
+    def roles(self, settings: Settings) -> dict[str, Model]:
+        return {role: model for role, model in self.settings(settings).items() if isinstance(model, Model)}
+
+
+@dataclass(frozen=True)
+class OpenIndexes:
+    """A corpus's indexes, each opened once."""
+
+    library: Library
+    _opened: dict[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, index: Index[T]) -> T:
+        if index.name not in self._opened:
+            self._opened[index.name] = index.open(self)
+        opened: T = self._opened[index.name]
+        return opened

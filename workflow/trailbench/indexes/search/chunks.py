@@ -1,0 +1,73 @@
+"""Windows of words that never cross a page."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate, groupby
+
+from trailbench.config.systems import ChunkSettings
+from trailbench.documents.library import Library
+from trailbench.indexes.index import Index
+from trailbench.models.pool import Models
+from trailbench.records.documents import Passage
+from trailbench.records.indexes import IndexBuild
+from trailbench.storage import file_digest, read_lines, write_lines
+from trailbench.text.tokens import count_tokens
+
+# A word with the space before it. Scripts that put no spaces between words are cut every 32 characters.
+_WORD = re.compile(r"\s*\S{1,32}")
+
+
+_word_tokens = lru_cache(1 << 17)(count_tokens.__wrapped__)
+
+
+def labelled(chunk: Passage) -> str:
+    """A chunk as it is embedded and reranked."""
+    return f"{readable_name(chunk.document)}, page {chunk.page}\n{chunk.text}"
+
+
+def readable_name(document: str) -> str:
+    return re.sub(r"[_/]+", " ", document)
+
+
+def split_page(page: Passage, settings: ChunkSettings) -> Iterator[Passage]:
+    """Overlapping chunks that cover the page. With its label, each is within `settings.tokens`."""
+    label = count_tokens(labelled(Passage(page.document, page.page, "")))
+    size = max(settings.tokens - label, settings.tokens // 2)
+    words = _WORD.findall(page.text)
+    tokens = list(accumulate(map(_word_tokens, words), initial=0))
+    offsets = list(accumulate(map(len, words), initial=0))
+    first = 0
+    while first < len(words):
+        end = max(first + 1, bisect_right(tokens, tokens[first] + size) - 1)
+        text = page.text[offsets[first] : offsets[end]].lstrip()
+        yield Passage(page.document, page.page, text, offsets[end] - len(text))
+        if end == len(words):
+            return
+        first = max(first + 1, bisect_left(tokens, tokens[end] - int(size * settings.overlap)))
+
+
+def document_ranges(chunks: list[Passage]) -> dict[str | None, range]:
+    """Where each document's chunks lie. None stands for the whole corpus."""
+    ranges: dict[str | None, range] = {None: range(len(chunks))}
+    start = 0
+    for document, group in groupby(chunks, key=lambda chunk: chunk.document):
+        ranges[document] = range(start, start := start + sum(1 for _ in group))
+    return ranges
+
+
+def build(library: Library, models: Models, chunks: ChunkSettings) -> IndexBuild:
+    write_lines(library.files.chunks, (chunk for page in library.passages(None) for chunk in split_page(page, chunks)))
+    return IndexBuild(file_digest(library.files.chunks), 0)
+
+
+INDEX = Index(
+    "chunks",
+    "chunk_pages",
+    build,
+    lambda indexes: read_lines(indexes.library.files.chunks, Passage),
+    files=lambda files: [files.chunks],
+    settings=lambda settings: {"chunks": settings.chunks},
+    reported=False,
+)

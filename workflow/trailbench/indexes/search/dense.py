@@ -1,0 +1,52 @@
+"""Exact nearest chunks by cosine, through FAISS."""
+
+import threading
+from functools import cache
+from typing import Any
+
+import faiss
+import numpy as np
+
+from trailbench.errors import Failure
+from trailbench.indexes.search.chunks import document_ranges
+from trailbench.layout import CorpusFiles
+from trailbench.models.backends.interface import Vectors
+from trailbench.models.backends.vllm.state import card_is_free
+from trailbench.models.billing.meter import Meter
+from trailbench.models.embedder import Embedder
+from trailbench.records.documents import Passage
+from trailbench.records.indexes import IndexBuild
+from trailbench.storage import read_json
+
+
+class Dense:
+    def __init__(self, files: CorpusFiles, chunks: list[Passage], vectors: Vectors, embedder: Embedder) -> None:
+        self._chunks = chunks
+        self._embedder = embedder
+        self._ranges = document_ranges(chunks)
+        self._vectors = vectors
+        self._failed = read_json(files.index("vectors"), IndexBuild).failed
+        self._gpu = faiss.StandardGpuResources() if faiss.get_num_gpus() and card_is_free() else None
+        self._index = cache(self._build)
+        self._turn = threading.Lock()  # FAISS on a GPU takes one thread at a time
+
+    def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
+        for name, (kind, cause) in self._failed.items():
+            if document in (name, None):
+                raise Failure(kind, f"{name} could not be embedded: {cause}")
+        if not (rows := self._ranges.get(document)):
+            return []
+        query = self._embedder.embed([text], "query")
+        meter.add("embedding", query.usage)
+        with self._turn:
+            index = self._index(rows)
+            with meter.timing():
+                _, nearest = index.search(query.vectors, min(count, len(rows)))
+        return [self._chunks[rows[row]] for row in nearest[0]]
+
+    def _build(self, rows: range) -> Any:
+        index: Any = faiss.IndexFlatIP(self._vectors.shape[1])
+        if self._gpu:
+            index = faiss.index_cpu_to_gpu(self._gpu, 0, index)
+        index.add(np.ascontiguousarray(self._vectors[rows.start : rows.stop]))
+        return index

@@ -1,0 +1,11 @@
+"""What every way of searching offers."""
+
+from typing import Protocol
+
+from trailbench.models.billing.meter import Meter
+from trailbench.records.documents import Passage
+
+
+class Searcher(Protocol):
+    def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
+        """At most `count` passages of one document, or of the corpus, best first."""

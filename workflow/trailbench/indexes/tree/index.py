@@ -1,0 +1,43 @@
+"""A corpus's trees: its outlines as they are, or expanded and summarised by a model."""
+
+from functools import partial
+
+from tqdm import tqdm
+
+from trailbench.config.roles import ChatModel
+from trailbench.documents.incremental import PerFile, on_all_cores
+from trailbench.documents.library import Library
+from trailbench.fingerprint import module_fingerprint
+from trailbench.indexes.index import Index
+from trailbench.indexes.tree.refining import refine
+from trailbench.indexes.tree.store import Trees, read_outlines, save_trees
+from trailbench.layout import CorpusFiles
+from trailbench.models.pool import Models
+from trailbench.records.documents import Reading, Source
+from trailbench.records.indexes import IndexBuild
+from trailbench.records.usage import Usage
+
+
+def outline(files: CorpusFiles, sources: list[Source], reading: Reading) -> None:
+    from trailbench.indexes.tree.building import build_trees
+
+    code = module_fingerprint(build_trees.__module__)
+    on_all_cores(partial(PerFile(files, "outline", reading).update, build_trees, code), sources)
+
+
+def build(library: Library, models: Models, index: ChatModel | None) -> IndexBuild:
+    trees = read_outlines(library.files, (listed.source for listed in library.listed.values()))
+    if index is None:
+        return save_trees(library.files, ((tree, Usage()) for tree in trees))
+    chat, each = models.chat("index", index), tqdm(trees, "summaries", len(library.listed))
+    return save_trees(library.files, ((tree, refine(tree, library.pages(tree.document), chat)) for tree in each))
+
+
+INDEX = Index(
+    "trees",
+    "collect_trees",
+    build,
+    lambda indexes: Trees(indexes.library.files),
+    settings=lambda settings: {"index": settings.summariser},
+    per_file=outline,
+)

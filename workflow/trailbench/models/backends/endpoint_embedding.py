@@ -1,0 +1,44 @@
+"""Embeddings from an OpenAI-compatible endpoint."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+
+from trailbench.config.roles import EmbeddingModel
+from trailbench.errors import Failure
+from trailbench.models.backends.endpoint import Endpoint, TokenCounts
+from trailbench.models.backends.interface import Encoded, Side
+from trailbench.models.truncation import SLACK, fewest_tokens
+from trailbench.records.usage import Usage
+from trailbench.text.tokens import count_tokens
+
+
+class _Item(Struct):
+    embedding: list[float]
+    index: int = 0
+
+
+class _Reply(Struct):
+    data: list[_Item]
+    usage: TokenCounts | None = None
+
+
+class EndpointEmbedding:
+    def __init__(self, model: EmbeddingModel) -> None:
+        self._model = model
+        self._endpoint = Endpoint(model)
+
+    def encode(self, texts: list[str], side: Side) -> Encoded:
+        prefix = (self._model.query_prefix if side == "query" else self._model.document_prefix) or ""
+        body = {"model": self._model.name, "input": [prefix + text for text in texts], "encoding_format": "float"}
+        reply = self._endpoint.post("/embeddings", body, _Reply)
+        if len(reply.data) != len(texts) or len({len(item.embedding) for item in reply.data}) != 1:
+            raise Failure("server_error", f"{len(texts)} texts were sent, and {len(reply.data)} vectors came back")
+        vectors = np.array([item.embedding for item in sorted(reply.data, key=lambda item: item.index)], np.float32)
+        counted = reply.usage.prompt_tokens if reply.usage else None
+        usage = Usage(1, counted or sum(map(count_tokens, texts)), estimated_calls=int(not counted))
+        least = list(map(fewest_tokens, texts))
+        # An endpoint may cut a text short without a word. Only the total shows it, and the longest are to blame.
+        mean = counted / len(texts) if counted and counted < sum(least) - SLACK else math.inf
+        return Encoded(vectors, [tokens > mean for tokens in least], usage)

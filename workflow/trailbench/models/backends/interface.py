@@ -1,0 +1,66 @@
+"""What a backend is asked, and what it must give."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, TypedDict
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from trailbench.models.schemas import Schema
+from trailbench.records.usage import Usage
+from trailbench.text.tokens import count_tokens
+
+TOKENS_PER_MESSAGE = 6
+
+
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+def prompt_tokens(messages: list[Message]) -> int:
+    return sum(count_tokens(message["content"]) + TOKENS_PER_MESSAGE for message in messages)
+
+
+class Request(Struct, frozen=True):
+    messages: list[Message]
+    schema: Schema
+    seed: int | None
+    relayed: dict[str, Any] | None = None
+    """Another program's messages and tools, in OpenAI's format. They take the place of `messages` and `schema`."""
+
+
+class Completion(Struct, frozen=True):
+    text: str
+    cut_off: bool
+    usage: Usage
+    tool_calls: tuple[dict[str, Any], ...] = ()
+    fingerprint: str = ""
+    """What the server calls itself."""
+
+
+class ChatBackend(Protocol):
+    def prepare(self) -> None:
+        """Loads or starts whatever the next request needs. It is not timed."""
+
+    def complete(self, request: Request) -> Completion:
+        """One attempt. Raises `Failure`, or `TrailbenchError` where no later request can succeed either."""
+
+    def slots(self, tokens: int) -> int:
+        """How many conversations of this length to keep in flight."""
+
+
+Side = Literal["query", "document"]
+Vectors = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    vectors: Vectors
+    overlong: list[bool]
+    usage: Usage
+
+
+class EmbeddingBackend(Protocol):
+    def encode(self, texts: list[str], side: Side) -> Encoded: ...

@@ -1,0 +1,35 @@
+"""Loading a model into this process."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.errors import HFValidationError
+from transformers.utils import logging
+
+from trailbench.config.roles import Model
+from trailbench.errors import TrailbenchError
+from trailbench.models.backends.vllm.state import card_is_free
+
+
+def device() -> str:
+    return "cuda" if card_is_free() and torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def loading(model: Model) -> Iterator[None]:
+    logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise TrailbenchError(f"The model {model.name} cannot be loaded: {error}") from error
+
+
+def loaded_revision(model: Model) -> str:
+    """The commit that the hub's cache resolved the model's revision to."""
+    try:
+        path = try_to_load_from_cache(model.name, "config.json", revision=model.revision)
+    except HFValidationError:
+        path = None
+    return path.split("/")[-2] if isinstance(path, str) else "local folder"

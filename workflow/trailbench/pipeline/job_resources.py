@@ -1,0 +1,94 @@
+"""What a job asks for: threads, memory, time and a card. Memory and time grow with the input, and with each attempt.
+
+Whether a run is on a cluster is not known until the rules have been read, so they are given functions.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from trailbench.config.roles import Model
+from trailbench.pipeline.plan import Plan
+from trailbench.records.documents import Source
+
+Wildcards = Any
+Used = Sequence[Model] | Callable[[Wildcards], Sequence[Model]]
+
+MEM_MB = 4000
+"""For every `SOURCES_MB` of a corpus's files."""
+SOURCES_MB = 2000
+CPU_MODEL_MEM_MB = 4000
+GPU_MODEL_MEM_MB = 20_000
+MODEL_THREADS = 8
+# A file that a rule has yet to download or generate.
+UNSEEN_MB = 2.0
+
+
+class JobResources:
+    def __init__(self, plan: Plan, cores: Callable[[], int], on_cluster: Callable[[], bool]) -> None:
+        self._plan, self._cores, self._on_cluster = plan, cores, on_cluster
+        self._corpus_mb = cache(lambda name: sum(_mb(source.path) for source in plan.contents[name].sources))
+
+    def small(self, minutes: int = 10) -> dict[str, object]:
+        return {"mem_mb": 2000, "runtime": minutes, "gpu": 0}
+
+    def reading(self, sources: Callable[[Wildcards], Sequence[Source]]) -> dict[str, object]:
+        def minutes(w: Wildcards, attempt: int) -> int:
+            """The time is for a scan, which must go through OCR."""
+            return attempt * math.ceil(2 + 2 * sum(_mb(source.path) for source in sources(w)))
+
+        # Above the parser's own limit, which reports one file as unreadable where Slurm's would end the whole group.
+        mem_mb = math.ceil(max(corpus.max_memory_mb for corpus in self._plan.corpora.values())) + 500
+        return {"mem_mb": mem_mb, "runtime": minutes, "gpu": 0}
+
+    def corpus(self, used: Used = ()) -> dict[str, object]:
+        """For a job over a whole corpus, or over all of them, that calls these models."""
+
+        def mem_mb(w: Wildcards, attempt: int) -> int:
+            models = _models(used, w)
+            weights = GPU_MODEL_MEM_MB if self._gpu(models) else CPU_MODEL_MEM_MB * _loads_one(models)
+            return attempt * (MEM_MB * self._scale(w) + weights)
+
+        return {
+            "mem_mb": mem_mb,
+            "runtime": lambda w, attempt: attempt * self._scale(w) * (240 if _models(used, w) else 30),
+            "gpu": lambda w: int(self._gpu(_models(used, w))),
+            "endpoint": lambda w: int(any(model.backend == "endpoint" for model in _models(used, w))),
+        }
+
+    def threads(self, used: Used) -> Callable[[Wildcards], int]:
+        def threads(w: Wildcards) -> int:
+            if not (models := _models(used, w)):
+                return 1
+            if not self._on_cluster():
+                return self._cores()  # and so takes its turn: see scheduling.py
+            return MODEL_THREADS if _loads_one(models) else 2
+
+        return threads
+
+    def _gpu(self, models: Sequence[Model]) -> bool:
+        """A model in the job's own process takes a card that is there. Only the gpu preset queues for one."""
+        if self._on_cluster() and self._plan.settings.preset != "gpu":
+            return any(model.backend == "vllm" for model in models)
+        return _loads_one(models)
+
+    def _scale(self, w: Wildcards) -> int:
+        names = {w.get("corpus")} & self._plan.corpora.keys() or self._plan.corpora
+        return max(1, math.ceil(sum(map(self._corpus_mb, names)) / SOURCES_MB))
+
+
+def _models(used: Used, w: Wildcards) -> Sequence[Model]:
+    return used(w) if callable(used) else used
+
+
+def _loads_one(models: Sequence[Model]) -> bool:
+    return any(model.backend != "endpoint" for model in models)
+
+
+def _mb(path: str) -> float:
+    try:
+        return Path(path).stat().st_size / 1e6
+    except OSError:
+        return UNSEEN_MB

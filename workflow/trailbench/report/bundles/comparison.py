@@ -1,0 +1,161 @@
+"""The comparison of two runs, as Markdown. A bundle may be a stranger's, so every value that enters it is escaped."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from trailbench.report.bundles.contents import Bundle, Result, Row
+from trailbench.report.bundles.figures import SHARES, Figure, Sides, line_up, paired_figures
+from trailbench.report.bundles.inputs import differing_inputs, match_corpora
+from trailbench.report.formatting import MISSING, escape, figure, p_value, percent
+from trailbench.stats import newcombe, smallest_significant_lead
+
+MOST_ROWS = 40
+
+# Tested question by question, or shown as inputs or timings.
+_COVERED = {"verdicts", "questions", "accuracy", "tokens", "corpora", "models", "latency", "cost"}
+# These follow from the others, and from time.
+_DERIVED = {"paired", "differences", "break_even", "ingest"}
+_TIMINGS = {"median seconds": ("latency", "median_seconds"), "USD per 1,000": ("cost", "usd_per_1000")}
+
+Lined = dict[tuple[str, str], Sides]
+
+
+class _Page:
+    def __init__(self, everything: bool) -> None:
+        self.blocks: list[str] = []
+        self._most = None if everything else MOST_ROWS
+
+    def section(self, title: str, note: str, headings: str, rows: Iterable[Sequence[object]], empty: str = "") -> None:
+        """With no rows and nothing to say of that, it is left out."""
+        listed = list(rows)
+        if not listed:
+            self.blocks += [f"## {title}", empty] if empty else []
+            return
+        lines = [headings.split("|"), ["---"] * (headings.count("|") + 1), *listed[: self._most]]
+        table = "\n".join(f"| {' | '.join(map(escape, line))} |" for line in lines)
+        self.blocks += filter(None, [f"## {title}", note, table])
+        if self._most and len(listed) > self._most:
+            self.blocks.append(f"And {len(listed) - self._most:,} more, which `--all` shows.")
+
+
+def describe_comparison(a: Bundle, b: Bundle, everything: bool = False) -> str:
+    sides, inputs, page = line_up(a, b), list(differing_inputs(a, b)), _Page(everything)
+    figures, flips = paired_figures(sides), list(_flips(sides))
+    moved = [each for each in figures if each.moved]
+    page.blocks += [
+        "# trailbench compare",
+        f"A is a run of {escape(a.provenance.date)}, and B of {escape(b.provenance.date)}.",
+        f"- Inputs that differ: {len(inputs):,}\n"
+        f"- Figures that moved beyond noise: {len(moved):,} of {len(figures):,} tested\n"
+        f"- Verdicts that flipped: {len(flips):,}",
+    ]
+    page.section("Inputs that differ", "", "Input|A|B", inputs, "None.")
+    headings = "Corpus|System|Measure|Questions|A|B|Up|Down|p"
+    method = (
+        "On the questions that both runs were asked. Up and Down count those on which B is higher and lower. "
+        "p is by McNemar's exact test for shares and a permutation test for amounts, with Holm's correction."
+    )
+    untested = "No system was asked the same question in both runs, so nothing could be tested."
+    page.section("Moved beyond noise", method, headings, map(_row, moved), "Nothing." if figures else untested)
+    page.blocks += _power(figures)
+    within = [each for each in figures if not each.moved and each.up + each.down]
+    page.section("Changed within noise", "" if moved else method, headings, map(_row, within))
+    page.section("Questions that flipped", "", "Corpus|System|Question|A|B|Gold page read", flips, "None.")
+    page.section(
+        "Not asked the same questions",
+        "Accuracy over all of each run's own questions. A gap may come from the questions; its interval is "
+        "Newcombe's, at 95%, with no correction.",
+        "Corpus|System|In both|A|B|B less A",
+        _unpaired(sides),
+    )
+    page.section(
+        "Other tables that differ",
+        "Not tested. Times and costs are left out.",
+        "Table|Rows only in A|Rows only in B",
+        _other_tables(a, b),
+    )
+    page.section(
+        "Timings",
+        "Not tested: they follow the machine and its load, as does the cost of a model that is priced by time.",
+        "|".join(["Corpus", "System", *(f"{name}, {side}" for name in _TIMINGS for side in "AB")]),
+        _timings(a, b, sides),
+    )
+    return "\n\n".join(page.blocks)
+
+
+def _row(each: Figure) -> Sequence[object]:
+    show = percent if each.measure in SHARES else figure
+    values = (show(each.a), show(each.b), each.up, each.down, p_value(each.p))
+    return each.corpus, each.system, each.measure, each.questions, *values
+
+
+def _power(figures: list[Figure]) -> list[str]:
+    if not (tested := [each.questions for each in figures if each.measure == "accuracy"]):
+        return []
+    least = smallest_significant_lead(0, len(tested))
+    text = f"Accuracy can move beyond noise only if at least {least} of a system's verdicts flip the same way."
+    return [
+        f"{text} With at most {max(tested)} questions, these runs cannot show that." if max(tested) < least else text
+    ]
+
+
+def _flips(sides: Lined) -> Iterator[Sequence[object]]:
+    def outcome(result: Result) -> str:
+        return result.verdict if result.status == "ok" else f"error: {result.status}"
+
+    for (corpus, system), both in sides.items():
+        for a, b in both.pairs:
+            if a.graded and b.graded and (a.verdict == "correct") != (b.verdict == "correct"):
+                read = {(True, True): "in both", (True, False): "in A", (False, True): "in B"}
+                gold = MISSING if a.any_gold is None else read.get((a.any_gold, bool(b.any_gold)), "in neither")
+                yield corpus, system, a.id, outcome(a), outcome(b), gold
+
+
+def _unpaired(sides: Lined) -> Iterator[Sequence[object]]:
+    for (corpus, system), both in sides.items():
+        if len(both.pairs) == len(both.a) == len(both.b):
+            continue
+        a, b = ([each.verdict == "correct" for each in side if each.graded] for side in (both.a, both.b))
+        gap = MISSING
+        if a and b:
+            low, high = newcombe(sum(b), len(b), sum(a), len(a))
+            gap = f"{percent(low)} to {percent(high)}"
+        shown = [f"{sum(right)} of {len(right)}" if side else "not run" for right, side in ((a, both.a), (b, both.b))]
+        yield corpus, system, len(both.pairs), *shown, gap
+
+
+def _other_tables(a: Bundle, b: Bundle) -> Iterator[Sequence[object]]:
+    renamed = {other: name for name, other in match_corpora(a, b).items()}
+    for name in a.tables | b.tables:
+        if name in _COVERED | _DERIVED:
+            continue
+        ours = a.tables.get(name, [])
+        theirs = [
+            row | {"corpus": renamed.get(row.get("corpus", ""), row.get("corpus"))} for row in b.tables.get(name, [])
+        ]
+        shared = ours[0].keys() & theirs[0].keys() if ours and theirs else set()
+        columns = [column for column in shared if "seconds" not in column and "usd" not in column]
+        first, second = (Counter(tuple(row[column] for column in columns) for row in rows) for rows in (ours, theirs))
+        if first != second:
+            yield name, (first - second).total(), (second - first).total()
+
+
+def _timings(a: Bundle, b: Bundle, sides: Lined) -> Iterator[Sequence[object]]:
+    for (corpus, system), both in sides.items():
+        if both.a and both.b:
+            runs = ((a, corpus), (b, both.b[0].corpus))
+            cells = [
+                _number(bundle.tables.get(table, []), name, system, column)
+                for table, column in _TIMINGS.values()
+                for bundle, name in runs
+            ]
+            yield corpus, system, *cells
+
+
+def _number(rows: list[Row], corpus: str, system: str, column: str) -> str:
+    text = next((row.get(column, "") for row in rows if (row.get("corpus"), row.get("system")) == (corpus, system)), "")
+    try:
+        return figure(float(text)) if math.isfinite(float(text)) else MISSING
+    except ValueError:
+        return MISSING

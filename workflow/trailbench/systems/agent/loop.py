@@ -1,0 +1,93 @@
+"""The one agent loop: a JSON action a turn, until an answer or a typed failure."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from trailbench.config.systems import AgentSettings
+from trailbench.errors import Failure
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.chat import Chat
+from trailbench.models.schemas import TEXT, choice, record
+from trailbench.records.answers import Query, Step
+from trailbench.resources import prompt
+from trailbench.systems.agent.transcript import Transcript
+from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
+from trailbench.systems.base.system import Observation, Tool, ToolError
+from trailbench.systems.tools.calculator import calculator
+from trailbench.text.tokens import count_tokens
+
+# With less room than this beside its briefing, an agent could not read a page.
+LEAST_ROOM = 1000
+
+
+def run_agent(
+    own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
+) -> str:
+    offered = [tool for tool in own_tools if tool.offered(attempt.query)]
+    tools = {tool.name: tool for tool in offered}
+    tools.setdefault("calculate", calculator())
+    allowance = min(settings.observation_tokens, chat.room // 4)
+    brief = briefing(attempt.query, allowance)
+    opening = _opening(tools, brief, settings, attempt)
+    try:
+        if count_tokens(brief) > allowance and prompt_tokens(opening) + LEAST_ROOM > chat.room:
+            raise Failure("context_overflow", "no room is left to read")
+        return _turns(tools, Transcript(opening, chat.room), settings, attempt, chat)
+    except Failure as failure:
+        if failure.kind == "context_overflow" and count_tokens(brief) > allowance:
+            raise Failure("does_not_fit", "what the agent is shown at the start does not fit the context") from failure
+        raise
+
+
+def _turns(
+    tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat
+) -> str:
+    """The agent has `settings.steps` tool calls. After the last, the schema lets it do nothing but answer."""
+    left = settings.steps
+    while True:
+        attempt.out_of_steps = not left
+        action = _next_action(transcript, [*tools, "answer"] if left else ["answer"], attempt, chat)
+        step = Step(action["tool"], action["argument"], action["thought"])
+        attempt.trace.append(step)
+        if step.tool == "answer":
+            return step.argument
+        left -= 1
+        ending = prompt("agent_steps_left", steps=left) if left else prompt("agent_last_step")
+        tool = tools[step.tool]
+        observe = partial(_observe, tool, step.argument, attempt)
+        transcript.add(step, observe, tool.budget(settings.observation_tokens), ending)
+
+
+def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attempt: Attempt) -> list[Message]:
+    """All that questions share comes first, where a server can cache it."""
+    listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
+    instructions = prompt("agent", tools=listing, steps=settings.steps, answering=prompt("answering"))
+    return [
+        {"role": "system", "content": instructions},
+        {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()},
+    ]
+
+
+def _next_action(transcript: Transcript, names: list[str], attempt: Attempt, chat: Chat) -> dict[str, Any]:
+    schema = record(thought=TEXT, tool=choice(names), argument=TEXT)
+    while True:
+        messages = transcript.fitted()
+        try:
+            action = chat.ask(messages, schema, attempt.meter)
+        except Failure as failure:
+            if failure.kind == "context_overflow":
+                transcript.room = int(prompt_tokens(messages) * SHRINK)
+                continue
+            if reached_model(failure):
+                transcript.mark_seen()
+            raise
+        transcript.mark_seen()
+        return action
+
+
+def _observe(tool: Tool, argument: str, attempt: Attempt) -> Observation:
+    try:
+        return tool.run(argument.strip(), attempt.query, attempt.meter)
+    except ToolError as error:
+        return Observation(f"Error: {error}")

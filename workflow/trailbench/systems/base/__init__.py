@@ -1,0 +1,1 @@
+"""The shapes that a system can take, and answering from passages in one call."""

@@ -1,0 +1,47 @@
+"""Answering from given passages, in one call."""
+
+from collections.abc import Sequence
+
+from trailbench.errors import Failure
+from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.chat import Chat
+from trailbench.models.schemas import TEXT, record
+from trailbench.records.answers import Step
+from trailbench.records.documents import Passage, pages_of
+from trailbench.resources import prompt
+from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
+from trailbench.systems.base.showing import LEAST_TOKENS, Shown, show
+from trailbench.systems.base.system import Observation
+from trailbench.text.tokens import count_tokens
+
+SCHEMA = record(working=TEXT, answer=TEXT)
+
+
+def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat) -> str:
+    """Passages that do not fit are left out, last first, and the trace says so."""
+    room = chat.room - prompt_tokens(_messages("", attempt))
+    while True:
+        if room < LEAST_TOKENS:
+            raise Failure("context_overflow", "the question leaves no room in the context for a passage")
+        shown = show(Observation(passages=passages), room)
+        try:
+            reply = chat.ask(_messages(shown.text, attempt), SCHEMA, attempt.meter)
+        except Failure as failure:
+            if failure.kind == "context_overflow" and (room := int(count_tokens(shown.text) * SHRINK)) >= LEAST_TOKENS:
+                continue
+            if reached_model(failure):
+                attempt.trace.append(_reading(shown))
+            raise
+        attempt.trace += [_reading(shown), Step("answer", reply["answer"], reply["working"])]
+        return str(reply["answer"])
+
+
+def _messages(passages: str, attempt: Attempt) -> list[Message]:
+    return [
+        {"role": "system", "content": prompt("reader", answering=prompt("answering"))},
+        {"role": "user", "content": f"{passages or prompt('no_passages')}\n\n{attempt.question()}"},
+    ]
+
+
+def _reading(shown: Shown) -> Step:
+    return Step("passages", "", "", shown.text, pages_of(shown.passages), shown.tokens_read, shown.cut)

@@ -1,0 +1,64 @@
+"""Fitting passages into a prompt, and knowing exactly which of them reached it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from trailbench.records.documents import Passage
+from trailbench.systems.base.system import Observation
+from trailbench.text.tokens import clip, count_tokens
+
+# A shorter scrap of a passage is not worth showing, and should not count as having read the page.
+LEAST_TOKENS = 30
+_CUT = "[Cut to fit.]"
+
+
+@dataclass(frozen=True)
+class Shown:
+    text: str
+    passages: list[Passage]
+    cut: bool
+
+    @property
+    def tokens_read(self) -> int:
+        return sum(count_tokens(passage.text) for passage in self.passages)
+
+
+def show(observation: Observation, tokens: int) -> Shown:
+    """The observation within `tokens`, in order. If anything is left out, the text says so."""
+    shown, left = _fit(observation, tokens)
+    if not shown.cut:
+        return shown
+    room = tokens - count_tokens(_notice(observation, left)) - 2
+    while True:  # the notice depends on what is left out, and that on the notice's length
+        shown, left = _fit(observation, room)
+        text = f"{shown.text}\n\n{_notice(observation, left)}".lstrip()
+        if count_tokens(text) <= tokens or room <= 0:
+            return Shown(text, shown.passages, cut=True)
+        room -= count_tokens(text) - tokens
+
+
+def _notice(observation: Observation, left: Sequence[Passage]) -> str:
+    return f"{_CUT} {observation.rest(left)}" if left and observation.rest else _CUT
+
+
+def _fit(observation: Observation, tokens: int) -> tuple[Shown, list[Passage]]:
+    note = clip(observation.note, tokens)
+    blocks = [note] if note else []
+    tokens -= count_tokens(note) + 2 * len(blocks)
+    shown, left = [], list(observation.passages)
+    while left:
+        passage = left[0]
+        heading = f"[{passage.document}, page {passage.page}]\n"
+        tokens -= count_tokens(heading)
+        size = count_tokens(passage.text)
+        if tokens < min(size, LEAST_TOKENS):
+            break
+        text = passage.text if size <= tokens else clip(passage.text, tokens)
+        blocks.append(heading + text)
+        shown.append(Passage(passage.document, passage.page, text, passage.start))
+        if size > tokens:
+            left[0] = Passage(passage.document, passage.page, passage.text[len(text) :], passage.start + len(text))
+            break
+        tokens -= size + 2
+        del left[0]
+    return Shown("\n\n".join(blocks), shown, bool(left) or note != observation.note), left

@@ -1,1 +1,0 @@
-"""What systems are made of: one reader, one agent loop, and tools."""

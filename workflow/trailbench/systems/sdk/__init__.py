@@ -1,1 +1,0 @@
-"""Running the PageIndex SDK, unmodified, in its own environment."""

@@ -1,0 +1,228 @@
+"""The forest's tools. Each keeps to its budget of tokens, and says when it has cut and how to get the rest."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import accumulate
+
+from trailbench.indexes.forest.catalogue import Forest
+from trailbench.indexes.forest.locating import Locator
+from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance, Visit
+from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.records.documents import Passage
+from trailbench.records.forests import Passport
+from trailbench.resources import prompt
+from trailbench.systems.base.system import Observation, Tool, ToolError
+from trailbench.systems.tools.excerpts import widen
+from trailbench.text.folding import fold
+from trailbench.text.tokens import clip, count_tokens
+
+BUDGETS = {"locate": 800, "look": 500, "move": 600, "scan": 800, "sniff": 800, "pick": 4000}
+LOCATED = 8
+SNIFFED = 6
+AROUND = 110
+WAYS = ("out", "in", "parent", "child", "author", "reference", "mention", "model")
+_NODE = re.compile(r"\W*?#?(\d{1,9})\b[\s:,]*(.*)", re.DOTALL)
+_SKIP = re.compile(r"(?:^|\s)\+(\d{1,9})\s*$")
+_NOTICE_TOKENS = 40
+
+
+@dataclass(frozen=True)
+class _Call:
+    """One use of a tool. Nodes are numbered from the scope, so that other documents change no prompt."""
+
+    tool: str
+    argument: str
+    skip: int
+    scope: Passport
+    budget: int
+    meter: Meter
+
+    def label(self, node: Passport) -> str:
+        title = clip(node.title, 30)
+        if node.kind != "section":
+            return f"#{node.id - self.scope.id} {title}" + (f" ({node.kind})" if node.kind != "document" else "")
+        pages = f"p{node.start}" + (f"-{node.end}" if node.end > node.start else "")
+        return f"#{node.id - self.scope.id} {title} ({'' if self.scope.document else f'{node.document}, '}{pages})"
+
+    def entry(self, node: Passport) -> str:
+        return f"{self.label(node)}: {node.summary}"
+
+    def rest(self, shown: int) -> str:
+        return f'For the rest, {self.tool} "{clip(self.argument, 20)} +{self.skip + shown}".'
+
+    def listing(self, lines: Sequence[str], nothing: str) -> Observation:
+        """As many of the lines as fit, and at least the start of one. They are those after the ones skipped."""
+        if not lines:
+            return Observation(nothing)
+        room = self.budget - _NOTICE_TOKENS
+        fitting = bisect_right(list(accumulate(count_tokens(line) + 1 for line in lines)), room)
+        shown = lines[:fitting] or [clip(lines[0], room)]
+        cut = f"\n[Cut to fit.] {self.rest(len(shown))}" if len(shown) < len(lines) else ""
+        return Observation("\n".join(shown) + cut)
+
+
+class Navigator:
+    def __init__(self, forest: Forest, locator: Locator, largest_observation: int) -> None:
+        self._forest, self._locator, self._largest = forest, locator, largest_observation
+        self._guidance = UNGUIDED
+        self._visits: list[Visit] | None = None
+
+    def begin(self, guidance: Guidance) -> list[Visit]:
+        """Starts a hunt under these trails, and returns the list to which its visits will be added."""
+        self._guidance, self._visits = guidance, []
+        return self._visits
+
+    def _visit(self, node: Passport, *, read: bool = False) -> None:
+        if self._visits is not None and node.document:
+            self._visits.append(Visit(node.id, self._visits[-1].node if self._visits else None, read))
+
+    def tools(self) -> list[Tool]:
+        return [
+            self._tool("locate", prompt("tool_locate"), self._locate),
+            self._tool("look", prompt("tool_look"), self._look),
+            self._tool("move", prompt("tool_move"), self._move),
+            self._tool("scan", prompt("tool_scan"), self._scan),
+            self._tool("sniff", prompt("tool_sniff"), self._sniff),
+            self._tool("pick", prompt("tool_pick"), self._pick),
+        ]
+
+    def _tool(self, name: str, description: str, work: Callable[[_Call], Observation]) -> Tool:
+        budget = min(BUDGETS[name], self._largest)
+
+        def run(argument: str, query: Query, meter: Meter) -> Observation:
+            skip = _SKIP.search(argument)
+            argument = argument[: skip.start()] if skip else argument
+            return work(
+                _Call(name, argument, int(skip[1]) if skip else 0, self._forest.scope(query.document), budget, meter)
+            )
+
+        return Tool(name, description, run, tokens=budget)
+
+    def _node(self, call: _Call) -> tuple[Passport, str]:
+        """The node that the argument starts with, by number or by name, and the words after it."""
+        if match := _NODE.fullmatch(call.argument):
+            if call.scope.id + int(match[1]) > call.scope.last:
+                raise ToolError(f"nodes run from #0 to #{call.scope.last - call.scope.id}.")
+            return self._forest.node(call.scope.id + int(match[1])), match[2].strip()
+        if named := self._forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
+            return named, ""
+        alike = (
+            self._forest.node(number) for number, _ in self._forest.match(call.argument, call.scope, 3, "weighted")
+        )
+        nearest = "; ".join(map(call.label, alike))
+        advice = f"Nearest: {nearest}" if nearest else 'Use locate to find one, or scan "#0" to see the top.'
+        raise ToolError(f'give a node\'s number, such as "#12". {advice}')
+
+    def _locate(self, call: _Call) -> Observation:
+        found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter, self._guidance)
+        lines = [call.entry(node) for node, _ in found[call.skip :]]
+        route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
+        nodes = [self._forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
+        if nodes and not call.skip:
+            # On the first line, so that a listing that is cut still counts its entries rightly.
+            hint = prompt("forest_trail", nodes="; ".join(map(call.label, nodes)))
+            lines[:1] = ["\n".join([hint, *lines[:1]])]
+        return call.listing(lines, "No passport matches. Try other words, or sniff.")
+
+    def _look(self, call: _Call) -> Observation:
+        node, _ = self._node(call)
+        self._visit(node)
+        lines = [call.entry(node)]
+        lines += [
+            f"{name}: {clip(text, 40)}" for name, text in (("Also called", node.aliases), ("Tags", node.tags)) if text
+        ]
+        # Links go both ways and may be many, so each way gets a turn before the budget runs out.
+        ways, turns = self._neighbours(node, call.scope), Counter[str]()
+        order = []
+        for way, _, _ in ways:
+            turns[way] += 1
+            order.append(turns[way])
+        lines += [
+            f"{way} {call.label(far)}"
+            for _, (way, _, far) in sorted(zip(order, ways, strict=True), key=lambda pair: pair[0])
+        ]
+        return call.listing(lines[call.skip :], "There is no more.")
+
+    def _move(self, call: _Call) -> Observation:
+        node, words = self._node(call)
+        self._visit(node)
+        wanted = {word for word in re.findall(r"\w+", words.lower().replace("children", "child")) if word in WAYS}
+        ways = [(way, kind, far) for way, kind, far in self._neighbours(node, call.scope) if wanted <= {way, kind}]
+        lines = [
+            f"{way if way == kind else f'{way} ({kind})'} {call.entry(far)}" for way, kind, far in ways[call.skip :]
+        ]
+        return call.listing(lines, f"No such links. The kinds are: {', '.join(WAYS)}.")
+
+    def _neighbours(self, node: Passport, scope: Passport) -> list[tuple[str, str, Passport]]:
+        forest = self._forest
+        links = partial(self._guidance.links, forest, node, scope)
+        parent = [] if node.parent is None or node.id == scope.id else [forest.node(node.parent)]
+        return [
+            *(
+                ("shortcut" if link.kind == "shortcut" else "out", link.kind, forest.node(link.target))
+                for link in links()
+            ),
+            *(("in", link.kind, forest.node(link.source)) for link in links(inbound=True)),
+            *(("child", "child", child) for child in forest.children(node)),
+            *(("parent", "parent", each) for each in parent),
+        ]
+
+    def _scan(self, call: _Call) -> Observation:
+        node, words = self._node(call) if call.argument else (call.scope, "")
+        with call.meter.timing():
+            children, wanted = self._forest.children(node), fold(words).split()
+            kept = [
+                x
+                for x in children
+                if all(word in fold(f"{x.title} {x.aliases} {x.tags} {x.summary}") for word in wanted)
+            ]
+        kept, describe = kept[call.skip :], call.entry if len(kept) <= LOCATED else call.label
+        nothing = (
+            f"None of its {len(children)} children has those words." if children else "It has no children. Pick it."
+        )
+        return call.listing(list(map(describe, kept[: call.budget])), nothing)
+
+    def _sniff(self, call: _Call) -> Observation:
+        within, text = self._node(call) if call.argument.startswith("#") else (call.scope, call.argument)
+        if not (text := text.strip("\"' ")):
+            raise ToolError("say what text to look for.")
+        with call.meter.timing():
+            found = self._forest.containing(text, within, SNIFFED + 1, call.skip)
+        left = call.budget - 2 * _NOTICE_TOKENS
+        shown: list[Passage] = []
+        for node, passage, at in found[:SNIFFED]:
+            start, end = widen(passage.text, at, at + len(text), AROUND)
+            excerpt = Passage(node.document, passage.page, f"{call.label(node)}: {passage.text[start:end]}")
+            if (left := left - count_tokens(f"{excerpt.text} [{node.document}, page 1000]") - 3) >= 0 or not shown:
+                shown.append(excerpt)
+        note = f"[Cut to fit.] {call.rest(len(shown))}" if len(shown) < len(found) else ""
+        return Observation(note if found else "No body has that exact text. Try fewer words.", shown)
+
+    def _pick(self, call: _Call) -> Observation:
+        node, section = self._node(call)
+        if not node.document:
+            raise ToolError("a folder has no text of its own. Scan it.")
+        parts = (x for x in self._forest.children(node) if section and fold(section) in fold(x.title))
+        node = next(parts, node)
+        self._visit(node, read=True)
+        passages, skip = [], call.skip
+        for passage in self._forest.texts(node):
+            if skip < len(passage.text):
+                passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
+            skip = max(0, skip - len(passage.text))
+        lines, ways = [call.label(node)], self._neighbours(node, call.scope)
+        for heading, way in (("Shortcut to", "shortcut"), ("Links to", "out"), ("Linked from", "in")):
+            if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
+                clipped = clip(labels, call.budget // 12)
+                lines.append(f"{heading}: {clipped}" + ("" if clipped == labels else " … (move for the rest)"))
+        total = sum(len(passage.text) for passage in passages)
+        return Observation(
+            "\n".join(lines),
+            passages,
+            lambda left: call.rest(total - sum(len(passage.text) for passage in left)),
+        )

@@ -1,0 +1,87 @@
+"""The tool that reads pages, and the way in which tools' arguments name a document."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from trailbench.documents.library import Library
+from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.records.documents import Page, Passage
+from trailbench.resources import prompt
+from trailbench.systems.base.system import Observation, Tool, ToolError
+
+MOST_PAGES = 50
+_RANGE = re.compile(r"(\d{1,9})(?:@(\d{1,9})|\s*(?:-|–|to)\s*(\d{1,9}))?")
+_PAGES = re.compile(
+    rf"(?:^|[\s:,])(?:pages?|pp?\.?)?\s*(?P<pages>{_RANGE.pattern}(?:\s*(?:,|and)\s*{_RANGE.pattern})*)$"
+)
+_WRAPPING = " \t\n\"'`[]:,"
+
+
+def read_tool(library: Library) -> Tool:
+    def read(argument: str, query: Query, meter: Meter) -> Observation:
+        argument = argument.strip(_WRAPPING + ".")
+        if not (match := _PAGES.search(argument)):
+            raise ToolError(f'give page numbers, such as "{prefix("DOCUMENT", query)}5-7,12".')
+        document = find_document(library, argument[: match.start()], query)
+        passages = _passages(library, document, match["pages"])
+        blank = [str(passage.page) for passage in passages if not passage.text]
+        return Observation(
+            f"No text on page {', '.join(blank)}." if blank else "",
+            [passage for passage in passages if passage.text],
+            lambda left: f'For the rest, read "{prefix(document, query)}{_compact(left)}".',
+        )
+
+    return Tool("read", prompt("tool_read"), read)
+
+
+def prefix(document: str, query: Query) -> str:
+    """How an argument names the document. With one document in scope, it need not."""
+    return "" if query.document else f"{document}: "
+
+
+def find_document(library: Library, name: str, query: Query) -> str:
+    """The document in scope that `name` means. If there is only one, any name means that."""
+    documents = library.in_scope(query.document)
+    if len(documents) == 1:
+        return documents[0]
+    if name in documents:
+        return name
+    name = name.strip(_WRAPPING)
+    if not name:
+        raise ToolError('name the document first, as in "DOCUMENT: 5".')
+    for document in documents:
+        if name.casefold() in (document.casefold(), f"{document.casefold()}.pdf"):
+            return document
+    nearest = get_close_matches(name, documents, cutoff=0.4)
+    raise ToolError(f'there is no document "{name[:100]}".' + (f" Nearest: {'; '.join(nearest)}" if nearest else ""))
+
+
+def _passages(library: Library, document: str, pages: str) -> list[Passage]:
+    length = library.listed[document].pages
+    starts: dict[int, int] = {}
+    for first, offset, last in _RANGE.findall(pages):
+        low, high = sorted((int(first), int(last or first)))
+        if not 1 <= low <= length:
+            raise ToolError(f"{document} has pages 1 to {length}.")
+        starts |= dict.fromkeys(range(low, min(high, length) + 1), int(offset or 0))
+    if len(starts) > MOST_PAGES:
+        raise ToolError(f"that is {len(starts)} pages. Ask for a few at a time.")
+    return [
+        Passage(document, number, library.passage(Page(document, number)).text[start:], start)
+        for number, start in starts.items()
+    ]
+
+
+def _compact(passages: Sequence[Passage]) -> str:
+    """The argument that reads these passages."""
+    parts: list[list[str]] = []
+    for before, passage in zip([None, *passages], passages, strict=False):
+        if passage.start:
+            parts.append([f"{passage.page}@{passage.start}"])
+        elif before and not before.start and before.page + 1 == passage.page:
+            parts[-1][1:] = [str(passage.page)]
+        else:
+            parts.append([str(passage.page)])
+    return ",".join("-".join(part) for part in parts)
