@@ -14,17 +14,17 @@ parser.add_argument("command", choices=["serve"])
 parser.add_argument("model")
 parser.add_argument("--port", type=int)
 parser.add_argument("--delay", type=float, default=0)
-arguments, _ = parser.parse_known_args()
+arguments, others = parser.parse_known_args()
+if arguments.model == "older-release" and "--no-enable-extensible-kv-cache" in others:
+    parser.error("unrecognized arguments: --no-enable-extensible-kv-cache")
 
 worker = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
 with Path("launches.jsonl").open("a") as launches:
-    print(json.dumps({"model": arguments.model, "pids": [os.getpid(), worker.pid], "argv": sys.argv}), file=launches)
+    launch = {"model": arguments.model, "pids": [os.getpid(), worker.pid], "argv": sys.argv}
+    print(json.dumps(launch | {"flashinfer": os.environ.get("VLLM_USE_FLASHINFER_SAMPLER")}), file=launches)
 
 if arguments.model == "too-long":
-    print(
-        "(EngineCore pid=1) ERROR ValueError: To serve at least one request with the model's max seq len (16384), ",
-        end="",
-    )
+    print("(EngineCore pid=1) ERROR 01-01 00:00:00 [core.py:1] ValueError: To serve at least one request ", end="")
     print("(2.25 GiB KV cache is needed. Based on the available memory, the estimated maximum model length is 9120.")
     sys.exit("RuntimeError: Engine core initialization failed. See root cause above.")
 

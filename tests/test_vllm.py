@@ -5,20 +5,25 @@ import os
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from project import IN_PROSE, ROOT, wait_until
-from test_chat import GOOD, ask
+from trailbench.cli import gpu
+from trailbench.cli.findings import Findings
+from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import Card
 from trailbench.models import environments
 from trailbench.models.chat import Chat
 from trailbench.models.environments import build_environment, environment_marker
+from trailbench.models.meter import Meter
+from trailbench.models.schemas import TEXT, record
 from trailbench.models.vllm import state
-from trailbench.models.vllm.command import diagnose, placement_arguments
+from trailbench.models.vllm.command import FIXED_KV_CACHE, diagnose, memory_share, placement_arguments
 from trailbench.models.vllm.server import stop_server
 from trailbench.models.wallet import Wallet
 
@@ -35,6 +40,10 @@ def vllm(tmp_path):
 def chat_with(vllm, name):
     runtime = Runtime(cache="cache", vllm=VllmSettings(executable=vllm))
     return Chat("answer", ChatModel(backend="vllm", name=name), runtime, Wallet(None))
+
+
+def ask(chat, text="x is 7. Question: x?"):
+    return chat.ask([{"role": "user", "content": text}], record(working=TEXT, answer=TEXT), Meter())
 
 
 def launches():
@@ -72,7 +81,7 @@ def test_nothing_else_takes_the_card_while_the_server_is_up(vllm, monkeypatch):
 
 
 def test_a_server_that_dies_mid_run_is_started_again(vllm):
-    assert ask(chat_with(vllm, "a"), "crash is 7. Question: crash?") == GOOD
+    assert ask(chat_with(vllm, "a"), "crash is 7. Question: crash?")["answer"] == "7"
     assert len(launches()) == 2
     wait_until(lambda: living() == set(launches()[1]["pids"]))
 
@@ -96,7 +105,114 @@ def test_diagnosis(log, advice):
     assert advice in diagnose(log)
 
 
-@pytest.mark.parametrize(("free", "share"), [(12200, "0.9"), (10500, "0.82")])
+# Shortened from what vLLM 0.35.0 wrote.
+BEFORE = """Failed to import from vllm._C: ModuleNotFoundError("No module named 'vllm._C'")
+(APIServer pid=7) WARNING 01-01 08:55:23 [system_utils.py:289] This can cause errors like `OSError: [Errno 24] Too many`
+(APIServer pid=7) WARNING 01-01 08:55:23 [interface.py:1] ImportError: libcuda.so.1
+Traceback (most recent call last):
+  File "serve.py", line 1, in validate
+    raise TypeError("Error: in the source")
+"""
+LINK = "    For further information visit https://errors.pydantic.dev/2.14/v/value_error\n"
+INVALID = "pydantic_core._pydantic_core.ValidationError: "
+FAILED_STARTS = {
+    "context": (
+        f"{INVALID}1 validation error for ModelConfig\n"
+        f"  Value error, User-specified max_model_len (16384) is greater [type=value_error, input_type=Args]\n{LINK}",
+        "ModelConfig: Value error, User-specified max_model_len (16384) is greater\nLower this model's `context`.",
+    ),
+    "a cause of several lines": (
+        f"{INVALID}1 validation error for ModelConfig\n"
+        f"  Value error, Invalid repository ID: 'x'.\nPlease verify:\n [type=value_error, input_type=Args]\n{LINK}",
+        "Invalid repository ID: 'x'. Please verify:\nCheck this model's `name` and `revision`.",
+    ),
+    "two fields": (
+        f"{INVALID}2 validation errors for SchedulerConfig\n"
+        f"tokens\n  Input should be 1 [type=greater]\n{LINK}seqs\n  Input should be 2 [type=greater]\n{LINK}",
+        "SchedulerConfig: tokens Input should be 1; seqs Input should be 2",
+    ),
+    "parser": (
+        "TypeError: Error: --enable-auto-tool-choice requires --tool-call-parser\n",
+        "requires --tool-call-parser\nCheck this model's `serve_args`.",
+    ),
+    "revision": (
+        "httpx2.HTTPStatusError: Client error '404 Not Found'\n\nOSError: We couldn't connect\n",
+        "'404 Not Found'\nCheck this model's `name` and `revision`.",
+    ),
+    "no message": ("AssertionError\nRuntimeError: Engine core initialization failed.\n", "AssertionError"),
+}
+
+
+@pytest.mark.parametrize("prefix", ["", "(EngineCore pid=8) ", "(EngineCore pid=8) ERROR 01-01 08:56:20 [core.py:9] "])
+@pytest.mark.parametrize("case", FAILED_STARTS)
+def test_the_cause_is_found_among_warnings_and_source_lines(case, prefix):
+    log, ending = FAILED_STARTS[case]
+    found = diagnose(BEFORE + "".join(prefix + line for line in log.splitlines(keepends=True)))
+    assert found.endswith(ending) and "Errno" not in found and "in the source" not in found
+
+
+def test_no_memory_is_kept_back_and_no_sampler_is_compiled_unless_asked_for(vllm, monkeypatch):
+    monkeypatch.delenv("VLLM_USE_FLASHINFER_SAMPLER", raising=False)
+    ask(chat_with(vllm, "a"))
+    monkeypatch.setenv("VLLM_USE_FLASHINFER_SAMPLER", "1")
+    ask(chat_with(vllm, "b"))
+    assert [launch["flashinfer"] for launch in launches()] == ["0", "1"]
+    assert "--no-enable-extensible-kv-cache" in launches()[0]["argv"]
+
+
+def test_an_older_release_is_started_without_the_flag_that_it_lacks(vllm):
+    for text in ("Question: x?", "Question: y?"):
+        ask(chat_with(vllm, "older-release"), text)
+    (launch,) = launches()
+    assert FIXED_KV_CACHE not in launch["argv"]
+
+
+def examined(monkeypatch, card, **settings):
+    """What `doctor --gpu` would have mended before it installs or loads anything."""
+    monkeypatch.setattr(gpu, "cuda_card", lambda: card)
+    monkeypatch.setattr(gpu, "driver_version", lambda: "580.65.06")
+    monkeypatch.setattr(Findings, "check_room", lambda *_: None)
+    for step in ("build_environment", "_try_models"):
+        monkeypatch.setattr(gpu, step, lambda *_: None)
+    found, loaded = Findings(), load_settings({"preset": "gpu"} | settings)
+    gpu.try_gpu(found, loaded, {"answer": loaded.models.answer})
+    return " ".join(found.problems)
+
+
+@pytest.mark.parametrize("total", [11264, 12288, 16384, 24576, 81559])
+def test_a_card_that_the_doctor_passes_holds_a_full_context(monkeypatch, total):
+    assert "10 GiB free" in examined(monkeypatch, Card("any", total, gpu.LEAST_FREE_MIB - 1))
+    card = Card("any", total, gpu.LEAST_FREE_MIB)
+    assert not examined(monkeypatch, card)
+    for_the_cache = memory_share(card, 0.9) * total / 1024 - 5.7 - 1.4
+    assert for_the_cache * 2**30 >= load_settings({"preset": "gpu"}).models.answer.context * 147_456
+
+
+def test_the_doctor_refuses_a_share_that_is_too_small(monkeypatch):
+    card = Card("RTX 3060", 12288, 11900)
+    assert "`vllm.memory_share` to 0.78" in examined(monkeypatch, card, vllm={"memory_share": 0.77})
+    assert not examined(monkeypatch, card, vllm={"memory_share": 0.78})
+
+
+def test_too_new_a_python_is_refused_before_anything_is_installed(monkeypatch):
+    card = Card("RTX 3060", 12288, 11900)
+    monkeypatch.setattr(environments, "sys", SimpleNamespace(version_info=(3, 15, 0)))
+    with pytest.raises(TrailbenchError, match=r"below 3\.15, and this is 3\.15.*PYTHON=python3\.14"):
+        build_environment("cache", "vllm")
+    assert not Path("cache").exists()
+    assert "below 3.15" in examined(monkeypatch, card)
+    assert not examined(monkeypatch, card, vllm={"executable": "mine"})
+    monkeypatch.setattr(environments, "sys", SimpleNamespace(version_info=(3, 14, 9)))
+    assert not examined(monkeypatch, card)
+
+
+def test_the_gpu_preset_samples_as_qwen_advises_and_judges_greedily():
+    models = load_settings({"preset": "gpu"}).models
+    assert (models.answer.temperature, models.answer.extra_body) == (0.7, {"top_p": 0.8, "presence_penalty": 1.5})
+    assert (models.judge.temperature, models.judge.extra_body) == (0, {})
+
+
+@pytest.mark.parametrize(("free", "share"), [(12200, "0.9"), (10500, "0.812")])
 def test_the_memory_share_follows_what_is_free(free, share):
     assert placement_arguments(1, Card("RTX 3060", 12288, free), 0.9)[-1] == share
 

@@ -1,4 +1,4 @@
-# The full reproduction, in one night on a 12 GB card. docs/models.md has the arithmetic of memory and time.
+# The full reproduction, in one night on a 12 GB card. docs/vllm.md has the arithmetic of memory and time.
 evaluate: [financebench, builtin]
 corpora:
   builtin: {companies: 6, pages: 90} # over ten times the context, with the notes
@@ -13,6 +13,9 @@ models:
     name: Qwen/Qwen3-8B-AWQ
     context: 16384
     max_tokens: 768
+    # Qwen's advice for its quantised models, which repeat themselves under greedy decoding.
+    temperature: 0.7
+    extra_body: {top_p: 0.8, presence_penalty: 1.5}
   index: *qwen
   # Of another family than the model that answers. A case is short, so its context can be.
   judge:

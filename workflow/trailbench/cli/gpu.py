@@ -1,5 +1,6 @@
 """`trailbench doctor --gpu`: the card, and then each model in turn."""
 
+import math
 import tempfile
 import time
 from pathlib import Path
@@ -9,21 +10,25 @@ from huggingface_hub import constants, scan_cache_dir
 from trailbench.cli.findings import Findings
 from trailbench.config.roles import ChatModel, EmbeddingModel, Model, RerankerModel, Runtime
 from trailbench.config.settings import Settings
-from trailbench.hardware import cuda_card, driver_version
+from trailbench.hardware import Card, cuda_card, driver_version
 from trailbench.models.backend import Request
 from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
-from trailbench.models.environments import build_environment, environment_marker
+from trailbench.models.environments import build_environment, check_python, environment_marker
 from trailbench.models.meter import Meter
 from trailbench.models.probe import probe_once_a_run
 from trailbench.models.reranker import Reranker
+from trailbench.models.vllm.command import memory_share
 from trailbench.models.vllm.server import stop_server
 from trailbench.models.vllm.state import running_server
 from trailbench.models.wallet import Wallet
 
 # The first series of drivers for CUDA 13, which the vLLM of envs/vllm.txt is built for.
 LEAST_DRIVER = 580
-# What the gpu preset's answer model needs; docs/models.md has the arithmetic.
+# The share that the gpu preset's answer model needs: weights, working memory and the KV cache of one full context.
+# docs/vllm.md has the arithmetic.
+LEAST_SHARE_MIB = round((5.7 + 1.4 + 2.25) * 1024)
+# What must be free for vLLM to be given that much.
 LEAST_FREE_MIB = 10 * 1024
 # Allowances, for vLLM's environment and for a model of the gpu preset's size.
 ENVIRONMENT_GIB = 12
@@ -46,9 +51,11 @@ def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model])
         found.mend(f"Update the NVIDIA driver to {LEAST_DRIVER} or later, or name your own vLLM in `vllm.executable`.")
     if running_server():
         found.mend("A run in this folder has the card. Wait for it to end.")
-    elif served and settings.preset == "gpu" and card.free_mib < LEAST_FREE_MIB <= card.total_mib:
-        found.mend(f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free.")
+    elif served and settings.preset == "gpu" and card.total_mib >= LEAST_FREE_MIB:
+        _check_memory(found, card, settings.vllm.memory_share)
     if to_build:
+        with found.trying("vLLM", "cannot be installed"):
+            check_python("vllm")
         found.check_room("vLLM", settings.cache / "envs", ENVIRONMENT_GIB)
     with found.trying("Weights", "not known"):
         found.check_room("Weights", Path(constants.HF_HUB_CACHE), WEIGHTS_GIB * len(_to_download(served)))
@@ -60,6 +67,15 @@ def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model])
         found.say("Loading", "no model was tried, for the reasons below")
     else:
         _try_models(found, settings, roles)
+
+
+def _check_memory(found: Findings, card: Card, largest_share: float) -> None:
+    found.say("vLLM", f"would be given {memory_share(card, largest_share) * card.total_mib / 1024:.1f} GiB")
+    if card.free_mib < LEAST_FREE_MIB:
+        found.mend(f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free.")
+    least = math.ceil(100 * LEAST_SHARE_MIB / card.total_mib) / 100
+    if largest_share < least:
+        found.mend(f"Raise `vllm.memory_share` to {least:g} or more, or the gpu preset's answer model will not fit.")
 
 
 def _to_download(names: set[str]) -> set[str]:

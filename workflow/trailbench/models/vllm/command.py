@@ -6,11 +6,20 @@ import re
 from trailbench.config.roles import ChatModel
 from trailbench.hardware import Card
 
-# Left for the desktop, which goes on allocating after the server has started.
-HEADROOM_MIB = 384
+# vLLM refuses to start unless its share is still free once it has made its CUDA context. And a desktop goes on
+# allocating after the server has started.
+HEADROOM_MIB = 512
+# The extensible KV cache leaves 1 GiB of the card unused, which a 12 GB card with a desktop on it cannot spare.
+FIXED_KV_CACHE = "--no-enable-extensible-kv-cache"
 
 _KV_SIZE = re.compile(r"KV cache size: ([\d,]+) tokens")
-_ERROR = re.compile(r"\b\w*(?:Error|Exception): .+|\berror: .+")
+# What vLLM puts before a line: the process, and then the level, the time and the place in its source.
+_PREFIX = re.compile(r"(?:\(\w+ pid=\d+\) )?(?:(?P<level>[A-Z]+) [\d-]+ [\d:]+ \[\S+\] ?)?")
+# An exception, or a complaint of argparse or of a compiler. The source lines of a traceback are indented.
+_ERROR = re.compile(r"^(?:[\w.]*(?:Error|Exception|Failed)(?::.*)?|(?:\S.*\s)?error: .+)$", re.MULTILINE)
+# pydantic gives each cause on lines of its own, which end in the type of the fault and a link.
+_INVALID = re.compile(r"(\d+ validation errors? for \w+)((?:\n(?!Traceback).+)*\n +For further information.*)")
+_PYDANTIC_DETAIL = re.compile(r"\s*\[type=.*\n.*")
 _FREE_THE_CARD = "close other programs that use the card"
 _ADVICE = (
     (r"estimated maximum model length is (\d+)", r"Set this model's `context` to \1 or less, or " + _FREE_THE_CARD),
@@ -21,12 +30,16 @@ _ADVICE = (
         f"Choose a smaller model, lower its `context`, add --enforce-eager to its `serve_args`, or {_FREE_THE_CARD}",
     ),
     (r"GatedRepoError|gated repo", "Accept the model's licence on Hugging Face, and set HF_TOKEN"),
-    (r"RepositoryNotFound|RevisionNotFound|Invalid repository ID", "Check this model's `name` and `revision`"),
+    (
+        r"RepositoryNotFound|RevisionNotFound|Invalid repository ID|404 Not Found",
+        "Check this model's `name` and `revision`",
+    ),
     (
         r"NVIDIA driver|Failed to infer device type|libcuda",
         "This vLLM needs an NVIDIA driver for CUDA 13. Update it, or set `vllm.executable`, or use `preset: cpu`",
     ),
-    (r"unrecognized arguments|invalid choice", "Check this model's `serve_args`"),
+    (r"unrecognized arguments|error: argument|invalid choice|tool.call.parser", "Check this model's `serve_args`"),
+    (r"Failed core proc.*: -9\b", "Its engine was killed, most often for want of RAM: close other programs"),
     (r"C compiler|Python\.h", "vLLM compiles kernels: install gcc and Python's headers"),
 )
 
@@ -43,13 +56,19 @@ def serve_arguments(model: ChatModel) -> list[str]:
         *("--structured-outputs-config", '{"backend":"xgrammar","disable_any_whitespace":true}'),
         "--enable-prefix-caching",
         "--enable-prompt-tokens-details",
+        FIXED_KV_CACHE,
         *model.serve_args,
     ]
 
 
-def placement_arguments(port: int, card: Card | None, largest_share: float) -> list[str]:
+def memory_share(card: Card | None, largest_share: float) -> float:
+    """How much of the whole card vLLM is given."""
     free_share = (card.free_mib - HEADROOM_MIB) / card.total_mib if card else 1.0
-    share = max(0.01, min(largest_share, math.floor(free_share * 100) / 100))
+    return max(0.01, min(largest_share, math.floor(free_share * 1000) / 1000))
+
+
+def placement_arguments(port: int, card: Card | None, largest_share: float) -> list[str]:
+    share = memory_share(card, largest_share)
     return ["--host", "127.0.0.1", "--port", str(port), "--gpu-memory-utilization", f"{share:g}"]
 
 
@@ -58,12 +77,31 @@ def kv_tokens(log: str) -> int | None:
     return int(sizes[-1].replace(",", "")) if sizes else None
 
 
+def lacks_extensible_cache(log: str) -> bool:
+    """Whether the server is a release from before that cache, and stopped at the flag that turns it off."""
+    return re.search(f"unrecognized arguments:.* {FIXED_KV_CACHE}", log) is not None
+
+
 def diagnose(log: str) -> str:
     """Why a server did not start, in its own words, and what to change."""
-    errors = _ERROR.findall(log)
+    errors = _errors(log)
     for pattern, advice in _ADVICE:
         for line in errors:
             if match := re.search(pattern, line):
                 return f"{line}\n{match.expand(advice)}."
     # The first error is the cause. The later ones say that the engine has died.
     return errors[0] if errors else "\n".join(log.splitlines()[-10:])
+
+
+def _errors(log: str) -> list[str]:
+    """Each on one line. Warnings are left out: they name errors that have not happened, or that vLLM got past."""
+    kept = []
+    for line in log.splitlines():
+        prefix = _PREFIX.match(line)
+        if prefix and prefix["level"] not in ("DEBUG", "INFO", "WARNING"):
+            kept.append(line[prefix.end() :])
+    return _ERROR.findall(_INVALID.sub(_on_one_line, "\n".join(kept)))
+
+
+def _on_one_line(invalid: re.Match[str]) -> str:
+    return f"{invalid[1]}: {' '.join(_PYDANTIC_DETAIL.sub(';', invalid[2]).split()).removesuffix(';')}"

@@ -17,7 +17,14 @@ from trailbench.hardware import cuda_card
 from trailbench.models.environments import program
 from trailbench.models.owner import Process, owner
 from trailbench.models.vllm import watchdog
-from trailbench.models.vllm.command import diagnose, kv_tokens, placement_arguments, serve_arguments
+from trailbench.models.vllm.command import (
+    FIXED_KV_CACHE,
+    diagnose,
+    kv_tokens,
+    lacks_extensible_cache,
+    placement_arguments,
+    serve_arguments,
+)
 from trailbench.models.vllm.state import Server, folder, running_server, state_file
 from trailbench.storage import locked, write_json
 
@@ -31,17 +38,21 @@ def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
         if server and ours and _is_healthy(server.port):
             return server
         _stop(server)
-        log = folder() / (re.sub(r"[^\w.-]", "_", model.name) + ".log")
-        server = _launch(arguments, runtime.vllm.memory_share, log)
+        log = folder() / (re.sub(r"[^\w.-]", "_", model.name).lstrip("._") + ".log")
         print(f"Starting vLLM with {model.name}; its log is {log}", file=sys.stderr)
-        problem = _wait_until_healthy(server, runtime.vllm.start_timeout)
-        said = log.read_text(encoding="utf-8", errors="replace")
-        if problem:
+        # `vllm.executable` may name an older release than ours.
+        for left_out in (None, FIXED_KV_CACHE):
+            server = _launch(arguments, left_out, runtime.vllm.memory_share, log)
+            problem = _wait_until_healthy(server, runtime.vllm.start_timeout)
+            said = log.read_text(encoding="utf-8", errors="replace")
+            if not problem:
+                server.ready, server.kv_tokens = True, kv_tokens(said)
+                write_json(state_file(), server)
+                return server
             _stop(server)
-            raise TrailbenchError(f"vLLM {problem} with {model.name}.\n{diagnose(said)}\nThe whole log is {log}.")
-        server.ready, server.kv_tokens = True, kv_tokens(said)
-        write_json(state_file(), server)
-        return server
+            if not lacks_extensible_cache(said):
+                break
+        raise TrailbenchError(f"vLLM {problem} with {model.name}.\n{diagnose(said)}\nThe whole log is {log}.")
 
 
 def stop_server() -> None:
@@ -57,11 +68,11 @@ def _stop(server: Server | None) -> None:
     state_file().unlink(missing_ok=True)
 
 
-def _launch(arguments: list[str], memory_share: float, log: Path) -> Server:
+def _launch(arguments: list[str], left_out: str | None, memory_share: float, log: Path) -> Server:
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         port = listener.getsockname()[1]
-    command = [*arguments, *placement_arguments(port, cuda_card(), memory_share)]
+    command = [*(each for each in arguments if each != left_out), *placement_arguments(port, cuda_card(), memory_share)]
     with log.open("wb") as output:
         try:
             pid = _detach(command, output.fileno(), _environment(arguments[0]))
@@ -85,6 +96,8 @@ def _environment(executable: str) -> dict[str, str]:
     environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VLLM_API_KEY")}
     if os.sep in executable:  # it runs tools that are installed beside it, such as ninja
         environment["PATH"] = f"{Path(executable).absolute().parent}{os.pathsep}{environment.get('PATH', '')}"
+    # Wherever it finds nvcc, vLLM would compile this sampler at start-up, which takes minutes and can fail.
+    environment.setdefault("VLLM_USE_FLASHINFER_SAMPLER", "0")
     return environment | {"VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": "127.0.0.1", "VLLM_LOGGING_LEVEL": "INFO"}
 
 
