@@ -98,6 +98,8 @@ def test_a_death_at_start_gives_the_cause_and_the_setting(vllm):
         ("ValueError: Free memory on device cuda:0 (3/12 GiB) on startup is less than", "vllm.memory_share"),
         ("torch.OutOfMemoryError: CUDA out of memory. Tried to allocate", "smaller model"),
         ("RuntimeError: The NVIDIA driver on your system is too old", "CUDA 13"),
+        ("usage: vllm [-h]\nvllm: error: unrecognized arguments: --no-such-flag", "serve_args"),
+        ("RuntimeError: Engine core initialization failed. Failed core proc(s): {'EngineCore': -9}", "RAM"),
         ("INFO fine\nKeyError: 'odd'\nRuntimeError: Engine core initialization failed", "KeyError: 'odd'"),
     ],
 )
