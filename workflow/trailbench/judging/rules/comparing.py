@@ -1,6 +1,5 @@
 """Whether one figure is the gold figure."""
 
-from trailbench.text.numbers import parse_number
 import re
 from dataclasses import replace
 from decimal import Decimal
@@ -10,6 +9,7 @@ from functools import cache
 from trailbench.judging.rules.case import Case, Ruling
 from trailbench.judging.rules.figures import Figure, find_figures
 from trailbench.judging.rules.words import Words, any_of, tokens
+from trailbench.text.numbers import parse_number
 
 
 class Match(Enum):
