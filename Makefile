@@ -7,6 +7,8 @@ ARGS ?=
 CARD := $(shell nvidia-smi -L 2>/dev/null | grep -c '^GPU')
 INSTALLED := .venv/installed-$(if $(filter 0,$(CARD)),cpu,gpu)
 TEST_TOOLS := .venv/installed-for-tests
+# The tests start hundreds of jobs, each of which would otherwise compile the library again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: all check-wheel install lint test test-slow
 
@@ -50,4 +52,4 @@ test-slow: $(TEST_TOOLS)
 	$(BIN)/pytest -m slow
 
 check-wheel: install
-	$(BIN)/pytest tests/test_wheel.py
+	$(BIN)/pytest tests/pipeline/test_wheel.py

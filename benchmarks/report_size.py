@@ -98,7 +98,7 @@ def browse(browser: Browser) -> dict[str, float]:
 def measure(text: str, count: int, browser: Browser) -> dict[str, float]:
     settings = write_run(text, count)
     tables = build_tables(Study(settings, ["answer", "judge"]))
-    write_json(FIGURES, tables)
+    tables.write(FIGURES)
     writing = timed([sys.executable, str(SCRIPTS / "write_html.py"), arguments(settings=settings)], Path.cwd())
     visits = [browse(browser) for _ in range(3)]
     figures = {

@@ -14,7 +14,7 @@ scenarios:
 # Tokens a second: prompt and output of a chat model, and input of an embedder or reranker.
 # vLLM writes at the output rate for each conversation that its KV cache holds.
 rates:
-  # An RTX 3060 with an 8B model in 4 bits and a 0.6B embedder. Worked out in docs/models.md, and not measured.
+  # An RTX 3060 with an 8B model in 4 bits and a 0.6B embedder. Worked out in docs/vllm.md, and not measured.
   gpu: {prompt: 1000, output: 25, encoder: 10000, kv_tokens: 26000}
   # Two slow cores with the cpu preset's models. A desktop's cores are taken to run the gpu preset's reranker as fast.
   cpu: {prompt: 250, output: 12, encoder: 2000}

@@ -4,7 +4,7 @@ corpora:
   builtin: {companies: 6, pages: 90} # over ten times the context, with the notes
 sample: 70 # all of the study's questions, and a quarter of the generated ones
 experiments: [trails, calibration]
-trails: {seeds: 2, sample: 12}
+trails: {seeds: 1, sample: 12}
 summaries: extractive # a model's summaries would take a night of their own
 chunks: {tokens: 512}
 models:

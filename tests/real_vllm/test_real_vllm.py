@@ -14,9 +14,8 @@ import httpx2
 import psutil
 import pytest
 import yaml
-from trailbench.systems.kit import reader
 
-from project import IN_PROSE, ROOT, SHARED, needs_shared, wait_until
+from support.project import IN_PROSE, ROOT, SHARED, needs_shared, wait_until
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.documents.pdf.text import opened, tidy
@@ -36,6 +35,7 @@ from trailbench.models.environments import environment_marker, program
 from trailbench.models.relay import forward
 from trailbench.models.schemas import TEXT, choice, limit_text, parse_reply, record
 from trailbench.systems import router
+from trailbench.systems.base import reader
 from trailbench.text.tokens import count_tokens
 
 pytestmark = pytest.mark.slow
@@ -56,15 +56,15 @@ JUDGE = GPU.models.judge.model_dump(exclude_defaults=True) | SMALL | {"name": "H
 SCHEMAS = {
     "experiments/synthesis/verifying.py": verifying.SCHEMA,
     "experiments/synthesis/writing.py": writing._schema(shown=3, wanted=2, copies=True, calculates=True),
-    "forest/passports.py": passports.SCHEMA,
-    "forest/proposals.py": record(related={"type": "array", "items": choice("ABCDEF")}),
+    "indexes/forest/passports.py": passports.SCHEMA,
+    "indexes/forest/proposals.py": record(related={"type": "array", "items": choice("ABCDEF")}),
     "judging/judge.py": judge.SCHEMA,
     "models/probe.py": probe.SCHEMA,
-    "systems/kit/loop.py": record(thought=TEXT, tool=choice(["grep", "read", "answer"]), argument=TEXT),
-    "systems/kit/reader.py": reader.SCHEMA,
+    "systems/agent/loop.py": record(thought=TEXT, tool=choice(["grep", "read", "answer"]), argument=TEXT),
+    "systems/base/reader.py": reader.SCHEMA,
     "systems/router.py": record(route=choice(router.ROUTES)),
-    "tree/expansion.py": expansion.SCHEMA,
-    "tree/model_summaries.py": model_summaries.SCHEMA,
+    "indexes/tree/expansion.py": expansion.SCHEMA,
+    "indexes/tree/model_summaries.py": model_summaries.SCHEMA,
 }
 
 

@@ -8,9 +8,10 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from project import QUESTIONS, ROOT, Project, question, wait_until, write_pdf
-from scripted import Reply, ScriptedServer, is_probe
-from test_vllm import launches, living
+from support.project import QUESTIONS, ROOT, Project, question, wait_until, write_pdf
+from support.scripted import Reply, ScriptedServer, is_probe
+from support.vllm import launches, living
+from trailbench.analysis.tables import TABLE_NAMES
 
 PROFILE = ["--profile", str(ROOT / "profiles/slurm"), "--slurm-init-seconds-before-status-checks", "1"]
 KEY = {"MY_KEY": "key-of-the-judge"}
@@ -49,7 +50,7 @@ def make_project(name, server):
     vllm = folder / "vllm"
     vllm.write_text(
         '#!/bin/sh\necho "$SLURM_JOB_ID $CUDA_VISIBLE_DEVICES" >>cards\n'
-        f'exec "{sys.executable}" "{ROOT}/tests/fake_vllm.py" "$@"\n'
+        f'exec "{sys.executable}" "{ROOT}/tests/support/fake_vllm.py" "$@"\n'
     )
     vllm.chmod(0o755)
     project.config["corpora"]["mine"]["password_env"] = ["MY_PASSWORD"]

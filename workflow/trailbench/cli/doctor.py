@@ -15,6 +15,7 @@ from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.hardware import cuda_card, describe_machine
 from trailbench.layout import RESULTS
+from trailbench.models.environments import check_python, environment_marker
 from trailbench.models.input_length import input_length
 from trailbench.report.provenance import commit, lowered_limits, software
 from trailbench.resources import PROJECT
@@ -128,6 +129,9 @@ def _models(found: Findings, settings: Settings, roles: dict[str, Model]) -> Non
     if any(model.backend == "vllm" for model in roles.values()):
         if not cuda_card():
             found.problem("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
+        if not (settings.vllm.executable or environment_marker(settings.cache, "vllm").exists()):
+            with found.trying("vLLM", "cannot be installed"):
+                check_python("vllm")
         if settings.vllm.executable and not shutil.which(settings.vllm.executable):
             found.problem(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
 

@@ -1,7 +1,7 @@
 """A token count that needs no tokenizer.
 
 Prompts are sized by this count on every backend, so that a cached run builds the same prompts without loading a
-model. It errs high on English prose and on tables of figures. Reported usage is the backend's own count.
+model. It errs a little high on English, and low on many other languages. Reported usage is the backend's own count.
 """
 
 import re

@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 _OVERFLOW = re.compile(
     r"context[ _](length|size|window)|maximum model length|prompt is too long|input is too (long|large)"
-    r"|exceeds the maximum number of tokens",
+    r"|exceeds the maximum number of tokens|max_tokens must be at least 1, got 0",
     re.IGNORECASE,
 )
 _FILTERED = re.compile(r"content[ _](filter|policy|management policy)|invalid_prompt|moderation", re.IGNORECASE)

@@ -1,0 +1,174 @@
+"""Runs with real models, which are downloaded on first use."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import httpx2
+import pytest
+
+from support.chatting import SCHEMA, ask
+from support.project import SHARED, closed_port, needs_shared, wait_until, write_pdf
+from trailbench.config.loading import load_settings
+from trailbench.config.roles import ChatModel, Runtime
+from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.backends.interface import Request
+from trailbench.models.billing.meter import Meter
+from trailbench.models.billing.wallet import Wallet
+from trailbench.models.chat import Chat
+from trailbench.models.schemas import limit_text, parse_reply
+
+# What a tiny model may do to a question without anything being wrong with trailbench.
+ITS_OWN_DOING = {"ok", "cut_off"}
+
+
+def test_a_real_run(project):
+    project.config |= {"models": {}, "systems": ["hybrid", "grep"], "sample": 1, "agent": {"steps": 1}}
+    project.run()
+    for subject, page in (("apples", 2), ("olives", 3)):
+        assert project.lines("retrieval", "hybrid")[subject]["read"][0]["page"] == page
+    for system in project.config["systems"]:
+        (answer,), (judgment,) = project.lines("answers", system).values(), project.lines("judgments", system).values()
+        assert answer["status"] == "ok" and answer["usage"]["completion_tokens"] > 5
+        assert judgment["verdict"] != "unjudged"
+    assert "too small to rank architectures" in project.report.split("\n\n")[1]
+    assert all(row["served"] == row["revision"] for row in project.table("models"))
+
+
+def test_reusing_the_kv_cache_changes_nothing_but_the_work():
+    from trailbench.models.backends.local_chat import LocalChat
+
+    backend, schema = LocalChat(load_settings({"preset": "cpu"}).models.answer), limit_text(SCHEMA, 30)
+
+    def about(fruit):
+        text = f"Apples are red. Lemons are yellow. Limes are green. What colour are {fruit}?"
+        return backend.complete(Request([{"role": "user", "content": text}], schema, 0))
+
+    cold, _, warm = about("lemons"), about("limes"), about("lemons")
+    assert warm.text == cold.text and parse_reply(warm.text, schema)
+    assert cold.usage.cached_tokens == 0 and warm.usage.cached_tokens > warm.usage.prompt_tokens / 2
+    with pytest.raises(Failure, match="exceed the context"):
+        about("very " * 5000)
+
+
+@pytest.mark.slow
+def test_a_real_model_writes_summaries_and_passports(project):
+    (project.folder / "docs/north.pdf").unlink()
+    sentences = [f"In week {week} the depot shipped {week * 7} crates of olives to Lisbon." for week in range(1, 21)]
+    write_pdf(project.folder / "docs/south.pdf", ["\n".join(sentences)])
+    project.ask([{"id": "1", "question": "Where did the olives go?"}])
+    project.config |= {"models": {}, "summaries": "model"}
+    project.run("forests")
+    built = project.folder / "results/mine"
+    tree, census = (json.loads((built / name).read_text()) for name in ("trees/south.json", "forest.json"))
+    assert not tree["lapses"] and 0 < len(tree["nodes"][0]["summary"]) <= 60
+    assert census["passports"]["model"] == 1 and census["within_contract"] == 2
+
+
+@pytest.mark.slow
+@needs_shared
+def test_bm25_reads_gold_pages_of_real_filings(project):
+    project.config["corpora"]["mine"] = {"format": "financebench", "source": str(SHARED / "financebench")}
+    project.run("retrieval")
+    lines = project.lines("retrieval", "bm25")
+    gold = project.lines(".", "questions")
+    found = sum(any(page in line["read"] for page in gold[name]["evidence"]) for name, line in lines.items())
+    assert len(lines) == 78 and found / 78 > 0.4
+
+
+@pytest.mark.slow
+def test_portuguese_with_multilingual_models(project):
+    notes = {
+        "porto": "As embarcações atracam de madrugada.",
+        "cozinha": "O bolo leva três ovos e açúcar.",
+        "contas": "A receita líquida subiu no ano.",
+    }
+    for path in (project.folder / "docs").iterdir():
+        path.unlink()
+    for name, text in notes.items():
+        (project.folder / f"docs/{name}.txt").write_text(text)
+    project.ask(
+        [{"id": "1", "question": "Quando chegam os navios?"}, {"id": "2", "question": "Onde fica a embarcação?"}]
+    )
+    project.config |= {"models": {}, "language": "pt", "systems": ["bm25", "hybrid"]}
+    project.run("retrieval")
+    assert project.lines("retrieval", "hybrid")["1"]["read"][0]["document"] == "porto"
+    assert [len(line["read"]) for line in project.lines("retrieval", "bm25").values()] == [0, 1]
+
+
+@pytest.fixture
+def llama_server():
+    program, model = shutil.which("llama-server"), os.environ.get("TRAILBENCH_TEST_GGUF")
+    if not program or not model:
+        pytest.skip("needs llama-server on PATH, and a chat model's GGUF file in TRAILBENCH_TEST_GGUF")
+    port = closed_port()
+    command = [program, "-m", model, "--host", "127.0.0.1", "--port", str(port), "-c", "4096", "--parallel", "1"]
+
+    def ready():
+        try:
+            return httpx2.get(f"http://127.0.0.1:{port}/health").is_success
+        except httpx2.TransportError:
+            return False
+
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(ready)
+            url = f"http://127.0.0.1:{port}/v1"
+            yield {"backend": "endpoint", "name": "gguf", "base_url": url, "max_tokens": 200, "max_chars": 100}
+        finally:
+            process.terminate()
+
+
+@pytest.mark.slow
+def test_a_run_against_llama_server(project, llama_server):
+    project.config |= {"systems": ["bm25", "grep"], "models": {"answer": llama_server, "judge": llama_server}}
+    project.run()
+    assert {row["status"] for row in project.table("verdicts")} <= ITS_OWN_DOING
+    assert any(row["verdict"] != "unjudged" for row in project.table("verdicts"))
+    assert any(float(row["cached_tokens"]) > 0 for row in project.table("tokens"))
+    with pytest.raises(Failure) as failure:
+        ask(Chat("answer", ChatModel(**llama_server), Runtime(cache="cache"), Wallet(None)), "word " * 6000)
+    assert failure.value.kind == "context_overflow"
+
+
+@pytest.fixture
+def ollama(tmp_path):
+    """Its context is 1,536 tokens."""
+    program, model = shutil.which("ollama"), os.environ.get("TRAILBENCH_TEST_GGUF")
+    if not program or not model:
+        pytest.skip("needs ollama on PATH, and a chat model's GGUF file in TRAILBENCH_TEST_GGUF")
+    host = f"127.0.0.1:{closed_port()}"
+    settings = {"HOME": str(tmp_path), "OLLAMA_HOST": host, "OLLAMA_CONTEXT_LENGTH": "1536", "OLLAMA_NO_CLOUD": "1"}
+    quietly = {"env": os.environ | settings, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    (tmp_path / "Modelfile").write_text(f"FROM {model}\n")
+    with subprocess.Popen([program, "serve"], **quietly) as process:
+        try:
+            wait_until(lambda: subprocess.run([program, "list"], **quietly).returncode == 0)
+            subprocess.run([program, "create", "tiny"], check=True, **quietly)
+            yield {"backend": "endpoint", "name": "tiny", "base_url": f"http://{host}/v1", "max_tokens": 12}
+        finally:
+            process.terminate()
+
+
+@pytest.mark.slow
+def test_ollama_is_held_to_its_context_and_to_the_output_limit(ollama):
+    def chat(**settings):
+        return Chat("answer", ChatModel(**ollama | settings), Runtime(cache="cache"), Wallet(None))
+
+    with pytest.raises(TrailbenchError, match=r"context of 1536 tokens.*OLLAMA_CONTEXT_LENGTH=16384"):
+        ask(chat())
+    with pytest.raises(Failure) as failure:
+        ask(chat(context=1536), "Tell a long story.", meter := Meter())
+    assert failure.value.kind == "cut_off" and meter.usage["answer"].completion_tokens == 3 * 12
+
+    # Given more than it holds, it drops the question and answers 200. Only the usage shows it.
+    turns = [
+        ("system", "Be brief."),
+        ("user", "Why? " + "word " * 1600),
+        ("assistant", "Go on."),
+        ("user", "word " * 200),
+    ]
+    with pytest.raises(Failure, match="dropped the rest") as failure:
+        chat(context=1536).ask([{"role": role, "content": text} for role, text in turns], SCHEMA, Meter())
+    assert failure.value.kind == "prompt_truncated"

@@ -1,0 +1,59 @@
+"""A study that release 0.1 (commit 7f5e899) stored, on the scripted server: results, cache, ledger, reviews, trails."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support.commands import trailbench
+from support.project import ROOT
+from trailbench import Corpus
+from trailbench.records.trails import Trail
+from trailbench.storage import read_journal
+
+
+@pytest.fixture
+def study(project, server):
+    shutil.rmtree("docs")
+    shutil.unpack_archive(ROOT / "tests/data/study-0.1.tar.xz", project.folder)
+    config = Path("trailbench.yaml")
+    config.write_text(config.read_text().replace("http://127.0.0.1:9/v1", server.url))
+    project.config = yaml.safe_load(config.read_text())
+    return project
+
+
+def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
+    before = {path: path.stat().st_mtime_ns for path in Path("results").rglob("*.*") if path.is_file()}
+    corpus = Corpus.open("results/mine")
+    for system in ("bm25", "dense", "tree_scout", "forest_scout"):
+        assert corpus.search("What is the code for olives?", system, "south")[0].page == 3
+    for system in ("iterative", "tree", "forest"):
+        assert corpus.ask("What is the code for olives?", system, "south").text == "2202"
+    assert "2202" in trailbench("ask", "What is the code for olives?", "--document", "south").output
+    assert "no_broken_link" in trailbench("check").output and trailbench("bundle").exit_code == 0
+    assert len(read_journal(Path("trails/mine.jsonl"), Trail)) == 1
+    assert not server.seen and all(path.stat().st_mtime_ns == time for path, time in before.items())
+
+
+def test_running_it_again_repeats_no_call_and_keeps_every_column(study, server):
+    names = [path.stem for path in Path("results/tables").iterdir()]
+    before = {name: study.table(name) for name in names}
+    shutil.copytree("results", "earlier")
+    study.run()
+    assert not server.seen
+    for name, rows in before.items():
+        assert not rows or rows[0].keys() <= study.table(name)[0].keys(), name
+    for name in (
+        "accuracy",
+        "evidence",
+        "retrieval",
+        "tokens",
+        "verdicts",
+        "reviewed",
+        "trees",
+        "links",
+        "convergence",
+    ):
+        assert [{key: row[key] for key in before[name][0]} for row in study.table(name)] == before[name], name
+    assert "flipped: 0" in trailbench("compare", "earlier", ".").output
