@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from support.project import ROOT
 from trailbench.analysis.criteria.history import record_criteria
 from trailbench.analysis.criteria.metrics import Measurement
 from trailbench.analysis.criteria.outcomes import add_criteria, decide
@@ -108,6 +109,6 @@ def test_criteria_are_fixed_once_results_exist():
     ],
 )
 def test_a_bad_criterion_is_refused(old, new, message):
-    Path("mine.yaml").write_text((Path(__file__).parents[1] / "config/criteria.yaml").read_text().replace(old, new))
+    Path("mine.yaml").write_text((ROOT / "config/criteria.yaml").read_text().replace(old, new))
     with pytest.raises(TrailbenchError, match=message):
         read_criteria(Path("mine.yaml"))

@@ -50,7 +50,6 @@ def synthesize(make_bench, server, monkeypatch):
     """Runs the script as its rule does. `parts` replace the usual replies of those parts of the funnel."""
     library = make_bench({"yard": PAGES}).library
     write_lines(library.files.chunks, library.passages(None))
-    main = synthesize_questions
     usual = {
         "research": {"thought": "seen", "tool": "answer", "argument": "noted"},
         "proposal": propose,
@@ -79,8 +78,8 @@ def synthesize(make_bench, server, monkeypatch):
             runtime=Runtime(cache="cache", budget_usd=budget),
             **models,
         )
-        monkeypatch.setattr("sys.argv", ["script", job])
-        run(main)
+        monkeypatch.setattr("sys.argv", ["script", job, str(FOLDER / "candidates.jsonl")])
+        run(synthesize_questions)
         candidates = read_lines(FOLDER / "candidates.jsonl", Candidate)
         write_lines(FOLDER / "questions.jsonl", reviewed_questions(candidates, {}))
         return candidates

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from support.corpora import grow
 from support.scripted import fields_of, is_probe, text_of
+from trailbench import Corpus
 from trailbench.analysis.criteria.outcomes import add_criteria
 from trailbench.analysis.rows import Tables
 from trailbench.cli.main import app
@@ -36,7 +37,7 @@ from trailbench.records.documents import Page
 from trailbench.records.forests import Link
 from trailbench.records.gold import Question
 from trailbench.records.trails import Stop, Trail
-from trailbench.storage import file_digest
+from trailbench.storage import file_digest, write_bytes
 
 FRUITS = "apple pear plum fig lime kiwi mango peach grape melon olive cherry lemon guava quince date".split()  # noqa: SIM905
 LENGTH = 7
@@ -208,16 +209,21 @@ def test_the_agent_is_shown_shortcuts_and_judged_between_passes(bench, server):
     assert "A similar question was answered" in str(server.calls)
 
 
-def test_serve_learns_and_remembers_after_the_forest_is_rebuilt(bench):
+def test_serve_learns_and_remembers_after_the_forest_is_rebuilt():
+    def build(documents):
+        for name, text in documents.items():
+            write_bytes(Path("docs", name), text.encode())
+        return Corpus.build("docs", "index", preset="cpu")
+
     async def use(server, *calls):
         async with Client(server) as client:
             return [await client.call_tool(tool, arguments) for tool, arguments in calls]
 
     picks = [("pick", {"argument": f"n0x{step}"}) for step in range(3)]
     start, report = ("locate", {"argument": "apple"}), ("report", {"success": True})
-    replies = asyncio.run(use(mcp_server(bench, "conditioned"), report, start, *picks, report))
+    replies = asyncio.run(use(mcp_server(build(CHAINS), "conditioned"), report, start, *picks, report))
     assert [reply.is_error for reply in replies] == [True] + [False] * 5
-    rebuilt, _ = grow({"a.md": "This renumbers every node."})
+    rebuilt = build({"a.md": "This renumbers every node."})
     _, located, picked = asyncio.run(
         use(mcp_server(rebuilt, "conditioned"), ("hunt", {"question": "Apple?"}), start, picks[0])
     )

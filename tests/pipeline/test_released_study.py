@@ -27,7 +27,9 @@ def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
     before = {path: path.stat().st_mtime_ns for path in Path("results").rglob("*.*") if path.is_file()}
     corpus = Corpus.open("results/mine")
     for system in ("bm25", "dense", "tree_scout", "forest_scout"):
-        assert corpus.search("What is the code for olives?", system, "south")[0].page == 3
+        found = corpus.search("What is the code for olives?", system, "south")
+        stored = study.lines("retrieval", system)["olives"]["read"]
+        assert list(dict.fromkeys(passage.page for passage in found)) == [page["page"] for page in stored]
     for system in ("iterative", "tree", "forest"):
         assert corpus.ask("What is the code for olives?", system, "south").text == "2202"
     assert "2202" in trailbench("ask", "What is the code for olives?", "--document", "south").output

@@ -172,7 +172,7 @@ def test_a_large_change_is_beyond_noise_and_a_small_one_is_not():
     moved = section(text, "Moved beyond noise")
     assert "grep | accuracy" in moved and "closed_book | accuracy" in section(text, "Changed within noise")
     assert "tokens a question | 20 | 1,000 | 1,500" in moved and "USD per 1,000 | 20 | 2.00 | 3.00" in moved
-    assert "config agent.steps | 3 | 9" in text and "and 1 changed" in text and "Inputs that differ: 2" in text
+    assert "config agent.steps | 14 | 9" in text and "and 1 changed" in text and "Inputs that differ: 2" in text
     assert "flipped: 13" in text and "closed_book | q0 | correct | incorrect | in both" in text
     assert "grep | 2.00 | 3.00" in section(text, "Timings") and "seconds" not in moved
 

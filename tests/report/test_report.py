@@ -93,7 +93,9 @@ def test_users_text_stays_text_in_markdown(study):
     shown = " ".join(HOSTILE.split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     assert f"<td>{shown}</td>" in html
     assert html.count("<h2>Failures</h2>") == 1 and "<script>" not in html
-    assert "synthetic" in report and "too small to rank architectures" in report.split("\n\n")[1]
+    assert "synthetic" in report and "too small to rank" not in report
+    tiny = render_report(build_tables(study), load_settings({"preset": "cpu", "systems": list(VERDICTS)}))
+    assert "too small to rank architectures" in tiny.split("\n\n")[1]
 
 
 def test_users_text_is_no_formula():

@@ -19,7 +19,7 @@ def code_of(system):
     for cached in (fingerprints.fingerprint, fingerprints._files, fingerprints._roots):
         cached.cache_clear()
     fingerprints._scan.cache_clear()
-    return fingerprints.fingerprint("chunk_pages", system_module(system))
+    return fingerprints.fingerprint("retrieve_passages", system_module(system))
 
 
 @pytest.fixture(autouse=True)

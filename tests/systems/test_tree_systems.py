@@ -186,7 +186,9 @@ def test_only_a_changed_or_missing_tree_is_written(project):
     south.unlink()
     assert project.run("trees") == {"collect_trees": 1} and south.exists()
     write_pdf(project.folder / "docs/south.pdf", [*PAGES["south"], "More"])
-    assert project.run("trees") == {"outline_document": 1, "collect_trees": 1}
+    assert project.run("trees") == dict.fromkeys(
+        ["extract_pages", "list_documents", "outline_document", "collect_trees"], 1
+    )
     assert north.stat().st_mtime_ns == written and json.loads(south.read_text())["nodes"][0]["end"] == 4
 
 

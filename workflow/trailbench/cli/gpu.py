@@ -19,7 +19,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
-from trailbench.models.environments import build_environment, environment_marker
+from trailbench.models.environments import build_environment, check_python, environment_marker
 from trailbench.models.probe import probe_once_a_run
 from trailbench.models.reranker import Reranker
 
@@ -53,14 +53,11 @@ def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model])
         )
     if running_server():
         found.problem("A run in this folder has the card. Wait for it to end.")
-    elif served and settings.preset == "gpu" and card.free_mib < LEAST_FREE_MIB <= card.total_mib:
-        found.problem(
-            f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free."
-        )
-        found.problem("A run in this folder has the card. Wait for it to end.")
     elif served and settings.preset == "gpu" and card.total_mib >= LEAST_FREE_MIB:
         _check_memory(found, card, settings.vllm.memory_share)
     if to_build:
+        with found.trying("vLLM", "cannot be installed"):
+            check_python("vllm")
         found.check_room("vLLM", settings.cache / "envs", ENVIRONMENT_GIB)
     with found.trying("Weights", "not known"):
         found.check_room("Weights", Path(constants.HF_HUB_CACHE), WEIGHTS_GIB * len(_to_download(served)))
