@@ -6,7 +6,9 @@ COMPARISON = [
     [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
 ]
 # Experiments take hours, and only the criteria and the failures need them.
-FIRST_TABLES = [name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures", "outages")]
+FIRST_TABLES = [
+    name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures", "outages")
+]
 LAST_TABLES = [name for name in TABLE_NAMES if name not in FIRST_TABLES]
 
 
