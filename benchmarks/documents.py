@@ -7,7 +7,7 @@ import contextlib
 import sys
 from pathlib import Path
 
-from harness import snakemake
+from harness import EIGHT_PASSAGES, snakemake
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Retrieval
 from trailbench.records.gold import Question
@@ -29,7 +29,11 @@ def describe(corpus: str, system: str) -> str:
 def main(source: Path, work: Path, systems: list[str]) -> None:
     work.mkdir(parents=True, exist_ok=True)
     corpus = {"format": "financebench", "source": str(source), "scope": "corpus", "text": "both"}
-    snakemake(work, {"evaluate": ["filings"], "corpora": {"filings": corpus}, "systems": systems}, "retrieval")
+    snakemake(
+        work,
+        {"evaluate": ["filings"], "corpora": {"filings": corpus}, "systems": systems, **EIGHT_PASSAGES},
+        "retrieval",
+    )
     with contextlib.chdir(work):
         for name in ("filings", "filings-structured"):
             print("\n".join(describe(name, system) for system in systems))

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from harness import snakemake, verdict
+from harness import EIGHT_PASSAGES, snakemake, verdict
 from trailbench.analysis.locating import measure_locator
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import Runtime
@@ -72,7 +72,7 @@ def corpora_of(data: Path, work: Path) -> dict[str, Any]:
 def main(data: Path, work: Path) -> None:
     corpora = corpora_of(data, work)
     config = {"evaluate": list(corpora), "corpora": corpora, "systems": SYSTEMS}
-    snakemake(work, config, "retrieval", str(CorpusFiles("notes").passport_vectors))
+    snakemake(work, config | EIGHT_PASSAGES, "retrieval", str(CorpusFiles("notes").passport_vectors))
     with contextlib.chdir(work):
         measure(data / "linked-notes")
 

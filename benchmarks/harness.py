@@ -12,6 +12,9 @@ import yaml
 
 from trailbench.resources import PROJECT
 
+EIGHT_PASSAGES = {"reading": {"passages": 8, "tokens": 100_000}}
+"""For the targets that count the first eight, however long."""
+
 
 @dataclass(frozen=True)
 class Timing:

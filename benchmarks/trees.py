@@ -14,7 +14,7 @@ from pathlib import Path
 
 import yaml
 
-from harness import snakemake, verdict
+from harness import EIGHT_PASSAGES, snakemake, verdict
 from shortest_walk import walk_tokens
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
@@ -133,7 +133,11 @@ def main(data: Path, work: Path) -> None:
         },
     }
     work.mkdir(parents=True, exist_ok=True)
-    snakemake(work, {"evaluate": list(corpora), "corpora": corpora, "systems": ["bm25", "tree_scout"]}, "retrieval")
+    snakemake(
+        work,
+        {"evaluate": list(corpora), "corpora": corpora, "systems": ["bm25", "tree_scout"], **EIGHT_PASSAGES},
+        "retrieval",
+    )
     with contextlib.chdir(work):
         for corpus in corpora:
             measure(corpus)

@@ -17,6 +17,10 @@ preset: auto
 ## Keep the controls: closed_book shows what the model knows by heart, and oracle the most that it can do.
 # systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
 
+## What each system is tested against, and what every one-call system may read.
+# baseline: hybrid
+# reading: {tokens: 4000}
+
 ## extractive builds trees with no language model. model has the index role expand long sections and write summaries.
 # summaries: extractive
 

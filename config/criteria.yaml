@@ -1,5 +1,6 @@
-# Claims, stated before a run. ledger.jsonl records them, and one that is edited or removed once results exist is shown
-# beside its original. docs/criteria.md has the metrics.
+# The claims that trailbench's own study sets out to reproduce. Another study gets them with `criteria: reproduction`.
+# ledger.jsonl records them, and one that is edited once results exist is shown beside its original.
+# docs/criteria.md has the metrics.
 
 - id: hops_fall_global
   claim: Hops fall by 25% with global trails

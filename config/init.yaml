@@ -12,8 +12,9 @@ corpora:
     ## A file of questions, or `synthesize` to have a model write and verify some. A line of a .jsonl file is like:
     ##   {"id": "q1", "question": "Who signed?", "answer": "The clerk", "evidence": [{"document": "deed", "page": 5}]}
     questions: $questions
-    ## document: a question is asked of its own document, if it names one. corpus: of all of them, which is harder.
-    scope: document
+    ## corpus: a question is asked of all the documents, as a real user would ask it.
+    ## document: every system is told which file to open. Choose that if your questions do not say what they are about.
+    scope: $scope
 
 ## A role that you set replaces the preset's whole. The key stays in the environment; `trailbench doctor` looks for it.
 # models:
@@ -25,6 +26,13 @@ corpora:
 
 ## Ask only this many questions. Raising it later pays only for the new ones.
 # sample: 20
+
+## What each system is tested against, and the loss of accuracy that a cheaper system may be chosen despite.
+# baseline: hybrid
+# margin: 0.05
+
+## If these are all the documents that you have, say so: the tests then need fewer of them.
+# claim: these_documents
 
 ## Keep the controls, closed_book and oracle. A system of your own goes by its module: my_systems.first_pages.
 # systems: [closed_book, oracle, bm25, hybrid, iterative, tree, forest]

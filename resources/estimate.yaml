@@ -20,3 +20,8 @@ rates:
   cpu: {prompt: 250, output: 12, encoder: 2000}
   # One request to a cloud API; `concurrency` of them run at once. A guess.
   endpoint: {prompt: 5000, output: 60, encoder: 20000}
+
+# For the detectable difference: the share of questions on which two systems differ, and how alike those differences
+# are within a document (their intraclass correlation).
+disagreement: 0.25
+icc: 0.1

@@ -23,3 +23,4 @@ models:
   index: *gpt
   judge: {<<: *gpt, name: gpt-4o, context: 128000}
   embedding: {backend: endpoint, name: text-embedding-3-large, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY}
+criteria: reproduction

@@ -8,7 +8,7 @@ const STATES = {
   refused: { sign: "∅", name: "refused" },
   unjudged: { sign: "?", name: "unjudged" },
   error: { sign: "!", name: "error" },
-  skipped: { sign: "–", name: "could not be run" },
+  skipped: { sign: "–", name: "no gold pages to give" },
   ungraded: { sign: "○", name: "no gold answer" },
 };
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

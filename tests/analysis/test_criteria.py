@@ -10,17 +10,17 @@ from trailbench.analysis.forests import ForestRow
 from trailbench.analysis.overview import CorpusRow
 from trailbench.analysis.quality import VerdictRow
 from trailbench.analysis.rows import Tables
-from trailbench.config.criteria import read_criteria
+from trailbench.config.criteria import REPRODUCTION_IDS, read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.registry import EVERY_METRIC
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.ledger import Ledger
-from trailbench.storage import write_lines
+from trailbench.storage import write_bytes, write_lines
 
 
 def shipped(name):
-    return next(each for each in read_criteria(None) if each.id == name)
+    return next(each for each in read_criteria(Path("reproduction")) if each.id == name)
 
 
 def judged(tables, *criteria):
@@ -77,6 +77,15 @@ def test_a_lead_must_be_significant(wins, outcome):
 def test_tokens_per_correct_answer(iterative, figure, outcome):
     (row,) = judged(verdicts(forest="R" * 40, iterative=iterative), shipped("navigator_tokens"))
     assert (row.figure, row.outcome) == (pytest.approx(figure), outcome)
+
+
+def test_in_a_checkout_only_what_the_user_added_applies_to_their_study(monkeypatch):
+    assert {each.id for each in read_criteria(Path("reproduction"))} == REPRODUCTION_IDS
+    own = "- {id: mine, claim: x, metric: broken_links, comparison: <=, threshold: 0}"
+    write_bytes(Path("config/criteria.yaml"), ((ROOT / "config/criteria.yaml").read_text() + own).encode())
+    assert len(read_criteria(load_settings({"preset": "cpu"}).criteria)) == 14
+    monkeypatch.setattr("trailbench.config.criteria.PROJECT", Path.cwd())
+    assert [each.id for each in read_criteria(None)] == ["mine"]
 
 
 def test_all_but_met_goes_under_failures():

@@ -20,7 +20,7 @@ FOLDER = {"format": "folder", "documents": "docs", "questions": "q.jsonl"}
 SYSTEMS = ["grep", "iterative"]
 
 
-def tables_of(marks, corpora, answers=("1",) * 4, **config):
+def tables_of(marks, corpora, answers=None, **config):
     """`marks` has a string for each corpus and system, with R for each question that it got right."""
     config = {"preset": "cpu", "systems": SYSTEMS, "evaluate": list(corpora), "corpora": corpora} | config
     settings = load_settings(config | {"agent": {"search": "bm25"} | config.get("agent", {})})
@@ -28,10 +28,13 @@ def tables_of(marks, corpora, answers=("1",) * 4, **config):
         files = CorpusFiles(name)
         write_json(files.manifest, Manifest([Listed("d", f"hash {seconds}", 1, [], None, seconds)], []))
         write_json(files.index("bm25"), {"content": "", "items": 1})
-        write_lines(files.questions, [Question(str(n), "How much?", "100.0") for n in range(4)])
+        write_lines(files.questions, [Question(str(n), "How much?", "100.0") for n in range(len(by_system[0]))])
         for system, marked in zip(SYSTEMS, by_system, strict=True):
             verdicts = ["correct" if mark == "R" else "incorrect" for mark in marked]
-            write_lines(files.answers(system), [Answer(str(n), "ok", text) for n, text in enumerate(answers)])
+            write_lines(
+                files.answers(system),
+                [Answer(str(n), "ok", text) for n, text in enumerate(answers or "1" * len(marked))],
+            )
             write_lines(files.judgments(system), [Judgment(str(n), each, "j", "") for n, each in enumerate(verdicts)])
     tables = build_tables(Study(settings, ["answer", "judge"]))
     return tables, render_report(tables, settings)
@@ -41,7 +44,13 @@ def test_the_drop_the_ranking_and_a_corpus_that_is_unseen_no_longer():
     marks, corpora = [("RRRR", "RR--"), ("R---", "RR--")], {"old": FOLDER, "new": FOLDER | {"role": "unseen"}}
     tables, report = tables_of(marks, corpora)
     assert [(row.system, row.drop) for row in tables.generalisation] == [("grep", 0.75), ("iterative", 0)]
-    assert "the ranking does not hold" in report and "no longer" not in report
+    assert "no ranking to hold" in report and "no longer" not in report
+    for unseen, holds in (
+        (("-" * 8, "R" * 8), False),
+        (("R" * 8, "-" * 8), True),
+        (("-" * 8, "R" * 3 + "-" * 5), None),
+    ):
+        assert tables_of([("R" * 8, "-" * 8), unseen], corpora)[0].ranking[0].holds is holds
     assert "no longer" not in tables_of(marks, corpora, budget_usd=3)[1]
     _, report = tables_of(marks, {"old": FOLDER, "renamed": corpora["new"]}, agent={"steps": 9})
     assert "unseen no longer" in report and "agent.steps." in report

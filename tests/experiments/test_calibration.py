@@ -9,7 +9,7 @@ from support.project import SHARED, needs_shared
 from support.scripted import fields_of
 from trailbench.config.corpora import FinanceBenchCorpus
 from trailbench.experiments.calibration.grading import by_rules, load_graded
-from trailbench.stats import kappa, newcombe
+from trailbench.stats import kappa, newcombe, proportion
 
 GRADED = [
     ("$12.00", "It was $12 million.", "Correct Answer"),
@@ -24,7 +24,9 @@ def test_kappa_and_the_interval_of_a_drop_match_statsmodels():
     table = [[20, 5, 1], [10, 15, 0], [2, 3, 9]]
     pairs = [(a, b) for a, row in enumerate(table) for b, count in enumerate(row) for _ in range(count)]
     assert kappa(pairs) == pytest.approx(cohens_kappa(table).kappa) and kappa([(1, 1)]) is None
-    assert newcombe(56, 70, 9, 20) == pytest.approx(confint_proportions_2indep(56, 70, 9, 20, method="newcomb"))
+    assert newcombe(proportion(56, 70), proportion(9, 20)) == pytest.approx(
+        confint_proportions_2indep(56, 70, 9, 20, method="newcomb")
+    )
 
 
 def test_a_judge_that_passes_everything_is_reported_as_weak(project, server):

@@ -63,8 +63,10 @@ def bench():
 
 def walk(subject, bench, asked=ASKED, **changes):
     hunts = list(run_passes(subject, bench.forest, asked, TrailSettings(**{"seeds": 2} | changes), 0))
-    tables = Tables(hunt_rows("builtin", "forest_scout", hunts, "feedback"))
-    add_criteria(tables, read_criteria(None), load_settings({"preset": "cpu"}), EVERY_METRIC)
+    tables = Tables(
+        hunt_rows("builtin", "forest_scout", hunts, "feedback", {each.id: n for n, each in enumerate(hunts)})
+    )
+    add_criteria(tables, read_criteria(Path("reproduction")), load_settings({"preset": "cpu"}), EVERY_METRIC)
     return tables
 
 
@@ -176,7 +178,7 @@ def test_the_last_pass_counts_and_a_regression_names_its_trail():
         for name in "ab"
     ]
     next(hunt for hunt in hunts if not hunt.correct).misled_by = ["b: One → Two"]
-    tables = Tables(hunt_rows("c", "forest", hunts, "feedback"))
+    tables = Tables(hunt_rows("c", "forest", hunts, "feedback", {each.id: 0 for each in hunts}))
     (row,) = (row for row in tables.trail_effects if row.arm == "global")
     assert (row.fall, row.control_fall, row.headroom, row.right_to_wrong, wrong) == (0.25, 0.25, 0.75, 1, False)
     assert [(row.subject, row.detail) for row in tables.failures if row.kind == "right to wrong"] == [
@@ -240,13 +242,13 @@ def test_the_target_runs_with_no_model_and_an_edited_criterion_stays_in_view(pro
     project.run("trails")
     assert not server.seen and {row["pass"] for row in project.table("convergence")} == set("012345")
     assert "Criterion not met" in Path("results/trails.md").read_text()
-    assert CliRunner().invoke(app, ["check", "--configfile", "mine.yaml"]).exit_code == 1
+    assert CliRunner().invoke(app, ["check", "--configfile", "mine.yaml", "--allow-inconclusive"]).exit_code == 1
     Path("claims.yaml").write_text(json.dumps([claim | {"threshold": 0}]))
-    assert CliRunner().invoke(app, ["check", "--configfile", "mine.yaml"]).exit_code == 0
+    assert CliRunner().invoke(app, ["check", "--configfile", "mine.yaml", "--allow-inconclusive"]).exit_code == 0
     project.config["experiments"] = ["trails"]
     assert "walk_trails" not in project.run()
     assert [(row["threshold"], row["outcome"]) for row in project.table("criteria")] == [
-        ("0", "met"),
+        ("0", "inconclusive"),
         ("0.25", "not met"),
     ]
     assert "Edited after results existed" in project.failures and "**feedback**" in project.report

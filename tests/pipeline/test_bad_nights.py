@@ -44,7 +44,7 @@ def test_an_outage_is_no_finding_and_no_failed_job_loses_a_question(project, ser
     project.run(succeeds=False)
     assert "THIS RUN IS INCOMPLETE" in project.output and len(server.calls) < 25
     assert project.report.split("\n\n")[1].startswith("> **This run is incomplete")
-    assert "the model got" not in project.report and "### Accuracy" not in project.report
+    assert "(control)" not in project.report and "### Accuracy" not in project.report
     assert not project.table("paired") and sum(int(row["unfinished"]) for row in project.table("accuracy")) >= 36
 
     server.script = lambda request: Reply({}, 401)
@@ -154,7 +154,7 @@ class BadNights:
 
 def figures(project):
     """All but the timings, and the costs that follow from them."""
-    timed = ("latency", "cost", "break_even", "differences")
+    timed = ("latency", "standings", "decisions", "usage", "cost", "break_even", "differences")
     names = [path.stem for path in sorted((project.folder / "results/tables").iterdir()) if path.stem not in timed]
     return {
         name: [

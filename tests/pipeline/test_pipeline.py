@@ -5,8 +5,9 @@ import sys
 
 from support.chatting import KEY
 from support.project import QUESTIONS, question, write_pdf
-from support.scripted import Reply, fields_of, text_of
+from support.scripted import Reply, text_of
 from trailbench.fingerprint import SCRIPTS
+from trailbench.resources import prompt
 
 
 def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):
@@ -30,7 +31,7 @@ def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):
     assert [row["any_gold"] for row in project.table("evidence")] == ["0", "3", "3", "3"]
     pair = next(row for row in project.table("paired") if row["system_a"] == "closed_book")
     assert (pair["only_a"], pair["only_b"], pair["p"], pair["p_holm"]) == ("0", "3", "0.25", "1")
-    for expected in ("locked", "password", "corrupt", "figs", "photo.png", "1 of 2 pages", "bm25 vs iterative"):
+    for expected in ("locked", "password", "corrupt", "figs", "photo.png", "1 of 2 pages", "1 of 1 pairs"):
         assert expected in project.failures
     assert "Question figs" in project.report.split("everyone lost")[1]
     assert f"Bearer {KEY}" in server.keys
@@ -54,7 +55,7 @@ def test_no_gold_reaches_a_prompt(project, server):
     project.ask([question(each["id"], "GOLD-TWO", "west", 1) for each in QUESTIONS])
     assert project.run(*targets)["answer_questions"] == 8
     assert len(server.calls) == 2 and "GOLD" not in str(server.seen)
-    assert all("working" in fields_of(call) and "Unrelated words" in text_of(call) for call in server.calls)
+    assert all(prompt("agent_given") in text_of(call) and "Unrelated words" in text_of(call) for call in server.calls)
 
 
 def test_a_sample_binds_the_model_and_not_retrieval(project):

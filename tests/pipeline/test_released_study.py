@@ -8,8 +8,10 @@ import yaml
 
 from support.commands import trailbench
 from support.project import ROOT
+from support.scripted import text_of
 from trailbench import Corpus
 from trailbench.records.trails import Trail
+from trailbench.resources import prompt
 from trailbench.storage import read_journal
 
 
@@ -33,20 +35,34 @@ def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
     for system in ("iterative", "tree", "forest"):
         assert corpus.ask("What is the code for olives?", system, "south").text == "2202"
     assert "2202" in trailbench("ask", "What is the code for olives?", "--document", "south").output
-    assert "no_broken_link" in trailbench("check").output and trailbench("bundle").exit_code == 0
+    Path("ours.yaml").write_text(Path("trailbench.yaml").read_text() + "\ncriteria: reproduction\n")
+    assert "no criteria" in trailbench("check").output
+    assert "met           no_broken_link" in trailbench("check", "--configfile", "ours.yaml").output
+    assert trailbench("bundle").exit_code == 0
     assert len(read_journal(Path("trails/mine.jsonl"), Trail)) == 1
     assert not server.seen and all(path.stat().st_mtime_ns == time for path, time in before.items())
 
 
-def test_running_it_again_repeats_no_call_and_keeps_every_column(study, server):
+def test_on_its_old_terms_only_the_oracle_is_asked_again_and_every_column_is_kept(study, server):
+    """The oracle has tools now, and so another prompt."""
     names = [path.stem for path in Path("results/tables").iterdir()]
     before = {name: study.table(name) for name in names}
     shutil.copytree("results", "earlier")
+    study.config |= {
+        "reading": {"passages": 8, "tokens": 100_000},
+        "claim": "these_documents",
+        "criteria": "reproduction",
+    }
     study.run()
-    assert not server.seen
+    assert server.calls and all(prompt("agent_given") in text_of(call) for call in server.calls)
     for name, rows in before.items():
         assert not rows or rows[0].keys() <= study.table(name)[0].keys(), name
-    for name in (
+
+    def figures(name, rows):
+        columns = before[name][0].keys() - ({"low", "high"} if name == "convergence" else set())
+        return [{key: row[key] for key in columns} for row in rows if row.get("system") != "oracle"]
+
+    for name in [
         "accuracy",
         "evidence",
         "retrieval",
@@ -56,6 +72,6 @@ def test_running_it_again_repeats_no_call_and_keeps_every_column(study, server):
         "trees",
         "links",
         "convergence",
-    ):
-        assert [{key: row[key] for key in before[name][0]} for row in study.table(name)] == before[name], name
+    ]:
+        assert figures(name, study.table(name)) == figures(name, before[name]), name
     assert "flipped: 0" in trailbench("compare", "earlier", ".").output

@@ -101,7 +101,7 @@ def test_an_added_question_costs_only_its_own_calls(finished):
     ("module", "jobs"),
     [
         ("systems/tools/files.py", {"answer_questions": 1, "judge_answers": 1, **REPORTING}),
-        ("stats.py", REPORTING),
+        ("stats/paired.py", REPORTING),
         ("cli/estimate.py", {}),
     ],
 )

@@ -7,13 +7,12 @@ import zipfile
 from contextlib import chdir
 from pathlib import Path
 
-import numpy as np
 import pytest
 from markdown_it import MarkdownIt
 from msgspec import Struct
-from scipy.stats import permutation_test
 
 from support.commands import trailbench
+from support.studies import write_study
 from trailbench.analysis.rows import ROW_TYPES, Name, Tables
 from trailbench.analysis.study import Study
 from trailbench.analysis.tables import build_tables
@@ -26,7 +25,7 @@ from trailbench.records.gold import Judgment, Question
 from trailbench.records.usage import Usage
 from trailbench.report.bundles import allowed, archive
 from trailbench.report.bundles.archive import read_bundle
-from trailbench.report.bundles.figures import line_up, paired_figures, sign_flip
+from trailbench.report.bundles.figures import line_up, paired_figures
 from trailbench.report.bundles.recording import record_run
 from trailbench.report.provenance import resolved_config
 from trailbench.storage import write_json, write_lines
@@ -92,7 +91,7 @@ def test_no_planted_secret_reaches_a_bundle():
                 fields = {
                     field: "PLANTED" if field in free_text else "/PLANTED/x" if field in placed else 1
                     for field in row.__struct_fields__
-                }
+                } | ({"claim": "these_documents"} if name == "corpora" else {})
                 getattr(tables, name).append(row(**fields | ({"kind": "error: PLANTED"} if name == "failures" else {})))
 
     judge = {"backend": "vllm", "name": "/PLANTED/weights/llama", "serve_args": ["--x=/PLANTED", "--ip", "10.9.8.7"]}
@@ -167,7 +166,7 @@ def test_a_large_change_is_beyond_noise_and_a_small_one_is_not():
     finish("a", {"grep": range(2), "closed_book": range(2)})
     finish("b", {"grep": range(12), "closed_book": range(1, 4)}, tokens=1500, sha="2", agent={"steps": 9})
     figures = paired_figures(line_up(read_bundle(Path("a")), read_bundle(Path("b"))))
-    assert [(each.a, each.b, each.p) for each in figures[:2]] == [(0.1, 0.6, 2 * 2 / 2**10), (0.1, 0.15, 1)]
+    assert [(each.a, each.b, each.p) for each in figures[:2]] == [(0.1, 0.6, 2 / 2**10), (0.1, 0.15, 1)]
     text = compare("a", "b")
     moved = section(text, "Moved beyond noise")
     assert "grep | accuracy" in moved and "closed_book | accuracy" in section(text, "Changed within noise")
@@ -188,11 +187,14 @@ def test_only_the_same_questions_are_paired_whatever_the_corpus_is_called():
     assert "flipped: 3" in text and "these runs cannot show that" in text and "config corpora" not in text
 
 
-@pytest.mark.parametrize("size", [1, 9, 40])
-def test_the_permutation_test_agrees_with_scipy(size):
-    gaps = np.random.default_rng(size).normal(0.3, 1, size)
-    expected = permutation_test([gaps], np.mean, permutation_type="samples", rng=0).pvalue if size > 1 else 1
-    assert sign_flip(list(gaps)) == pytest.approx(expected, abs=0.02 if size > 14 else 1e-9)
+@pytest.mark.parametrize(("claim", "moved"), [("similar_documents", 0), ("these_documents", 3)])
+def test_one_changed_document_is_a_move_only_for_a_claim_on_these(claim, moved):
+    for folder, marks in (("a", "i" * 80), ("b", "ciiiiiii" * 10)):
+        Path(folder).mkdir()
+        with chdir(folder):
+            study = write_study({"grep": marks}, documents=8, claim=claim)
+            record_run(study, build_tables(study))
+    assert f"beyond noise: {moved} of" in compare("a", "b")
 
 
 def test_a_strangers_text_stays_text():

@@ -127,7 +127,7 @@ def opening(verdicts, *arguments, **options):
         ({"bm25": "i" * 5, "dense": "c" * 5}, "No system is shown to be more accurate"),  # p = 0.0625
         ({"bm25": "i" * 6, "dense": "c" * 6}, "The most accurate is dense"),
         ({"bm25": "c" * 9, "dense": "i" * 9, "oracle": "c" * 9}, "The most accurate is bm25"),
-        ({"bm25": "i" * 9, "dense": "c" * 9, "grep": "c" * 8 + "i"}, "dense beat bm25; grep beat bm25."),
+        ({"bm25": "i" * 9, "dense": "c" * 9, "grep": "c" * 8 + "i"}, "The most accurate is one of dense, grep."),
         ({"bm25": "c" * 9, "closed_book": "i" * 9}, "Only bm25 was scored"),
         ({"bm25": "", "dense": ""}, "nothing to compare"),
     ],
@@ -204,7 +204,7 @@ def test_the_shortest_report_says_what_it_lacks(monkeypatch):
 
 def test_a_small_report_is_whole_and_names_no_folder():
     report = report_of({"bm25": "ct", "dense": "ic"}, cache="/home/someone/cache")
-    assert "Shortened" not in report and "paired bootstrap" in report and "```yaml" in report
+    assert "Shortened" not in report and "Differences in accuracy" in report and "```yaml" in report
     assert "someone" not in report and "…/file" in report and "![" not in report
 
 

@@ -67,7 +67,7 @@ def test_the_page_opens_with_its_findings_and_draws_its_plots(visit, html):
         "What it cannot show",
         "What went wrong",
     ]
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 8
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 10
     assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
     assert "default-src 'none'" in page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
     page.set_viewport_size({"width": 375, "height": 700})
@@ -125,10 +125,10 @@ def test_a_run_with_no_questions_has_a_page(visit):
     assert page.locator("[data-no-plot]").count() == 6 and listed(page) == []
 
 
-def test_all_six_plots_keep_names_as_text():
+def test_all_plots_keep_names_as_text():
     html = page_of(write_study({"bm25": "c"}), every_table("<b>$x^$</b>\x01&漢"))
     plots = dict(re.findall(r'data-plot="(\w+)".*?base64,([^"]+)', html))
-    assert set(plots) == {"accuracy", "evidence", "blind", "volume", "latency", "convergence"}
+    assert set(plots) == {"accuracy", "evidence", "reading", "blind", "volume", "latency", "convergence"}
     for drawing in plots.values():
         assert "<b>$x^$</b> &漢" in "".join(ElementTree.fromstring(base64.b64decode(drawing)).itertext())
     assert "<b>$x" not in html

@@ -21,8 +21,12 @@ from trailbench.storage import write_json, write_lines
 GOLD, OTHER = Page("d", 2), Page("d", 7)
 
 
-def write_study(verdicts, corpora=("mine",), text="What is it?", gold="x", model="gpt-4.1", **config):
-    """`verdicts` gives each system a letter a question: correct, incorrect, refused, or cut off."""
+def write_study(verdicts, corpora=("mine",), text="What is it?", gold="x", model="gpt-4.1", documents=None, **config):
+    """`verdicts` gives each system a letter a question: correct, incorrect, refused, cut off (t), or does not fit (f).
+
+    A `w` is incorrect though the gold page was read.
+    With a number of `documents`, the questions are dealt out among them.
+    """
     role = {"backend": "endpoint", "name": model, "base_url": "https://example.invalid"}
     models = {
         "answer": role,
@@ -37,25 +41,34 @@ def write_study(verdicts, corpora=("mine",), text="What is it?", gold="x", model
     for files in map(CorpusFiles, corpora):
         write_json(files.manifest, Manifest([Listed("d", "", 9, [], None, 1.0)], []))
         ids = [f"q{number}" for number in range(len(next(iter(verdicts.values()))))]
-        write_lines(files.questions, [Question(name, f"{text} {name}", gold, "d", [GOLD]) for name in ids])
+        pages = [Page(f"d{number % documents}", 2) if documents else GOLD for number in range(len(ids))]
+        write_lines(
+            files.questions,
+            [
+                Question(name, f"{text} {name}", gold, page.document, [page])
+                for name, page in zip(ids, pages, strict=True)
+            ],
+        )
         for index in ("bm25", "vectors"):
             write_json(files.index(index), IndexBuild("", 9))
         for place, (system, letters) in enumerate(verdicts.items(), 1):
-            pairs = [_outcome(*each, f"{text} says {system}", place) for each in zip(ids, letters, strict=True)]
+            pairs = [_outcome(*each, f"{text} says {system}", place) for each in zip(ids, letters, pages, strict=True)]
             write_lines(files.answers(system), [answer for answer, _ in pairs])
             write_lines(files.judgments(system), [judgment for _, judgment in pairs])
             write_lines(files.retrieval(system), [Retrieval(answer.id, answer.read, []) for answer, _ in pairs])
     return Study(settings, list(models))
 
 
-def _outcome(name, letter, text, place):
-    read = [OTHER, GOLD] if letter == "c" else [OTHER]
+def _outcome(name, letter, gold, text, place):
+    read = [OTHER, gold] if letter in "cw" else [OTHER]
     trace = [Step("read", text, text, text, [page]) for page in read]
     usage = Usage(1, 1000 * place, 0, 100, seconds=place, busy_seconds=place)
     if letter == "t":
         error = f"{text} in /home/someone/cache/file"
         return Answer(name, "cut_off", error=error, usage=usage), Judgment(name, "unjudged", "harness", "no answer")
-    verdict = {"c": "correct", "i": "incorrect", "r": "refused"}[letter]
+    if letter == "f":
+        return Answer(name, "does_not_fit"), Judgment(name, "unjudged", "harness", "no answer")
+    verdict = {"c": "correct", "w": "incorrect", "i": "incorrect", "r": "refused"}[letter]
     answer = Answer(name, "ok", text, read=read, trace=trace, usage=usage)
     return answer, Judgment(name, verdict, "gpt-4o", f"Because {text}")
 

@@ -35,7 +35,7 @@ def test_the_example_in_the_docs_reads_the_first_pages(make_bench, name):
     assert len(EXAMPLE.splitlines()) < 30
     write(f"{name.replace('.', '/')}.py", EXAMPLE)
     assert Plan({"preset": "cpu", "systems": ["bm25", name]}).retrievers == ["bm25", name]
-    bench = make_bench({"a": ["one"], "b": ["two", "three", "four"]}, search={"top_k": 2})
+    bench = make_bench({"a": ["one"], "b": ["two", "three", "four"]}, reading={"passages": 2})
     (found,) = retrieve_all([Query("q", "?", "b")], name, bench, "")
     assert [passage.text for passage in found.passages] == ["two", "three"]
 

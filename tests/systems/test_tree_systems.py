@@ -173,8 +173,8 @@ def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(projec
     failures = {(row["kind"], row["subject"]) for row in project.table("failures")}
     assert {("gold page in a blind region", "apples"), ("does not fit the context", "big")} <= failures
     assert ("failed summary: invalid_reply", "long, page 1: Whole document") in failures
-    assert [(row["questions"], row["not_attempted"]) for row in project.table("accuracy")] == [("2", "1"), ("3", "0")]
-    assert project.table("paired")[0]["questions"] == "2"
+    assert [(row["questions"], row["does_not_fit"]) for row in project.table("accuracy")] == [("3", "1"), ("3", "0")]
+    assert project.table("paired")[0]["questions"] == "3"
     assert project.lines("retrieval", "tree_scout")["olives"]["read"][0] == {"document": "south", "page": 3}
     assert project.run("trees", "--dry-run") == {"collect_trees": 1}
 

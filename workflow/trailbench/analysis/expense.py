@@ -1,14 +1,14 @@
 """Tokens, money and time."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import permutations
 
 import numpy as np
 from msgspec import Struct
 
 from trailbench.analysis.quality import mean, per_correct, tokens_per_correct
-from trailbench.analysis.rows import Name, SystemRow, table
+from trailbench.analysis.rows import Id, Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, total
 
 # A question whose calls had the model to themselves for this share of their time was timed alone.
@@ -60,17 +60,31 @@ class LatencyRow(SystemRow):
     concurrency: float | None
     timed_alone: int
     median_seconds_alone: float | None
+    median_search_seconds: float | None = None
+    """In indexes, tools, the embedder and the reranker."""
+    median_model_seconds: float | None = None
+
+
+@table("usage")
+class UsageRow(Struct):
+    corpus: Name
+    system: Name
+    id: Id
+    cluster: int
+    usd: float | None
+    seconds: float | None
+    """None where there was no answer."""
 
 
 def tokens(run: CorpusRun, system: str) -> TokensRow:
-    outcomes = run.attempted(system)
+    outcomes = run.costed(system)
     used = [outcome.answer.usage for outcome in outcomes]
     return TokensRow(
         run.name,
         system,
         len(outcomes),
         calls=mean(usage.calls for usage in used),
-        hops=mean(0 if system in run.controls else _hops(outcome) for outcome in outcomes),
+        hops=mean(_hops(outcome, system in run.controls) for outcome in outcomes),
         prompt_tokens=mean(usage.prompt_tokens for usage in used),
         median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
         cached_tokens=mean(usage.cached_tokens for usage in used),
@@ -80,7 +94,7 @@ def tokens(run: CorpusRun, system: str) -> TokensRow:
 
 
 def cost(run: CorpusRun, system: str) -> CostRow:
-    outcomes = run.attempted(system)
+    outcomes = run.costed(system)
 
     def spent(on: list[Outcome], discounted: bool) -> float | None:
         return total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
@@ -143,11 +157,21 @@ def latency(run: CorpusRun, system: str) -> LatencyRow:
         concurrency=sum(outcome.answer.usage.seconds for outcome in answered) / busy if busy else None,
         timed_alone=len(alone),
         median_seconds_alone=_quantile(map(_seconds, alone), 0.5),
+        median_search_seconds=_quantile((_seconds(each) - each.answer.usage.seconds for each in answered), 0.5),
+        median_model_seconds=_quantile((each.answer.usage.seconds for each in answered), 0.5),
     )
 
 
-def _hops(outcome: Outcome) -> int:
-    return sum(step.tool not in ("answer", "route") for step in outcome.answer.trace)
+def usage(run: CorpusRun) -> Iterator[UsageRow]:
+    for system in run.outcomes:
+        for each in run.costed(system):
+            name, seconds = each.question.id, _seconds(each) if each.answer.status == "ok" else None
+            yield UsageRow(run.name, system, name, run.clusters[name], run.usd(each.usage), seconds)
+
+
+def _hops(outcome: Outcome, is_control: bool) -> int:
+    """A retriever's passages are one search. A control's were handed to it."""
+    return sum(step.tool not in ("answer", "route", *["passages"] * is_control) for step in outcome.answer.trace)
 
 
 def _seconds(outcome: Outcome) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from trailbench.analysis.documents import document_failures
 from trailbench.analysis.rows import FailureRow
-from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome, Study
+from trailbench.analysis.study import CorpusRun, Outcome, Study
 from trailbench.models.billing.prices import runs_here, token_price
 
 
@@ -41,9 +41,10 @@ def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
 
 def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
     answer, judgment = outcome.answer, outcome.judgment
-    if answer.status in NOT_ATTEMPTED:
-        kind = "does not fit the context" if answer.status == "does_not_fit" else "no gold pages to give"
-        yield kind, "Left out of this system's figures, and not scored as wrong."
+    if outcome.left_out:
+        yield "no gold pages to give", "Left out of this system's figures, and not scored as wrong."
+    elif answer.status == "does_not_fit":
+        yield "does not fit the context", "It counts as not right."
     elif answer.status not in ("ok", "unreadable_document"):
         yield f"error: {answer.status}", answer.error or ""
     if judgment.status != "ok":
@@ -52,6 +53,8 @@ def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
         yield "step budget exhausted", f"The agent was made to answer after {run.settings.agent.steps} tool calls."
     if any(step.cut for step in answer.trace if step.tool == "passages"):
         yield "passages cut", "Not all that the system found fitted the answer model's context."
+    if any(step.cut for step in answer.trace if step.tool != "passages"):
+        yield "observations cut", "A tool found more than the agent was shown at once, and the agent was told so."
 
 
 def model_failures(study: Study) -> Iterator[FailureRow]:

@@ -26,6 +26,10 @@ class CorpusRow(Struct):
     text: Name = "plain"
     model_labelled: int = 0
     """Questions that a model wrote, and no person has reviewed."""
+    claim: Name = "these_documents"
+    clusters: int | None = None
+    """Among the questions compared: the units of every test."""
+    baseline: Name = ""
 
 
 @table("models")
@@ -60,6 +64,9 @@ def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
         model_labelled=sum(
             each.labelled_by == "model" and subject_of(each) not in reviews for each in run.questions.values()
         ),
+        claim=run.claim,
+        clusters=len({run.clusters[each.question.id] for every in run.outcomes.values() for each in every}),
+        baseline=run.baseline or "",
     )
 
 

@@ -8,11 +8,10 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from trailbench.analysis.rows import Id, ModelName, Name, SystemRow, table
-from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
+from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.errors import is_outage
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
-from trailbench.stats import wilson
 from trailbench.text.tokens import count_tokens
 
 
@@ -30,6 +29,7 @@ class AccuracyRow(SystemRow):
     unfinished: int = 0
     """Questions that an outage left unanswered or unjudged. While there are any, the figures are no result."""
     control: bool = False
+    does_not_fit: int = 0
 
 
 @table("retrieval")
@@ -52,6 +52,8 @@ class EvidenceRow(RetrievalRow, kw_only=True):
     wrong_with_gold: int
     right_without_gold: int
     wrong_without_gold: int
+    right_with_all_gold: int = 0
+    wrong_with_all_gold: int = 0
 
 
 @table("questions")
@@ -78,16 +80,13 @@ class VerdictRow(Struct):
     tokens: int = 0
     by: ModelName = ""
     judge_status: Name = "ok"
+    cluster: int | None = None
+    """Questions with the same number are one unit in every test."""
 
 
 def mean(values: Iterable[float]) -> float | None:
     listed = list(values)
     return fmean(listed) if listed else None
-
-
-def share(successes: int, trials: int) -> tuple[float | None, float | None, float | None]:
-    """A proportion and its interval."""
-    return (successes / trials, *wilson(successes, trials)) if trials else (None, None, None)
 
 
 def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bool | None]:
@@ -115,18 +114,19 @@ def tokens_per_correct(outcomes: Sequence[Outcome]) -> float | None:
 def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
     graded = run.graded(system)
     counts = Counter(each.judgment.verdict if each.answer.status == "ok" else "errors" for each in graded)
-    unfit = len(run.outcomes[system]) - len(run.attempted(system))
+    unfit = sum(each.answer.status == "does_not_fit" for each in graded)
     unfinished = sum(is_outage(each.answer.status) or is_outage(each.judgment.status) for each in graded)
-    apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"])
+    apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"] - unfit)
     return AccuracyRow(
         run.name,
         system,
         len(graded),
         *apart,
-        unfit,
-        *share(counts["correct"], len(graded)),
+        len(run.outcomes[system]) - len(run.attempted(system)),
+        *run.share((each.question, each.correct) for each in graded),
         unfinished,
         system in run.controls,
+        unfit,
     )
 
 
@@ -143,12 +143,15 @@ def retrieval(run: CorpusRun) -> Iterator[RetrievalRow]:
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
     readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.attempted(system)]
     crossed = Counter((each.correct, gold_read(each.question, each.answer.read)[0]) for each in run.graded(system))
+    with_all = [each.correct for each in run.graded(system) if gold_read(each.question, each.answer.read)[1]]
     return EvidenceRow(
         **asdict(_reading(run, system, readings)),
         right_with_gold=crossed[True, True],
         wrong_with_gold=crossed[False, True],
         right_without_gold=crossed[True, False],
         wrong_without_gold=crossed[False, False],
+        right_with_all_gold=with_all.count(True),
+        wrong_with_all_gold=with_all.count(False),
     )
 
 
@@ -162,8 +165,8 @@ def _reading(run: CorpusRun, system: str, readings: list[tuple[Question, list[Pa
         len(readings),
         some,
         every,
-        *share(some, len(readings)),
-        all_rate=share(every, len(readings))[0],
+        *run.share((question, bool(gold_read(question, read)[0])) for question, read, _ in readings),
+        all_rate=every / len(readings) if readings else None,
         pages_read=mean(len(read) for _, read, _ in readings),
         tokens_read=mean(tokens for *_, tokens in readings),
         right_document=sum(
@@ -186,11 +189,12 @@ def verdicts(run: CorpusRun) -> list[VerdictRow]:
             each.answer.status,
             each.judgment.verdict,
             *gold_read(each.question, each.answer.read),
-            graded=each.question.answer is not None and each.answer.status not in NOT_ATTEMPTED,
+            graded=each.question.answer is not None and not each.left_out,
             hops=hops_of(each.question),
             tokens=each.tokens,
             by=each.judgment.by,
             judge_status=each.judgment.status,
+            cluster=run.clusters[each.question.id],
         )
         for system, outcomes in run.outcomes.items()
         for each in outcomes

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from trailbench.analysis.quality import share
 from trailbench.analysis.rows import (
     FailureRow,
     Id,
@@ -56,7 +55,7 @@ def reviewed(study: Study) -> Iterator[Struct]:
 
 
 def _of_system(run: CorpusRun, system: str, reviews: Reviews) -> Iterator[ChangeRow | ReviewedRow]:
-    graded, kept, correct, seen = run.graded(system), 0, 0, 0
+    graded, kept, seen = run.graded(system), [], 0
     for each in graded:
         verdict: str = each.judgment.verdict
         review = reviews.get(subject_of(each.question, each.answer)) if each.answer.status == "ok" else None
@@ -67,7 +66,8 @@ def _of_system(run: CorpusRun, system: str, reviews: Reviews) -> Iterator[Change
                 ChangeRow(run.name, system, each.question.id, verdict, review.decision, each.judgment.by, review.note)
             )
             verdict = review.decision
-        seen, kept, correct = seen + bool(review), kept + (verdict != "rejected"), correct + (verdict == "correct")
+        seen += bool(review)
+        kept += [(each.question, verdict == "correct")] * (verdict != "rejected")
     judged = sum(each.correct for each in graded)
     yield (
         ReviewedRow(
@@ -75,10 +75,10 @@ def _of_system(run: CorpusRun, system: str, reviews: Reviews) -> Iterator[Change
             system,
             len(graded),
             judged,
-            share(judged, len(graded))[0],
+            judged / len(graded) if graded else None,
             seen,
-            kept,
-            correct,
-            *share(correct, kept),
+            len(kept),
+            sum(right for _, right in kept),
+            *run.share(kept),
         )
     )

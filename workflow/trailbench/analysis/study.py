@@ -1,9 +1,10 @@
 """A finished run, read back for analysis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from trailbench.config.settings import Settings
+from trailbench.datasets.clusters import cluster_questions
 from trailbench.engine.needs import Needs
 from trailbench.errors import TrailbenchError
 from trailbench.judging.reviews import read_reviews
@@ -14,9 +15,11 @@ from trailbench.records.documents import Manifest
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.usage import Usage
+from trailbench.stats import Sample, share_interval
+from trailbench.stats.ranking import Marks
 from trailbench.storage import read_json, read_lines
 
-NOT_ATTEMPTED = ("does_not_fit", "no_gold_pages")
+USUAL_BASELINE = "hybrid"
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Outcome:
     question: Question
     answer: Answer
     judgment: Judgment
+    left_out: bool = False
+    """A control had no gold pages to be given. All else that a system cannot answer counts against it."""
 
     @property
     def correct(self) -> bool:
@@ -41,6 +46,10 @@ class Outcome:
         return self.answer.usage.prompt_tokens + self.answer.usage.completion_tokens
 
 
+def accuracy_mark(outcome: Outcome) -> bool | None:
+    return None if outcome.question.answer is None else outcome.correct
+
+
 class CorpusRun:
     def __init__(self, name: str, settings: Settings) -> None:
         files = CorpusFiles(name)
@@ -51,6 +60,9 @@ class CorpusRun:
         self.manifest = read_json(files.manifest, Manifest)
         self.questions = {question.id: question for question in read_lines(files.questions, Question)}
         self.controls = {name for name, needs in systems.items() if needs.is_control}
+        self.rivals = [name for name in systems if name not in self.controls]
+        self.baseline = baseline_of(settings, self.rivals)
+        self.claim, self.clusters = cluster_questions(list(self.questions.values()), settings.claim)
         self.indexes_of = {
             name: sorted(index.name for index in needs.indexes() if index.reported) for name, needs in systems.items()
         }
@@ -59,26 +71,35 @@ class CorpusRun:
         self.retrievals = {
             name: read_lines(files.retrieval(name), Retrieval) for name, needs in systems.items() if needs.retrieves
         }
-        asked = {system: read_outcomes(files, system) for system in systems}
+        asked = {system: read_outcomes(files, system, system in self.controls) for system in systems}
         self.unaffordable = sorted({each.question.id for every in asked.values() for each in every if _unpaid(each)})
-        left_out = set(self.unaffordable)
-        self.outcomes = {
-            system: [each for each in every if each.question.id not in left_out] for system, every in asked.items()
-        }
-        """Each system's outcomes on the questions that all were asked, in one order."""
+        self.outcomes = compared(asked)
+        self.reviews = read_reviews(settings.reviews)
 
     def graded(self, system: str) -> list[Outcome]:
         """The outcomes that count towards accuracy: those of questions with a gold answer."""
         return [outcome for outcome in self.attempted(system) if outcome.question.answer is not None]
 
     def attempted(self, system: str) -> list[Outcome]:
-        """A system that cannot be run on a question has given no wrong answer to it, and no cheap one."""
-        return [outcome for outcome in self.outcomes[system] if outcome.answer.status not in NOT_ATTEMPTED]
+        return [outcome for outcome in self.outcomes[system] if not outcome.left_out]
 
-    def paired(self, first: str, second: str) -> list[tuple[Outcome, Outcome]]:
-        """The two systems' outcomes on the questions that both attempted."""
-        others = {outcome.question.id: outcome for outcome in self.attempted(second)}
-        return [(each, others[each.question.id]) for each in self.attempted(first) if each.question.id in others]
+    def costed(self, system: str) -> list[Outcome]:
+        """A question that does not fit gets no cheap answer, and must not lower the cost of one."""
+        return [outcome for outcome in self.attempted(system) if outcome.answer.status != "does_not_fit"]
+
+    def marks(self, mark: Callable[[Outcome], float | None] = accuracy_mark) -> Marks:
+        """On the questions where the measure is defined."""
+        of = {
+            system: {each.question.id: value for each in self.attempted(system) if (value := mark(each)) is not None}
+            for system in self.outcomes
+        }
+        return Marks(of, self.clusters)
+
+    def share(self, marks: Iterable[tuple[Question, bool]]) -> tuple[float | None, float | None, float | None]:
+        """A proportion, and an interval that allows for clusters."""
+        if not (listed := list(marks)):
+            return None, None, None
+        return share_interval(Sample([mark for _, mark in listed], [self.clusters[each.id] for each, _ in listed]))
 
     def usd(self, usage: Mapping[str, Usage], *, discounted: bool = False) -> float | None:
         """None if a model that was used has no price."""
@@ -86,19 +107,32 @@ class CorpusRun:
         return total(cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items())
 
 
-def read_outcomes(files: CorpusFiles, system: str) -> list[Outcome]:
+def baseline_of(settings: Settings, rivals: list[str]) -> str | None:
+    return settings.baseline or (USUAL_BASELINE if USUAL_BASELINE in rivals else next(iter(rivals), None))
+
+
+def read_outcomes(files: CorpusFiles, system: str, is_control: bool = False) -> list[Outcome]:
     questions = {question.id: question for question in read_lines(files.questions, Question)}
     judgments = {judgment.id: judgment for judgment in read_lines(files.judgments(system), Judgment)}
     answers = read_lines(files.answers(system), Answer)
     if not {answer.id for answer in answers} <= questions.keys() & judgments.keys():
         raise TrailbenchError(f"The results in {files.root} are from a run that has not finished. Run the workflow.")
-    return [Outcome(questions[answer.id], answer, judgments[answer.id]) for answer in answers]
+    return [
+        Outcome(questions[each.id], each, judgments[each.id], is_control and each.status == "no_gold_pages")
+        for each in answers
+    ]
 
 
 def total(amounts: Iterable[float | None]) -> float | None:
     """Unknown if any part is."""
     listed = list(amounts)
     return None if None in listed else sum((amount or 0.0 for amount in listed), 0.0)
+
+
+def compared(asked: Mapping[str, list[Outcome]]) -> dict[str, list[Outcome]]:
+    """Each system's outcomes on the questions that all were asked, in one order."""
+    unpaid = {each.question.id for every in asked.values() for each in every if _unpaid(each)}
+    return {system: [each for each in every if each.question.id not in unpaid] for system, every in asked.items()}
 
 
 def _unpaid(outcome: Outcome) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from trailbench.analysis import comparisons, expense, failures, forests, outages, quality, trees
+from trailbench.analysis import comparisons, correction, depths, expense, failures, forests, outages, quality, trees
 from trailbench.analysis.criteria.outcomes import CriterionRow
 from trailbench.analysis.generalisation import generalisation
 from trailbench.analysis.overview import overview
@@ -28,7 +28,9 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     outages.corpus_outages,
     quality.verdicts,
     quality.retrieval,
+    depths.depths,
     quality.winners,
+    expense.usage,
     expense.indexing,
     failures.corpus_failures,
     trees.routing,
@@ -41,8 +43,8 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
 # These two are left out where an outage has left work undone.
 COMPARING_SYSTEMS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     expense.break_even,
+    correction.corrected,
     comparisons.paired_tests,
-    comparisons.differences,
 ]
 COMPARING_CORPORA: list[Callable[[Study], Iterable[Struct]]] = [generalisation, compare_texts]
 OF_THE_STUDY: list[Callable[[Study], Iterable[Struct]]] = [overview, reviewed, failures.model_failures]

@@ -6,7 +6,7 @@ from itertools import product
 from trailbench.analysis.quality import gold_read, mean
 from trailbench.analysis.rows import SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, Study, total
-from trailbench.stats import mcnemar
+from trailbench.stats import Sample, compare
 
 
 @table("texts")
@@ -47,7 +47,7 @@ def _row(plain: CorpusRun, structured: CorpusRun, system: str, pairs: list[tuple
         len(pairs),
         right[0],
         right[1],
-        mcnemar(leads.count(1), leads.count(-1)),
+        compare([Sample(leads, [plain.clusters[each.question.id] for each in sides[0]])])[0].p,
         found[0],
         found[1],
         tokens[0],

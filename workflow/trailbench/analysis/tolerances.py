@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from trailbench.analysis.quality import share
 from trailbench.analysis.rows import SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.judging.rules.deciding import decide
@@ -23,8 +22,10 @@ def by_tolerance(run: CorpusRun) -> Iterator[ToleranceRow]:
     for system in run.outcomes if run.corpus.format == "officeqa" else ():
         graded = run.graded(system)
         for tolerance in TOLERANCES:
-            correct = sum(_is_right(each, tolerance, run) for each in graded)
-            yield ToleranceRow(run.name, system, len(graded), tolerance, correct, *share(correct, len(graded)))
+            marks = [(each.question, _is_right(each, tolerance, run)) for each in graded]
+            yield ToleranceRow(
+                run.name, system, len(graded), tolerance, sum(right for _, right in marks), *run.share(marks)
+            )
 
 
 def _is_right(outcome: Outcome, tolerance: float, run: CorpusRun) -> bool:

@@ -29,10 +29,11 @@ def check(settings: Settings, allowed: Collection[str]) -> tuple[str, bool]:
         f"{row.outcome:<13} {row.id} on {', '.join(filter(None, [row.corpus, row.system]))}: {describe(row)}"
         for row in tables[CriterionRow]
     ]
-    if not (in_force := [row for row in tables[CriterionRow] if row.version not in _RETIRED]):
-        raise TrailbenchError("There is no criterion to check.")
+    in_force = [row for row in tables[CriterionRow] if row.version not in _RETIRED]
     met = sum(row.outcome == "met" for row in in_force)
-    summary = f"{met} of {len(in_force)} met."
+    summary = (
+        f"{met} of {len(in_force)} met." if in_force else "This study states no criteria. See `criteria` in the config."
+    )
     if tables[OutageRow]:
         return "\n".join(["The run is incomplete, so no criterion is settled. Run it again.", *lines]), False
     return "\n".join([*lines, summary]), all(row.outcome in ("met", *allowed) for row in in_force)

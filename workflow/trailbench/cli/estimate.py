@@ -3,6 +3,7 @@
 from trailbench.models.billing.ledger import Ledger
 from trailbench.pipeline.estimate import Line, estimate
 from trailbench.pipeline.plan import Plan
+from trailbench.pipeline.sensitivity import Sensitivity, sensitivities
 from trailbench.records.usage import Usage
 
 _ROW = "{:<24}{:>9}{:>16}{:>16}{:>9}{:>12}"
@@ -31,7 +32,16 @@ def describe_estimate(plan: Plan) -> str:
         text.append("A model has no known price: give its role a `price`.")
     if settings.budget_usd is not None:
         text.append(f"budget_usd is {settings.budget_usd:g}, of which {Ledger().total():.2f} is spent.")
-    return "\n".join(text)
+    return "\n".join([*text, *(line for each in sensitivities(plan) for line in ("", _detectable(each)))])
+
+
+def _detectable(each: Sensitivity) -> str:
+    asked = f"{each.corpus}: {each.questions:,} questions in {each.clusters:,} clusters"
+    advice = " If these are all your documents, set `claim: these_documents`." * (each.clusters < each.questions)
+    if each.detectable is None:
+        return f"{asked} are too few for any detectable difference from the baseline.{advice}"
+    gap = f"about {100 * each.detectable:.0f} points, at a power of 80%"
+    return f"{asked} give a detectable difference from the baseline of {gap}.{advice}"
 
 
 def _total(name: str, lines: list[Line]) -> Line:

@@ -9,7 +9,7 @@ from string import Template
 
 import yaml
 
-from trailbench.config.corpora import FolderCorpus
+from trailbench.config.corpora import FolderCorpus, Scope
 from trailbench.datasets.question_sets import load_questions
 from trailbench.documents.folder import find_documents
 from trailbench.errors import TrailbenchError
@@ -19,7 +19,7 @@ from trailbench.resources import PROJECT
 _QUESTION_FILE = re.compile(r"(\w[\w -]*[ _-])?(questions|qa)([ _-][\w -]*)?\.(jsonl?|[ct]sv|xlsx)", re.IGNORECASE)
 
 
-def write_config(folder: Path, config: Path, questions: Path | None) -> str:
+def write_config(folder: Path, config: Path, questions: Path | None, scope: Scope = "corpus") -> str:
     """Returns what to tell the user."""
     written = _as_written(folder)
     find_documents(written)
@@ -28,7 +28,9 @@ def write_config(folder: Path, config: Path, questions: Path | None) -> str:
     else:
         questions, said = _find_questions(written)
     text = Template((PROJECT / "config" / "init.yaml").read_text(encoding="utf-8")).substitute(
-        documents=_quoted(written), questions=_quoted(_as_written(questions)) if questions else "synthesize"
+        documents=_quoted(written),
+        questions=_quoted(_as_written(questions)) if questions else "synthesize",
+        scope=scope,
     )
     try:
         with config.open("x", encoding="utf-8") as file:
@@ -37,6 +39,10 @@ def write_config(folder: Path, config: Path, questions: Path | None) -> str:
         raise TrailbenchError(f"{config} exists, and was left as it is. Name another file with --output.") from None
     except OSError as error:
         raise TrailbenchError(f"{config} cannot be written: {error.strerror}.") from error
+    if scope == "corpus":
+        said.append(
+            "Each question is asked of all the documents. If yours do not say which they mean, set `scope: document`."
+        )
     flag = "" if config == CONFIG else f" --configfile {shlex.quote(str(config))}"
     steps = {
         "doctor": "what a run would find, and what to mend",

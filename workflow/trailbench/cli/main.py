@@ -38,12 +38,15 @@ def init(
     folder: Annotated[Path, typer.Argument(help="Your documents.")],
     configfile: Annotated[Path, typer.Option("--configfile", "--output", "-o", help="The file to write.")] = CONFIG,
     questions: Annotated[Path | None, typer.Option(help="Your questions. By default they are looked for.")] = None,
+    scope: Annotated[
+        Literal["corpus", "document"], typer.Option(help="Ask each question of all the documents, or of its own.")
+    ] = "corpus",
 ) -> None:
     """Write a commented config for a folder of documents."""
     from trailbench.cli.init import write_config
 
     with _plainly():
-        print(write_config(folder, configfile, questions))
+        print(write_config(folder, configfile, questions, scope))
 
 
 @app.command()
@@ -159,12 +162,16 @@ def check(
 def review(
     configfile: ConfigFiles = None,
     again: Annotated[bool, typer.Option("--again", help="Also show what has been reviewed already.")] = False,
+    random: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="Grade every answer to N random questions, to correct for the judge."),
+    ] = None,
 ) -> None:
     """Step through synthetic questions and verdicts, the doubtful ones first, with the system's name hidden."""
     from trailbench.cli import review as reviewing
 
     with _plainly():
-        reviewing.review(_settings(configfile), again)
+        reviewing.review(_settings(configfile), again, random)
 
 
 @app.command()

@@ -15,6 +15,11 @@ Metric = Literal[
     "accuracy",
     "accuracy_lead",
     "token_ratio",
+    "usd_per_1000",
+    "median_seconds",
+    "p95_seconds",
+    "any_gold_read",
+    "all_gold_read",
     "hop_fall",
     "cross_talk",
     "locate_recall_at_5",
@@ -25,10 +30,35 @@ _REQUIRED: dict[Metric, tuple[str, ...]] = {
     "accuracy": ("system",),
     "accuracy_lead": ("system", "against"),
     "token_ratio": ("system", "against"),
+    "usd_per_1000": ("system",),
+    "median_seconds": ("system",),
+    "p95_seconds": ("system",),
+    "any_gold_read": ("system",),
+    "all_gold_read": ("system",),
     "hop_fall": ("arm", "split"),
     "cross_talk": ("arm",),
 }
 USUAL_PLACE = Path("config") / "criteria.yaml"
+REPRODUCTION = "reproduction"
+"""As the value of `criteria`: those that ship with trailbench."""
+# In a checkout, that file is also where users write their own.
+REPRODUCTION_IDS = frozenset(
+    [
+        "hops_fall_global",
+        "hops_fall_conditioned",
+        "hops_fall_memo",
+        "related_gain",
+        "unrelated_no_loss",
+        "no_cross_talk_global",
+        "no_cross_talk_conditioned",
+        "navigator_beats_top_k",
+        "navigator_tokens",
+        "locate_recall",
+        "passports_within_contract",
+        "no_broken_link",
+        "tree_beats_hybrid",
+    ]
+)
 
 
 class Where(Strict):
@@ -47,8 +77,8 @@ class Criterion(Strict):
     where: Where = Where()
     comparison: Literal[">=", ">", "<=", "<"]
     threshold: float
-    least_questions: NonNegativeInt
-    source: str = Field(min_length=1)
+    least_questions: NonNegativeInt = 0
+    source: str = Field(default="this study", min_length=1)
 
     @model_validator(mode="after")
     def _check_where(self) -> Self:
@@ -57,9 +87,19 @@ class Criterion(Strict):
         return self
 
 
-def read_criteria(path: Path | None) -> list[Criterion]:
-    """With no path, those of the working folder, or else those that ship with trailbench."""
-    path = path or (USUAL_PLACE if USUAL_PLACE.exists() else PROJECT / USUAL_PLACE)
+def has_own_criteria() -> bool:
+    return USUAL_PLACE.exists() and not USUAL_PLACE.samefile(PROJECT / USUAL_PLACE)
+
+
+def read_criteria(setting: Path | None) -> list[Criterion]:
+    """With no setting, the user's own in the working folder, if there are any."""
+    if setting:
+        return _read(PROJECT / USUAL_PLACE if str(setting) == REPRODUCTION else setting)
+    found = _read(USUAL_PLACE) if USUAL_PLACE.exists() else []
+    return [each for each in found if has_own_criteria() or each.id not in REPRODUCTION_IDS]
+
+
+def _read(path: Path) -> list[Criterion]:
     try:
         entries = read_yaml(path) or []
     except (OSError, ValueError, yaml.YAMLError) as error:

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from pydantic import ValidationError
 
+from trailbench.config.criteria import REPRODUCTION, has_own_criteria
 from trailbench.config.settings import Settings
 from trailbench.config.strict import problems, suggest
 from trailbench.config.yaml_files import read_yaml
@@ -51,6 +52,12 @@ def _validate(preset: str, presets: list[dict[str, Any]], layers: list[Mapping[s
     merged: dict[str, Any] = reduce(_lay_over, (*presets, *layers), {})
     if "experiments" not in (named := {key for layer in layers for key in layer}) and named & {"evaluate", "systems"}:
         merged["experiments"] = []  # a preset's experiments go with its own corpora and systems
+    if not named & {"criteria", "evaluate", "systems"} and not has_own_criteria():
+        merged["criteria"] = REPRODUCTION
+    if isinstance(search := merged.get("search"), Mapping) and isinstance(
+        reading := merged.get("reading") or {}, Mapping
+    ):
+        merged["reading"] = {"passages": search.get("top_k"), **reading}
     if "sample" not in named and any("answer" in _roles(layer) for layer in layers):
         merged["sample"] = None  # and its sample with the speed of its own model
     try:

@@ -9,11 +9,20 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 from trailbench.config.corpora import Corpus, UserPath
 from trailbench.config.roles import ChatModel, Roles, VllmSettings
 from trailbench.config.strict import Strict, suggest
-from trailbench.config.systems import AgentSettings, ChunkSettings, ForestSettings, SearchSettings, TreeSettings
+from trailbench.config.systems import (
+    AgentSettings,
+    ChunkSettings,
+    ForestSettings,
+    ReadingSettings,
+    SearchSettings,
+    TreeSettings,
+)
 from trailbench.experiments.calibration.settings import CalibrationSettings
 from trailbench.experiments.synthesis.settings import SynthesisSettings
 from trailbench.experiments.trails.settings import TrailSettings
 from trailbench.records.documents import Extractor
+
+Claim = Literal["similar_documents", "these_documents"]
 
 
 class Settings(Strict):
@@ -21,11 +30,15 @@ class Settings(Strict):
     evaluate: list[str] = Field(min_length=1)
     corpora: dict[str, Corpus]
     systems: list[str] = Field(min_length=1)
+    baseline: str | None = None
+    margin: float = Field(default=0.05, ge=0, lt=1)
+    claim: Claim | None = None
     sample: PositiveInt | None = None
     seed: int = 0
     extractor: Extractor = "pypdfium2"
     chunks: ChunkSettings = ChunkSettings()
     search: SearchSettings = SearchSettings()
+    reading: ReadingSettings = ReadingSettings()
     agent: AgentSettings = AgentSettings()
     tree: TreeSettings = TreeSettings()
     forest: ForestSettings = ForestSettings()
@@ -68,6 +81,10 @@ class Settings(Strict):
         for key, names in (("evaluate", self.evaluate), ("systems", self.systems), ("experiments", self.experiments)):
             if repeated := [name for name in names if names.count(name) > 1]:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
+        if self.baseline not in (None, *self.systems):
+            raise ValueError(
+                f"baseline: `{self.baseline}` is not in `systems`. {suggest(str(self.baseline), self.systems)}"
+            )
         if self.extractor == "pypdf" and any(self.corpora[name].text == "structured" for name in self.evaluate):
             raise ValueError("`text: structured` needs the places of words, which only `extractor: pypdfium2` gives")
         return self

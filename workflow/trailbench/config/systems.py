@@ -18,6 +18,11 @@ class SearchSettings(Strict):
     rerank_pool: PositiveInt = 30
 
 
+class ReadingSettings(Strict):
+    tokens: int = Field(default=4000, ge=100)
+    passages: PositiveInt | None = None
+
+
 class AgentSettings(Strict):
     steps: PositiveInt = 14
     observation_tokens: int = Field(default=4000, ge=100)
@@ -39,6 +44,7 @@ class SystemSettings(Strict):
     """What a system does not need is left at its default, so that changing it does not rerun that system."""
 
     search: SearchSettings = SearchSettings()
+    reading: ReadingSettings = ReadingSettings()
     agent: AgentSettings = AgentSettings()
     tree: TreeSettings = TreeSettings()
     forest: ForestSettings = ForestSettings()

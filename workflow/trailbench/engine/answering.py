@@ -9,8 +9,9 @@ from trailbench.models.chat import Chat
 from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
-from trailbench.systems.agent.loop import run_agent
+from trailbench.systems.agent.loop import run_agent, run_on_passages
 from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool
@@ -76,11 +77,16 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
             return system.answerer(bench, chat)
         case Control():
             passages = system.passages(bench)
+            if system.has_tools:
+                tools = shared_tools(bench)
+                return lambda attempt: run_on_passages(
+                    tools, passages(attempt.query), bench.settings.agent, attempt, chat
+                )
             return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
         case Retriever():
-            search, count = system.searcher(bench).search, bench.settings.search.top_k
+            searcher, reading = system.searcher(bench), bench.settings.reading
             return lambda attempt: answer_from(
-                search(attempt.query.text, attempt.query.document, count, attempt.meter), attempt, chat
+                Retrieving(searcher, attempt.query, reading, attempt.meter).passages, attempt, chat
             )
 
 

@@ -30,10 +30,13 @@ class Needs:
                 f"{', '.join(_NEEDS)}."
             )
         self.retrieves, self.is_control = isinstance(self.system, Retriever), isinstance(self.system, Control)
+        self.has_tools = isinstance(system := self.system, Agent | Router) or (
+            isinstance(system, Control) and system.has_tools
+        )
 
     def indexes(self, tables: bool = False) -> list[Index[Any]]:
         """`tables` says whether the corpus has any, which every agent can then query."""
-        queries = tables and isinstance(self.system, Agent | Router)
+        queries = tables and self.has_tools
         return with_sources([*sorted(self.names & INDEX_MODULES.keys()), *["tables"] * queries])
 
     def inputs(self, files: CorpusFiles, tables: bool) -> list[Path]:
@@ -50,9 +53,10 @@ class Needs:
         settings, names = self._settings, self.names
         embeds = any("embedding" in index.roles(settings) for index in self.indexes())
         used = {
-            "agent": isinstance(self.system, Agent | Router | External) and settings.agent,
+            "agent": (self.has_tools or isinstance(self.system, External)) and settings.agent,
             "tree": "trees" in names and not self.retrieves and settings.tree,
             "search": (self.retrieves or names & {"bm25", "vectors"}) and settings.search,
+            "reading": isinstance(self.system, Retriever | Router) and settings.reading,
             "forest": "forest" in names and settings.forest,
             "embedding": embeds and settings.models.embedding,
             "reranker": "reranker" in names and settings.models.reranker,

@@ -5,6 +5,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Query, Retrieval
 from trailbench.records.documents import pages_of
+from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Bench, Retriever
 
@@ -19,9 +20,12 @@ def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> l
         meter = Meter()
         try:
             bench.library.require(query.document)
-            passages = searcher.search(query.text, query.document, bench.settings.search.top_k, meter)
+            found = Retrieving(searcher, query, bench.settings.reading, meter)
+            ranking = found.ranking()
         except Failure as failure:
             return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)
-        return Retrieval(query.id, pages_of(passages), passages, "ok", None, meter.usage, meter.seconds)
+        return Retrieval(
+            query.id, pages_of(found.passages), found.passages, "ok", None, meter.usage, meter.seconds, *ranking
+        )
 
     return in_flight(queries, retrieve, bench.embedder.slots if bench.settings.embedding else lambda: 1, label)

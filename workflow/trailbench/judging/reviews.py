@@ -21,7 +21,7 @@ def subject_of(question: Question, answer: Answer | None = None) -> Subject:
 
 def read_reviews(path: Path) -> Reviews:
     """Of two lines on one subject, the later counts."""
-    reviews = {}
+    reviews: Reviews = {}
     for place, row in _rows(path) if path.exists() else ():
         try:
             review = msgspec.convert(row, Review)
@@ -29,6 +29,8 @@ def read_reviews(path: Path) -> Reviews:
             raise TrailbenchError(f"{place}: not a review ({error}).") from error
         if (review.answer is None) != (review.decision in ("approved", "rejected")):
             raise TrailbenchError(f"{place}: a question is approved or rejected, and an answer has a verdict.")
+        if earlier := reviews.get(review.subject):
+            review.drawn |= earlier.drawn  # a second look does not take an answer out of the sample
         reviews[review.subject] = review
     return reviews
 

@@ -1,5 +1,6 @@
 """What a config would take, by arithmetic alone. The assumptions are in resources/estimate.yaml."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from trailbench.text.tokens import count_tokens
 QUESTION_TOKENS = 80
 PAGE_BYTES = 3000
 TOOLS_TOKENS = 200
+RESULT_TOKENS = 40
 TREE_TOKENS_A_PAGE = 200
 PASSPORT_TOKENS_A_PAGE = 80
 
@@ -50,6 +52,8 @@ class Rates(Strict):
 class Assumptions(Strict):
     scenarios: dict[str, Scenario]
     rates: dict[str, Rates]
+    disagreement: float
+    icc: float
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,13 @@ class Line:
     """What would be billed: nothing for a model on this machine, and None where the price is not known."""
 
 
+def read_assumptions() -> Assumptions:
+    return Assumptions.model_validate(yaml.safe_load(resource("estimate.yaml").read_bytes()))
+
+
 def estimate(plan: Plan) -> dict[str, list[Line]]:
     """For each scenario, the work of a run, less what the cache can answer."""
-    assumptions = Assumptions.model_validate(yaml.safe_load(resource("estimate.yaml").read_bytes()))
+    assumptions = read_assumptions()
     lengths = [length for corpus in plan.corpora for length in _lengths(plan, corpus)]
     cached = cached_work(plan)
     return {
@@ -157,12 +165,17 @@ class _Estimate:
     def _reader(self, name: str) -> Usage:
         passages = 0.0
         if isinstance(self.plan.systems[name], Retriever):
-            whole_pages = self.plan.needs[name].names & {"trees", "forest"}
-            passages = self.settings.search.top_k * (self.scenario.page_tokens if whole_pages else self.chunk)
+            reading, whole_pages = self.settings.reading, self.plan.needs[name].names & {"trees", "forest"}
+            each = self.scenario.page_tokens if whole_pages else self.chunk
+            passages = min(reading.tokens, (reading.passages or math.inf) * each)
         elif "gold_pages" in self.plan.needs[name].names:
-            passages = self.scenario.gold_pages * self.scenario.page_tokens
+            passages = self.scenario.gold_pages * self.scenario.page_tokens + TOOLS_TOKENS
         opening = count_tokens(prompt("reader", answering=prompt("answering"))) + QUESTION_TOKENS
-        return Usage(1, min(int(opening + passages), self._room()), 0, self._reply(self.models.answer))
+        size, reply = min(int(opening + passages), self._room()), self._reply(self.models.answer)
+        # The oracle has nothing to find, and uses a tool in few of an agent's steps, unless it takes them all.
+        extra = self._tool_calls() // (4 if self.scenario.tool_calls else 1) if self.plan.needs[name].has_tools else 0
+        sizes = [min(size + calls * (reply + RESULT_TOKENS), self._room()) for calls in range(extra + 1)]
+        return Usage(len(sizes), sum(sizes), sum(sizes[:-1]) * self.scenario.prefix_cached, reply * len(sizes))
 
     def _agent(self, name: str) -> Usage:
         opening = count_tokens(prompt("agent", tools="", steps=0, answering=prompt("answering")))

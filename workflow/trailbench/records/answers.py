@@ -29,6 +29,10 @@ class Retrieval(Stored):
     error: str | None = None
     search_usage: dict[str, Usage] = {}
     search_seconds: float = 0.0
+    ranked: list[Page] = []
+    """The first 20 distinct pages, whatever the budget."""
+    reached: list[tuple[Page, int]] = []
+    """The least reading budget at which each page is read, for those within twice the study's."""
 
 
 class Step(Struct):

@@ -19,6 +19,8 @@ class Review(Stored):
     note: str = ""
     id: str = ""
     """Of the question, for whoever reads the file."""
+    drawn: bool = False
+    """It was drawn at random, and graded with no sight of the judge's verdict."""
 
     @property
     def subject(self) -> Subject:

@@ -53,7 +53,11 @@ def figure(value: float | None) -> str:
 
 
 def percent(value: float | None) -> str:
-    return MISSING if value is None else f"{value:.1%}"
+    return MISSING if value is None else f"{value:z.1%}"
+
+
+def points(value: float | None) -> str:
+    return MISSING if value is None else f"{100 * value:.1f}".removesuffix(".0") + " points"
 
 
 def interval(low: float | None, high: float | None) -> str:
@@ -64,5 +68,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def p_value(value: float) -> str:
-    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+def p_value(value: float | None) -> str:
+    return "< 0.001" if value is not None and value < 0.001 else number(value, 3)

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from trailbench.analysis.quality import gold_read
-from trailbench.analysis.study import NOT_ATTEMPTED, CorpusRun, Outcome
+from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.records.answers import Step
 from trailbench.records.documents import Page
@@ -66,7 +66,7 @@ def _cell(outcome: Outcome, reviews: Reviews) -> dict[str, object]:
     question, answer = outcome.question, outcome.answer
     state: str = outcome.judgment.verdict
     if answer.status != "ok":
-        state = "skipped" if answer.status in NOT_ATTEMPTED else "error"
+        state = "skipped" if outcome.left_out else "error"
     elif question.answer is None:
         state = "ungraded"
     review = reviews.get(subject_of(question, answer)) if answer.status == "ok" else None

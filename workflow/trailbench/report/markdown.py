@@ -79,7 +79,14 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    for show in (formatting.number, formatting.figure, formatting.percent, formatting.p_value, formatting.counted):
+    for show in (
+        formatting.number,
+        formatting.figure,
+        formatting.percent,
+        formatting.points,
+        formatting.p_value,
+        formatting.counted,
+    ):
         environment.filters[show.__name__] = show
     environment.filters["grouped"] = lambda rows, *keys: [
         (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from trailbench.analysis.depths import ReadingRow
 from trailbench.analysis.expense import CostRow, LatencyRow, TokensRow
 from trailbench.analysis.quality import AccuracyRow, EvidenceRow
 from trailbench.analysis.rows import Tables
@@ -74,12 +75,22 @@ def _evidence(tables: Tables, corpus: str) -> Drawn:
     if not rows:
         return "No question that was attempted has gold pages.", None
     parts = [
-        ("right, read a gold page", [row.right_with_gold for row in rows], _RIGHT, ""),
-        ("not right, read a gold page", [row.wrong_with_gold for row in rows], _WRONG, "xx"),
-        ("right, read none", [row.right_without_gold for row in rows], "#77bbdd", ".."),
-        ("not right, read none", [row.wrong_without_gold for row in rows], "#ee9977", "//"),
+        ("right, read all gold pages", [row.right_with_all_gold for row in rows], _RIGHT, ""),
+        ("not right, read all", [row.wrong_with_all_gold for row in rows], _WRONG, "xx"),
+        (
+            "right, missed some",
+            [row.right_with_gold + row.right_without_gold - row.right_with_all_gold for row in rows],
+            "#77bbdd",
+            "..",
+        ),
+        (
+            "not right, missed some",
+            [row.wrong_with_gold + row.wrong_without_gold - row.wrong_with_all_gold for row in rows],
+            "#ee9977",
+            "//",
+        ),
     ]
-    caption = "Not right with a gold page points to reasoning; not right with none points to retrieval."
+    caption = "Not right with every gold page read points to reasoning; with one unread, to finding."
     if not any(any(counts) for _, counts, *_ in parts):
         caption = "These questions have no gold answers, so only the reading is shown."
         parts = [
@@ -87,6 +98,27 @@ def _evidence(tables: Tables, corpus: str) -> Drawn:
             ("read none", [row.questions - row.any_gold for row in rows], "#ee9977", "//"),
         ]
     return caption, _stacked([row.system for row in rows], parts, "questions").figure
+
+
+def _reading(tables: Tables, corpus: str) -> Drawn:
+    curves = [row for row in tables[ReadingRow] if row.corpus == corpus]
+    systems = [row.system for row in tables[AccuracyRow] if row.corpus == corpus]
+    apart = {row.system for row in curves} | {row.system for row in tables[AccuracyRow] if row.control}
+    agents = [row for row in tables[EvidenceRow] if row.corpus == corpus and row.questions and row.system not in apart]
+    points = {row.system: [(row.tokens_read or 0.0, row.all_gold / row.questions)] for row in agents}
+    for row in curves:
+        points.setdefault(row.system, []).append((row.tokens, row.all_gold / row.questions))
+    axes, entries = with_key(list(points)), []
+    for system, each in sorted(points.items(), key=lambda item: -item[1][-1][1]):
+        (line,) = axes.plot(*zip(*each, strict=True), **mark(systems.index(system)), clip_on=False)
+        line.set(**{"markersize": 9, "linestyle": ""} if len(each) == 1 else {})
+        entries.append((line, label(system)))
+    logarithmic = scale(axes.xaxis, [tokens for each in points.values() for tokens, _ in each])
+    axes.set(xlabel="tokens read" + " (log scale)" * logarithmic, ylabel="all gold pages read", ylim=(-0.04, 1.04))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    add_key(axes, entries)
+    caption = "Up and to the left is better. A line is a retriever at several budgets."
+    return caption + " A point is an agent's mean, on the questions that it was asked." * bool(agents), axes.figure
 
 
 def _blind(tables: Tables, corpus: str) -> Drawn:
@@ -198,6 +230,7 @@ def _curves(rows: list[ConvergenceRow]) -> Figure:
 _PLOTS: dict[str, tuple[str, Callable[[Tables, str], Drawn]]] = {
     "accuracy": ("Accuracy against cost", _accuracy),
     "evidence": ("Outcome by evidence read", _evidence),
+    "reading": ("Evidence found against tokens read", _reading),
     "blind": ("Blind pages by document", _blind),
     "latency": ("Latency", _latency),
     "volume": ("Total cost against questions per day", _volume),

@@ -67,7 +67,7 @@ def left_out(settings: Settings) -> list[str]:
 
 def lowered_limits(settings: Settings) -> list[str]:
     """Those that bind only some systems."""
-    return _below_default({"search": settings.search, "agent": settings.agent})
+    return _below_default({"search": settings.search, "reading": settings.reading, "agent": settings.agent})
 
 
 def _below_default(sections: dict[str, Strict]) -> list[str]:

@@ -21,13 +21,27 @@ class SizeLimits:
     config: int = sys.maxsize
     """The most characters of a config that is shown."""
     for_issue: bool = True
+    systems: int = sys.maxsize
+    """In the ranked table."""
 
 
 _DETAIL = ("differences", "break_even")
-_PARTS = (*_DETAIL, "paired", "hops", "links", "locate", "indexing", "retrieval", "routing")
+_PARTS = (
+    *_DETAIL,
+    "paired",
+    "corrected_paired",
+    "depths",
+    "reading_curve",
+    "hops",
+    "links",
+    "locate",
+    "indexing",
+    "retrieval",
+    "routing",
+)
 _MOST = (*_PARTS, "trees", "forests", "tokens", "latency", "tolerances", "questions", "review_changes", "solvers")
 _EXPERIMENTS = ("trail_effects", "generalisation", "ranking", "texts", "funnel", "criteria")
-_ALL_BUT_ACCURACY = (*_MOST, *_EXPERIMENTS, "evidence", "cost", "reviewed", "synthesis")
+_ALL_BUT_ACCURACY = (*_MOST, *_EXPERIMENTS, "evidence", "cost", "reviewed", "corrected", "synthesis")
 
 IN_A_BROWSER = SizeLimits(2000, 2000, 2000, for_issue=False)
 IN_AN_ISSUE = (
@@ -37,7 +51,7 @@ IN_AN_ISSUE = (
     SizeLimits(4, 5, 200, _MOST, config=12_000),
     SizeLimits(2, 3, 160, _ALL_BUT_ACCURACY, config=8000),
     SizeLimits(0, 0, 160, _ALL_BUT_ACCURACY, corpora=8, config=8000),
-    SizeLimits(0, 0, 80, (*_ALL_BUT_ACCURACY, "accuracy"), corpora=1, config=0),
+    SizeLimits(0, 0, 80, (*_ALL_BUT_ACCURACY, "accuracy"), corpora=1, config=0, systems=40),
 )
 """The first that fits is used. Nothing in the last grows with a run."""
 

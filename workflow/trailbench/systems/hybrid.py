@@ -7,7 +7,8 @@ from trailbench.systems.base.system import Bench, Retriever
 
 
 def searcher(bench: Bench) -> Searcher:
-    return Reranked([dense.searcher(bench), bm25.searcher(bench)], bench.reranker, bench.settings.search.rerank_pool)
+    pool = max(bench.settings.search.rerank_pool, bench.settings.search.top_k)
+    return Reranked([dense.searcher(bench), bm25.searcher(bench)], bench.reranker, pool)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25", "vectors", "reranker"})

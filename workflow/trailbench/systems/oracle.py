@@ -22,4 +22,4 @@ def gold_passages(bench: Bench) -> Callable[[Query], list[Passage]]:
     return passages
 
 
-SYSTEM = Control(gold_passages, needs=lambda settings: {"gold_pages"})
+SYSTEM = Control(gold_passages, has_tools=True, needs=lambda settings: {"gold_pages"})

@@ -1,8 +1,8 @@
 """The criteria as the ledger has them: what they were before any result existed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from trailbench.config.criteria import Criterion
+from trailbench.config.criteria import REPRODUCTION_IDS, Criterion
 from trailbench.layout import RESULTS
 from trailbench.models.billing.ledger import Ledger, Note
 
@@ -24,8 +24,11 @@ def record_results() -> None:
         ledger.note(Note("results", {}))
 
 
-def originals() -> tuple[dict[str, Criterion], set[str]]:
-    """Each criterion as it stood when results first existed, or when it was added; and those that were added later."""
+def originals(current: Iterable[str]) -> tuple[dict[str, Criterion], set[str]]:
+    """Each criterion as it stood when results first existed, or when it was added; and those that were added later.
+
+    Release 0.1 put the reproduction's criteria into every ledger. They count only while one of them is current.
+    """
     first: dict[str, Criterion] = {}
     late, fixed = set(), False
     for note in Ledger().notes("criteria", "results"):
@@ -37,4 +40,7 @@ def originals() -> tuple[dict[str, Criterion], set[str]]:
             first = criteria | first
         else:
             first = criteria
-    return first, late
+    names = set(current)
+    late |= names - first.keys() if fixed else set()
+    dropped = REPRODUCTION_IDS if names.isdisjoint(REPRODUCTION_IDS) else ()
+    return {name: each for name, each in first.items() if name not in dropped}, late

@@ -46,8 +46,8 @@ class CriterionRow(Struct):
 
 
 def add_criteria(tables: Tables, criteria: Sequence[Criterion], settings: Settings, metrics: Metrics = METRICS) -> None:
-    first, late = originals()
     current = {criterion.id: criterion for criterion in criteria}
+    first, late = originals(current)
     for name in current | first:
         now, original = current.get(name), first.get(name)
         versions = []

@@ -7,7 +7,6 @@ from typing import get_args
 from msgspec import Struct
 
 from trailbench.analysis.outages import count_outages
-from trailbench.analysis.quality import share
 from trailbench.analysis.rows import (
     FailureRow,
     Name,
@@ -16,7 +15,7 @@ from trailbench.analysis.rows import (
 from trailbench.experiments.calibration.grading import Compared
 from trailbench.layout import CorpusFiles
 from trailbench.records.gold import Verdict
-from trailbench.stats import kappa
+from trailbench.stats import kappa, proportion
 from trailbench.storage import read_lines
 
 LEAST_AGREEMENT = 0.85
@@ -75,8 +74,9 @@ def calibration_tables(corpus: str, judge: str) -> Iterator[Struct]:
 def _agreement(grader: str, lines: list[Compared]) -> CalibrationRow:
     decided = [(line.label, line.verdict) for line in lines if line.verdict != "unjudged"]
     agreed = sum(label == verdict for label, verdict in decided)
-    coverage = share(len(decided), len(lines))[0]
-    return CalibrationRow(grader, len(lines), len(decided), coverage, *share(agreed, len(decided)), kappa(decided))
+    coverage = len(decided) / len(lines) if lines else None
+    share, low, high = proportion(agreed, len(decided)) if decided else (None, None, None)
+    return CalibrationRow(grader, len(lines), len(decided), coverage, share, low, high, kappa(decided))
 
 
 def _weakness(row: CalibrationRow) -> str | None:

@@ -1,7 +1,7 @@
 """What the trail experiment found."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import get_args
 
@@ -16,13 +16,17 @@ from trailbench.analysis.rows import (
     table,
 )
 from trailbench.config.settings import Settings
+from trailbench.datasets.clusters import cluster_questions
 from trailbench.errors import is_outage
 from trailbench.experiments.trails.records import SYSTEMS, Arm, HuntRecord, Split
 from trailbench.layout import CorpusFiles
 from trailbench.records.gold import Question
-from trailbench.stats import bootstrap
+from trailbench.stats import Sample, mean_interval
+from trailbench.stats.independent import ALPHA
+from trailbench.stats.sign_flips import typical_values
 from trailbench.storage import read_lines
 
+Clusters = Mapping[str, int]
 Passes = dict[tuple[Split, Arm, int], list[HuntRecord]]
 
 
@@ -84,14 +88,16 @@ class RegressionRow(Struct):
 def trail_tables(settings: Settings) -> Iterator[Struct]:
     for corpus in settings.evaluate:
         files = CorpusFiles(corpus)
-        for question in (each.id for each in read_lines(files.questions, Question) if not each.evidence):
+        _, clusters = cluster_questions(questions := read_lines(files.questions, Question), settings.claim)
+        for question in (each.id for each in questions if not each.evidence):
             detail = "It has no gold pages, so its hops to evidence cannot be counted."
             yield (FailureRow(corpus, "left out of the trail experiment", "", question, detail))
         for system in (name for name in settings.systems if name in SYSTEMS):
-            yield from hunt_rows(corpus, system, read_lines(files.trails(system), HuntRecord), settings.trails.signal)
+            hunts = read_lines(files.trails(system), HuntRecord)
+            yield from hunt_rows(corpus, system, hunts, settings.trails.signal, clusters)
 
 
-def hunt_rows(corpus: str, system: str, hunts: list[HuntRecord], signal: str) -> Iterator[Struct]:
+def hunt_rows(corpus: str, system: str, hunts: list[HuntRecord], signal: str, clusters: Clusters) -> Iterator[Struct]:
     yield from (_errors(corpus, system, hunts))
     yield from (count_outages(corpus, "trails", system, (hunt.status for hunt in hunts)))
     # What is left of a pass in which the money ran out, or the endpoint failed, would favour the arms that went first.
@@ -108,18 +114,18 @@ def hunt_rows(corpus: str, system: str, hunts: list[HuntRecord], signal: str) ->
             yield (FailureRow(corpus, "empty split in the trail experiment", system, split, detail))
             continue
         for arm in get_args(Arm):
-            yield from ([_point(corpus, system, passes[split, arm, n], signal) for n in range(last + 1)])
+            yield from ([_point(corpus, system, passes[split, arm, n], signal, clusters) for n in range(last + 1)])
             cold, final, control = passes[split, arm, 0], passes[split, arm, last], passes[split, "control", last]
             if last:
                 turned = list(_regressions(corpus, system, cold, final, control))
-                yield (_effect(corpus, system, cold, final, control, turned, right))
+                yield (_effect(corpus, system, cold, final, control, turned, right, clusters))
                 yield from (turned)
                 yield from (dict.fromkeys(map(_cross_talk, turned)))
 
 
-def _point(corpus: str, system: str, hunts: list[HuntRecord], signal: str) -> ConvergenceRow:
+def _point(corpus: str, system: str, hunts: list[HuntRecord], signal: str, clusters: Clusters) -> ConvergenceRow:
     hops, names = [hunt.hops for hunt in hunts], [hunt.id for hunt in hunts]
-    low, high = bootstrap(hops, [1] * len(hops), names) or (None, None)
+    low, high = mean_interval(Sample(hops, [clusters[name] for name in names])) or (None, None)
     return ConvergenceRow(
         corpus,
         system,
@@ -138,10 +144,13 @@ def _point(corpus: str, system: str, hunts: list[HuntRecord], signal: str) -> Co
     )
 
 
-def _fall(before: Sequence[HuntRecord], after: Sequence[HuntRecord]) -> tuple[float, float | None, float | None]:
-    """A question's hunts under all seeds are resampled together, since they are no independent trials."""
+def _fall(
+    before: Sequence[HuntRecord], after: Sequence[HuntRecord], clusters: Clusters
+) -> tuple[float, float | None, float | None]:
+    """A question's hunts under all seeds are in one cluster, since they are no independent trials."""
     saved, hops = [a.hops - b.hops for a, b in zip(before, after, strict=True)], [hunt.hops for hunt in before]
-    low, high = bootstrap(saved, hops, [hunt.id for hunt in before]) or (None, None)
+    of = [clusters[hunt.id] for hunt in before]
+    low, high = typical_values(Sample(saved, of).totals, Sample(hops, of).totals, ALPHA / 2) or (None, None)
     return sum(saved) / sum(hops), low, high
 
 
@@ -153,9 +162,10 @@ def _effect(
     control: list[HuntRecord],
     turned: list[RegressionRow],
     right: int,
+    clusters: Clusters,
 ) -> TrailEffectRow:
-    before, after = _point(corpus, system, cold, ""), _point(corpus, system, last, "")
-    (fall, fall_low, fall_high), against_control = _fall(cold, last), _fall(control, last)
+    before, after = _point(corpus, system, cold, "", clusters), _point(corpus, system, last, "", clusters)
+    (fall, fall_low, fall_high), against_control = _fall(cold, last, clusters), _fall(control, last, clusters)
     return TrailEffectRow(
         corpus,
         system,

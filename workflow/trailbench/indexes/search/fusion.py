@@ -30,9 +30,10 @@ class Reranked:
     pool: int
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        size = max(self.pool, count)
-        pool = reciprocal_rank_fusion(each.search(text, document, size, meter) for each in self.searchers)[:size]
-        if not pool:
+        """Past the pool, passages keep their fused order, so asking for more never changes the first ones."""
+        rankings = [each.search(text, document, max(self.pool, count), meter) for each in self.searchers]
+        if not (pool := reciprocal_rank_fusion(ranking[: self.pool] for ranking in rankings)[: self.pool]):
             return []
         scores = self.reranker.score(text, [labelled(chunk) for chunk in pool], meter)
-        return [pool[row] for row in sorted(range(len(pool)), key=lambda row: -scores[row])[:count]]
+        best = [pool[row] for row in sorted(range(len(pool)), key=lambda row: -scores[row])]
+        return list(dict.fromkeys([*best, *reciprocal_rank_fusion(rankings)]))[:count]

@@ -19,6 +19,11 @@ class Meter:
     def add(self, role: str, usage: Usage) -> None:
         self.usage[role] = self.usage.get(role, Usage()) + usage
 
+    def include(self, other: "Meter") -> None:
+        self.seconds += other.seconds
+        for role, usage in other.usage.items():
+            self.add(role, usage)
+
     @contextmanager
     def timing(self) -> Iterator[None]:
         """Times work that calls no model, by this thread's CPU clock: waiting for other questions is not its cost."""

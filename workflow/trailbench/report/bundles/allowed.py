@@ -50,11 +50,11 @@ _PUBLISHED: dict[str, Callable[[str], str]] = {
 
 _CHOICES = re.compile(
     "preset|evaluate|format|scope|role|language|text|systems?|extractor|search|structure|locate|summaries|experiments"
-    "|signal|backend|schemas|max_tokens_field"
+    "|baseline|claim|signal|backend|schemas|max_tokens_field"
 )
 # Where things lie has no bearing on results, so these need not even be told apart.
 _PLACES = re.compile(r"documents|questions|source|reviews|criteria|cache|executable|\w+_env")
-_KEYWORDS = {("questions", "synthesize"), ("select", "all"), ("select", "study")}
+_KEYWORDS = {("questions", "synthesize"), ("select", "all"), ("select", "study"), ("criteria", "reproduction")}
 
 
 def public_tables(tables: Tables) -> tuple[dict[str, list[Row]], list[str]]:

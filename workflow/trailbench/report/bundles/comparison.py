@@ -8,14 +8,15 @@ from trailbench.report.bundles.contents import Bundle, Result, Row
 from trailbench.report.bundles.figures import SHARES, Figure, Sides, line_up, paired_figures
 from trailbench.report.bundles.inputs import differing_inputs, match_corpora
 from trailbench.report.formatting import MISSING, escape, figure, p_value, percent
-from trailbench.stats import newcombe, smallest_significant_lead
+from trailbench.stats import Sample, newcombe, share_interval
+from trailbench.stats.power import least_clusters
 
 MOST_ROWS = 40
 
 # Tested question by question, or shown as inputs or timings.
-_COVERED = {"verdicts", "questions", "accuracy", "tokens", "corpora", "models", "latency", "cost"}
+_COVERED = {"verdicts", "questions", "accuracy", "tokens", "corpora", "models", "latency", "cost", "usage"}
 # These follow from the others, and from time.
-_DERIVED = {"paired", "differences", "break_even", "ingest"}
+_DERIVED = {"paired", "differences", "break_even", "ingest", "standings", "decisions", "corrected_paired"}
 _TIMINGS = {"median seconds": ("latency", "median_seconds"), "USD per 1,000": ("cost", "usd_per_1000")}
 
 Lined = dict[tuple[str, str], Sides]
@@ -54,7 +55,7 @@ def describe_comparison(a: Bundle, b: Bundle, everything: bool = False) -> str:
     headings = "Corpus|System|Measure|Questions|A|B|Up|Down|p"
     method = (
         "On the questions that both runs were asked. Up and Down count those on which B is higher and lower. "
-        "p is by McNemar's exact test for shares and a permutation test for amounts, with Holm's correction."
+        "p is by the report's own test, which flips the signs of clusters of questions, corrected for each measure."
     )
     untested = "No system was asked the same question in both runs, so nothing could be tested."
     page.section("Moved beyond noise", method, headings, map(_row, moved), "Nothing." if figures else untested)
@@ -91,13 +92,11 @@ def _row(each: Figure) -> Sequence[object]:
 
 
 def _power(figures: list[Figure]) -> list[str]:
-    if not (tested := [each.questions for each in figures if each.measure == "accuracy"]):
+    if not (tested := [each.clusters for each in figures if each.measure == "accuracy"]):
         return []
-    least = smallest_significant_lead(0, len(tested))
-    text = f"Accuracy can move beyond noise only if at least {least} of a system's verdicts flip the same way."
-    return [
-        f"{text} With at most {max(tested)} questions, these runs cannot show that." if max(tested) < least else text
-    ]
+    least, most = least_clusters(), max(tested)
+    text = f"Accuracy can move beyond noise only if it moves the same way in at least {least} clusters of questions."
+    return [f"{text} With at most {most}, these runs cannot show that." if most < least else text]
 
 
 def _flips(sides: Lined) -> Iterator[Sequence[object]]:
@@ -106,7 +105,11 @@ def _flips(sides: Lined) -> Iterator[Sequence[object]]:
 
     for (corpus, system), both in sides.items():
         for a, b in both.pairs:
-            if a.graded and b.graded and (a.verdict == "correct") != (b.verdict == "correct"):
+            if (
+                (a.graded or b.graded)
+                and not (a.left_out or b.left_out)
+                and (a.verdict == "correct") != (b.verdict == "correct")
+            ):
                 read = {(True, True): "in both", (True, False): "in A", (False, True): "in B"}
                 gold = MISSING if a.any_gold is None else read.get((a.any_gold, bool(b.any_gold)), "in neither")
                 yield corpus, system, a.id, outcome(a), outcome(b), gold
@@ -116,13 +119,21 @@ def _unpaired(sides: Lined) -> Iterator[Sequence[object]]:
     for (corpus, system), both in sides.items():
         if len(both.pairs) == len(both.a) == len(both.b):
             continue
-        a, b = ([each.verdict == "correct" for each in side if each.graded] for side in (both.a, both.b))
+        a, b = ([each for each in side if each.graded] for side in (both.a, both.b))
         gap = MISSING
         if a and b:
-            low, high = newcombe(sum(b), len(b), sum(a), len(a))
+            low, high = newcombe(share_interval(_marks(b)), share_interval(_marks(a)))
             gap = f"{percent(low)} to {percent(high)}"
-        shown = [f"{sum(right)} of {len(right)}" if side else "not run" for right, side in ((a, both.a), (b, both.b))]
+        shown = [
+            f"{sum(_marks(graded).values)} of {len(graded)}" if side else "not run"
+            for graded, side in ((a, both.a), (b, both.b))
+        ]
         yield corpus, system, len(both.pairs), *shown, gap
+
+
+def _marks(results: list[Result]) -> Sample:
+    clusters = [place if each.cluster is None else each.cluster for place, each in enumerate(results)]
+    return Sample([each.verdict == "correct" for each in results], clusters)
 
 
 def _other_tables(a: Bundle, b: Bundle) -> Iterator[Sequence[object]]:

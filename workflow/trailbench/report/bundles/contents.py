@@ -50,6 +50,11 @@ class Result(Struct):
     all_gold: bool | None = None
     billed_usd: Annotated[float, Meta(ge=0, le=_LARGEST)] | None = None
     judge_status: str = "ok"
+    cluster: int | None = None
+
+    @property
+    def left_out(self) -> bool:
+        return self.status == "no_gold_pages" and not self.graded
 
     @property
     def unfinished(self) -> bool:

@@ -1,21 +1,16 @@
 """Whether the figures of two runs differ by more than chance."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from statistics import fmean
 
-import numpy as np
-
-from trailbench.analysis.study import NOT_ATTEMPTED
 from trailbench.report.bundles.contents import Bundle, Result
 from trailbench.report.bundles.inputs import match_corpora
-from trailbench.stats import ALPHA, holm, mcnemar
-
-RESAMPLES = 20_000
+from trailbench.stats import ALPHA, Sample, compare, components
 
 SHARES: dict[str, Callable[[Result], float | None]] = {
-    "accuracy": lambda each: each.verdict == "correct" if each.graded else None,
+    "accuracy": lambda each: each.verdict == "correct",
     "any gold page read": lambda each: each.any_gold,
     "all gold pages read": lambda each: each.all_gold,
 }
@@ -46,7 +41,8 @@ class Figure:
     up: int
     down: int
     p: float
-    """After Holm's correction, over all the figures of its measure."""
+    """Corrected over all the figures of its measure."""
+    clusters: int
 
     @property
     def moved(self) -> bool:
@@ -71,40 +67,41 @@ def line_up(a: Bundle, b: Bundle) -> dict[tuple[str, str], Sides]:
 
 
 def paired_figures(sides: dict[tuple[str, str], Sides]) -> list[Figure]:
-    figures = []
+    """By the report's own test. The figures of one measure are a family."""
+    clusters, figures = _clusters(sides), []
     for name, measure in (SHARES | AMOUNTS).items():
-        family = []
-        for (corpus, system), both in sides.items():
-            values = [
-                (float(first), float(second))
-                for a, b in both.pairs
-                if a.status not in NOT_ATTEMPTED and b.status not in NOT_ATTEMPTED
-                if not (a.unfinished or b.unfinished)
-                if (first := measure(a)) is not None and (second := measure(b)) is not None
-            ]
-            if not values:
-                continue
-            gaps = [second - first for first, second in values if second != first]
-            up, down = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
-            p = mcnemar(up, down) if name in SHARES else sign_flip(gaps)
-            mean_a, mean_b = map(fmean, zip(*values, strict=True))
-            family.append(Figure(corpus, system, name, len(values), mean_a, mean_b, up, down, p))
-        for figure, adjusted in zip(family, holm([each.p for each in family]), strict=True):
-            figure.p = adjusted
-        figures += family
+        family = {key: found for key, both in sides.items() if (found := _values(both, name, measure))}
+        samples = [
+            Sample([b - a for a, b in values.values()], [clusters[corpus, question] for question in values])
+            for (corpus, _), values in family.items()
+        ]
+        for (key, values), test in zip(family.items(), compare(samples), strict=True):
+            gaps, (a, b) = test.gaps.values, map(fmean, zip(*values.values(), strict=True))
+            counts = (sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps))
+            figures.append(Figure(*key, name, len(values), a, b, *counts, test.adjusted, len(test.gaps.sizes)))
     return figures
 
 
-def sign_flip(gaps: Sequence[float]) -> float:
-    """The p-value of Fisher's permutation test that paired differences have a mean of 0. It is exact for a few."""
-    if not gaps:
-        return 1.0
-    is_exact = 2 ** len(gaps) <= RESAMPLES
-    totals, generator = np.zeros(1 if is_exact else RESAMPLES), np.random.default_rng(0)
-    for gap in gaps:
-        if is_exact:
-            totals = np.concatenate([totals + gap, totals - gap])
-        else:
-            totals += generator.choice([gap, -gap], RESAMPLES)
-    as_far = int(np.sum(np.abs(totals) >= abs(sum(gaps)) * (1 - 1e-9)))
-    return as_far / len(totals) if is_exact else (as_far + 1) / (RESAMPLES + 1)
+def _values(both: Sides, name: str, measure: Callable[[Result], float | None]) -> dict[str, tuple[float, float]]:
+    return {
+        a.id: (float(first), float(second))
+        for a, b in both.pairs
+        if not any(each.left_out or each.unfinished for each in (a, b))
+        if (
+            a.graded or b.graded if name == "accuracy" else name in SHARES or "does_not_fit" not in (a.status, b.status)
+        )
+        if (first := measure(a)) is not None and (second := measure(b)) is not None
+    }
+
+
+def _clusters(sides: dict[tuple[str, str], Sides]) -> dict[tuple[str, str], int]:
+    """Questions that are one unit in either run. A bundle of release 0.1 names no clusters."""
+    return components(
+        {
+            (corpus, pair[0].id): [
+                (corpus, side, each.cluster) for side, each in enumerate(pair) if each.cluster is not None
+            ]
+            for (corpus, _), both in sides.items()
+            for pair in both.pairs
+        }
+    )

@@ -1,6 +1,6 @@
 """The one agent loop: a JSON action a turn, until an answer or a typed failure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,9 +10,11 @@ from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Query, Step
+from trailbench.records.documents import Passage
 from trailbench.resources import prompt
 from trailbench.systems.agent.transcript import Transcript
 from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
+from trailbench.systems.base.reader import with_passages
 from trailbench.systems.base.system import Observation, Tool, ToolError
 from trailbench.systems.tools.calculator import calculator
 from trailbench.text.tokens import count_tokens
@@ -24,9 +26,7 @@ LEAST_ROOM = 1000
 def run_agent(
     own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
 ) -> str:
-    offered = [tool for tool in own_tools if tool.offered(attempt.query)]
-    tools = {tool.name: tool for tool in offered}
-    tools.setdefault("calculate", calculator())
+    tools = _offered(own_tools, attempt.query)
     allowance = min(settings.observation_tokens, chat.room // 4)
     brief = briefing(attempt.query, allowance)
     opening = _opening(tools, brief, settings, attempt)
@@ -38,6 +38,26 @@ def run_agent(
         if failure.kind == "context_overflow" and count_tokens(brief) > allowance:
             raise Failure("does_not_fit", "what the agent is shown at the start does not fit the context") from failure
         raise
+
+
+def run_on_passages(
+    own_tools: list[Tool], passages: Sequence[Passage], settings: AgentSettings, attempt: Attempt, chat: Chat
+) -> str:
+    """An agent that is handed its evidence, which stays in view on every turn."""
+    tools = _offered(own_tools, attempt.query)
+
+    def ask(text: str) -> str:
+        opening = _opening(tools, f"{prompt('agent_given')}\n\n{text or prompt('no_passages')}", settings, attempt)
+        return _turns(tools, Transcript(opening, chat.room), settings, attempt, chat)
+
+    room = chat.room - prompt_tokens(_opening(tools, "", settings, attempt))
+    return with_passages(passages, room - min(LEAST_ROOM, room // 4), attempt, ask)
+
+
+def _offered(tools: list[Tool], query: Query) -> dict[str, Tool]:
+    offered = {tool.name: tool for tool in tools if tool.offered(query)}
+    offered.setdefault("calculate", calculator())
+    return offered
 
 
 def _turns(

@@ -1,6 +1,6 @@
 """Answering from given passages, in one call."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from trailbench.errors import Failure
 from trailbench.models.backends.interface import Message, prompt_tokens
@@ -18,22 +18,29 @@ SCHEMA = record(working=TEXT, answer=TEXT)
 
 
 def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat) -> str:
-    """Passages that do not fit are left out, last first, and the trace says so."""
-    room = chat.room - prompt_tokens(_messages("", attempt))
+    def ask(text: str) -> str:
+        reply = chat.ask(_messages(text, attempt), SCHEMA, attempt.meter)
+        attempt.trace.append(Step("answer", reply["answer"], reply["working"]))
+        return str(reply["answer"])
+
+    return with_passages(passages, chat.room - prompt_tokens(_messages("", attempt)), attempt, ask)
+
+
+def with_passages(passages: Sequence[Passage], room: int, attempt: Attempt, ask: Callable[[str], str]) -> str:
+    """Asks with as much of their text as fits. Passages are left out last first, and the trace says so."""
+    start = len(attempt.trace)
     while True:
         if room < LEAST_TOKENS:
             raise Failure("context_overflow", "the question leaves no room in the context for a passage")
         shown = show(Observation(passages=passages), room)
+        attempt.trace[start:] = [_reading(shown)]
         try:
-            reply = chat.ask(_messages(shown.text, attempt), SCHEMA, attempt.meter)
+            return ask(shown.text)
         except Failure as failure:
-            if failure.kind == "context_overflow" and (room := int(count_tokens(shown.text) * SHRINK)) >= LEAST_TOKENS:
-                continue
-            if reached_model(failure):
-                attempt.trace.append(_reading(shown))
-            raise
-        attempt.trace += [_reading(shown), Step("answer", reply["answer"], reply["working"])]
-        return str(reply["answer"])
+            if len(attempt.trace) == start + 1 and not reached_model(failure):
+                attempt.trace.pop()
+            if failure.kind != "context_overflow" or (room := int(count_tokens(shown.text) * SHRINK)) < LEAST_TOKENS:
+                raise
 
 
 def _messages(passages: str, attempt: Attempt) -> list[Message]:

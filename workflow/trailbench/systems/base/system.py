@@ -119,6 +119,8 @@ class Control(_Shape):
     """Is handed its passages. It bounds the comparison, and takes no part in it."""
 
     passages: Callable[[Bench], Callable[[Query], list[Passage]]]
+    has_tools: bool = False
+    """Those that all agents share."""
 
 
 @dataclass(frozen=True)
