@@ -16,6 +16,7 @@ from trailbench.layout import experiment_report
 def main(data: Path, work: Path) -> None:
     corpora = corpora_of(data, work)
     config = {"evaluate": list(corpora), "corpora": corpora, "systems": ["forest_scout"], "trails": {"seeds": 3}}
+    config["claim"] = "these_documents"  # a trail is of use only on the documents where it was laid
     snakemake(work, config, "trails")
     print((work / experiment_report("trails")).read_text())
 
