@@ -6,18 +6,17 @@ usage: python benchmarks/throughput.py
 """
 
 import contextlib
-import json
 import multiprocessing
 import random
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import openai
 
 from harness import Timing, verdict
+from stand_in import StandIn
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.engine.answering import answer_all
 from trailbench.models.pool import Models
@@ -30,27 +29,9 @@ DELAY = 0.2
 WORDS = ["revenue", "increased", "by", "the", "of", "1,577", "fiscal", "operations", "in", "and"]
 
 
-class Server(ThreadingHTTPServer):
-    request_queue_size = 64
-
-
-class Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self) -> None:
-        request = self.rfile.read(int(self.headers["Content-Length"]))
-        time.sleep(DELAY)
-        reply = {"probe": "pebble"} if b"pebble" in request else {"working": "none", "answer": "none"}
-        usage = {"prompt_tokens": 2000, "completion_tokens": 10}
-        body = json.dumps({"choices": [{"message": {"content": json.dumps(reply)}}], "usage": usage}).encode()
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
+def reply(request: bytes) -> dict[str, str]:
+    time.sleep(DELAY)
+    return {"working": "none", "answer": "none"}
 
 
 def passages(seed: int) -> list[Passage]:
@@ -98,9 +79,9 @@ def through_bare_sdk(url: str, concurrency: int, questions: int) -> Timing:
 
 
 def main() -> None:
-    server = Server(("127.0.0.1", 0), Handler)
+    server = StandIn(reply)
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
-    url = f"http://127.0.0.1:{server.server_port}/v1"
+    url = server.url
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         one, many = through_trailbench(url, 1, 30), through_trailbench(url, 16, 640)
     bare = through_bare_sdk(url, 16, 640)

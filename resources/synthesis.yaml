@@ -1,5 +1,5 @@
 # The analytical methods that a writer may be asked for.
-#   sources: the fewest pages that it needs.  arithmetic: it is drawn only for text with figures, and needs an
+#   sources: the pages that it needs.  arithmetic: it is drawn only for text with figures, and needs an
 #   expression.  period: it is drawn only for text that names a year.
 methods:
   look_up:
@@ -16,7 +16,7 @@ methods:
     task: Describe a thing by a fact on one page, without naming it, and ask for a fact about it from another page.
     sources: 2
   combination:
-    task: Ask for related facts about one subject that are stated on different pages.
+    task: Ask for one thing that follows only from two facts together, which are stated on different pages.
     sources: 2
   difference:
     task: Ask by how much one quantity exceeds another of the same kind.

@@ -1,4 +1,4 @@
-RATIONED_MODELS = [models.judge, *(model for system in plan.systems for model in plan.answering_models(system))]
+RATIONED_MODELS = [models.judge, *(model for system in plan.asked for model in plan.answering_models(system))]
 
 
 rule retrieve_passages:
@@ -19,16 +19,16 @@ rule retrieve_passages:
             settings=plan.needs[w.system].settings,
             runtime=plan.runtime_for(plan.needs[w.system].search_models),
         ),
-        code=lambda w: fingerprint("retrieve_passages", system_module(w.system)),
+        code=lambda w: fingerprint("retrieve_passages", *plan.needs[w.system].modules),
     shell:
         RUN
 
 
 rule ration_budget:
     input:
-        [plan.answer_inputs(corpus, system) for corpus in plan.corpora for system in plan.systems],
+        [plan.answer_inputs(corpus, system) for corpus in plan.corpora for system in plan.asked],
         [CorpusFiles(corpus).questions for corpus in plan.corpora],
-        backend=backend_inputs(settings, [models.answer]),
+        backend=backend_inputs(settings, [plan.answering_models(system)[0] for system in plan.asked]),
     output:
         ADMITTED,
     log:
@@ -40,44 +40,74 @@ rule ration_budget:
     params:
         job=lambda w: arguments(
             corpora=list(plan.corpora),
-            systems={system: plan.answer_settings(system) for system in plan.systems},
-            answer=models.answer,
+            systems={system: plan.answer_settings(system) for system in plan.asked},
+            answer={system: plan.answering_models(system)[0] for system in plan.asked},
             judge=models.judge,
             tolerance=settings.tolerance,
             runtime=plan.runtime,
             sample=settings.sample,
             seed=settings.seed,
         ),
-        code=lambda w: fingerprint("ration_budget", *map(system_module, plan.systems)),
+        code=lambda w: fingerprint(
+            "ration_budget", *(name for system in plan.asked for name in plan.needs[system].modules)
+        ),
     shell:
         RUN
 
 
-rule answer_questions:
+# A rule for each answer model, each of a lower priority than the last, so that a local model is loaded once.
+for number, group in enumerate(plan.by_model()):
+
+    rule:
+        name:
+            f"answer_questions_{number + 1}" if number else "answer_questions"
+        input:
+            lambda w: plan.answer_inputs(w.corpus, w.system),
+            admitted=plan.admission(),
+            backend=backend_inputs(settings, plan.answering_models(group[0])[:1]),
+        output:
+            CORPUS.answers("{system}"),
+        log:
+            LOGS / "answer_questions/{corpus}/{system}.log",
+        wildcard_constraints:
+            system=any_of(group),
+        priority: Priority.ANSWERING - number
+        threads: job_resources.threads(lambda w: plan.answering_models(w.system))
+        resources:
+            **job_resources.corpus(lambda w: plan.answering_models(w.system)),
+        params:
+            job=lambda w: arguments(job=plan.answer_job(w.corpus, w.system)),
+            code=lambda w: fingerprint("answer_questions", *plan.needs[w.system].modules),
+        shell:
+            script_command("answer_questions")
+
+
+rule import_answers:
     input:
-        lambda w: plan.answer_inputs(w.corpus, w.system),
-        admitted=plan.admission(),
-        backend=backend_inputs(settings, [models.answer]),
+        CORPUS.manifest,
+        CORPUS.questions,
+        CORPUS.queries,
     output:
         CORPUS.answers("{system}"),
+        CORPUS.import_notes("{system}"),
     log:
-        LOGS / "answer_questions/{corpus}/{system}.log",
-    priority: Priority.ANSWERING
-    threads: job_resources.threads(lambda w: plan.answering_models(w.system))
+        LOGS / "import_answers/{corpus}/{system}.log",
+    wildcard_constraints:
+        system=any_of(settings.own_systems),
+    priority: Priority.PREPARING
+    localrule: True
+    threads: 1
     resources:
-        **job_resources.corpus(lambda w: plan.answering_models(w.system)),
+        **job_resources.small(minutes=240),
     params:
         job=lambda w: arguments(
             corpus=w.corpus,
             system=w.system,
-            settings=plan.answer_settings(w.system),
-            model=models.answer,
-            runtime=plan.runtime_for(plan.answering_models(w.system)),
+            source=settings.variants[w.system],
             sample=settings.sample,
             seed=settings.seed,
-            timed_alone=settings.timed_alone,
-            rationed=plan.rationed,
         ),
-        code=lambda w: fingerprint("answer_questions", system_module(w.system)),
+        content=lambda w: file_digest(path) if (path := settings.variants[w.system].answers) else "",
+        code=lambda w: fingerprint("import_answers", *plan.needs[w.system].modules),
     shell:
         RUN

@@ -25,29 +25,34 @@ rule outline_document:
         RUN
 
 
-for index in map(index_named, INDEX_MODULES):
-    used = list(index.roles(settings).values())
+for index, own, places in plan.index_jobs():
+    used, files = list(index.roles(own).values()), CorpusFiles("{corpus}", places=places)
+    rule_name = "_".join(filter(None, [index.rule, places.get(index.name)]))
 
     rule:
         name:
-            index.rule
+            rule_name
         input:
             CORPUS.manifest,
-            files_of(map(index_named, index.built_from), CORPUS),
+            files_of(map(index_named, index.built_from), files),
             lambda w, index=index: reading.records(w.corpus, "outline") if index.per_file else [],
             environment=[environment_marker(settings.cache, index.environment)] if index.environment else [],
             backend=backend_inputs(settings, used),
         output:
-            files_of([index], CORPUS),
+            files_of([index], files),
         log:
-            LOGS / index.rule / "{corpus}.log",
-        priority: index_priority(index.roles(settings))
+            LOGS / rule_name / "{corpus}.log",
+        priority: index_priority(index.roles(own))
         threads: job_resources.threads(used)
         resources:
             **job_resources.corpus(used),
         params:
-            job=lambda w, index=index, used=used: arguments(
-                corpus=w.corpus, name=index.name, settings=index.settings(settings), runtime=plan.runtime_for(used)
+            job=lambda w, index=index, used=used, own=own, places=places: arguments(
+                corpus=w.corpus,
+                name=index.name,
+                settings=index.settings(own),
+                places=places,
+                runtime=plan.runtime_for(used),
             ),
             code=lambda w, index=index: fingerprint("build_index", INDEX_MODULES[index.name]),
         shell:

@@ -1,6 +1,6 @@
 rule judge_answers:
     input:
-        answers=rules.answer_questions.output,
+        answers=CORPUS.answers("{system}"),
         questions=rules.prepare_questions.output.questions,
         backend=backend_inputs(settings, [models.judge]),
     output:

@@ -2,6 +2,7 @@ COMPARISON = [
     plan.each("answers"),
     plan.each("judgments"),
     plan.each("retrieval", plan.retrievers),
+    plan.each("import_notes", settings.own_systems),
     plan.index_reports(),
     [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
 ]

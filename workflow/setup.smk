@@ -35,7 +35,7 @@ from trailbench.pipeline.reading_plan import ReadingPlan
 from trailbench.pipeline.scheduling import PROBED, Priority, backend_inputs, index_priority
 from trailbench.pipeline.staleness import rerun_if_missing, rerun_token
 from trailbench.report.bundles.contents import RUN_BUNDLE
-from trailbench.storage import digest
+from trailbench.storage import digest, file_digest
 from trailbench.systems.base.registry import system_module
 
 try:
@@ -60,6 +60,11 @@ def script_command(name):
 
 
 RUN = script_command("{rule}")
+
+
+def any_of(names):
+    return "|".join(map(re.escape, names)) or "(?!)"
+
 
 # Here and not in the profile, which any `--resources` on the command line would replace.
 workflow.register_resource("gpu", 1)
@@ -93,12 +98,15 @@ resource_scopes:
 
 
 wildcard_constraints:
-    corpus="|".join(map(re.escape, plan.corpora)),
-    system="|".join(map(re.escape, plan.systems)),
+    corpus=any_of(plan.corpora),
+    system=any_of(plan.systems),
 
 
 onstart:
-    lifecycle.start(plan, on_cluster())
+    answering = (
+        job.wildcards for job in workflow.dag.needrun_jobs() if job.rule.name.startswith("answer_questions")
+    )
+    lifecycle.start(plan, on_cluster(), [(w.corpus, w.system) for w in answering])
 
 
 onsuccess:

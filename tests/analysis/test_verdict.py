@@ -192,3 +192,27 @@ def test_verdicts_that_were_chosen_for_review_correct_nothing():
         add_review(study.settings.reviews, Review(*subject_of(each.question, each.answer), "incorrect"))
     tables = build_tables(Study(study.settings, list(study.usage)))
     assert tables.reviewed[0].correct == 10 and not tables.corrected and tables.standings[0].accuracy == 1
+
+
+def test_the_best_of_a_sweep_is_scored_on_other_documents():
+    def swept(first, second):
+        systems = [{"use": "grep", "sweep": {"agent.steps": [1, 2]}}]
+        (row,) = opened({"grep-1": first, "grep-2": second}, documents=5, systems=systems)[0].sweeps
+        return row.best, row.best_accuracy, row.held_out_accuracy
+
+    assert swept("cciii" * 4, "iiccc" * 4) == ("grep-2", 0.6, 0.3)
+    assert swept("cccci" * 4, "ciiii" * 4) == ("grep-1", 0.8, 0.8)
+
+
+def test_unanswerable_questions_are_a_slice_with_their_made_up_answers():
+    study = write_study({"bm25": "ccciic"})
+    files = CorpusFiles("mine")
+    questions = read_lines(files.questions, Question)
+    questions[3:] = [replace(each, answer="The documents do not say.", evidence=None) for each in questions[3:]]
+    write_lines(files.questions, questions)
+    tables = build_tables(Study(study.settings, list(study.usage)))
+    assert [(row.column, row.value, row.correct) for row in tables.slices] == [
+        ("answerable", "no", 1),
+        ("answerable", "yes", 3),
+    ]
+    assert (tables.unanswerable[0].made_up, tables.unanswerable[0].questions) == (2, 3)

@@ -49,9 +49,9 @@ def test_a_built_corpus_is_reported_served_asked_and_exported(project, server):
 
     asyncio.run(over_mcp(project.folder))
 
-    server.script = acts(("sniff", "pears"), ("answer", "1102"))
+    server.script = acts(("sniff", "pears"), ("answer", "1102 [north, page 3]"))
     printed = CliRunner().invoke(app, ["ask", "What is the code for pears?", "--system", "forest", *CONFIG]).output
-    assert printed == "1102\n\nPages read:\n  north, page 3\n\nTrail:\n  1. sniff pears\n"
+    assert printed == "1102\n\nCited:\n  north, page 3\n\nPages read:\n  north, page 3\n\nTrail:\n  1. sniff pears\n"
     record = json.loads(CliRunner().invoke(app, ["ask", "What is the code for pears?", "--json", *CONFIG]).stdout)
     assert (record["text"], record["citations"]) == ("1102", [{"document": "north", "page": 3}])
 

@@ -66,7 +66,7 @@ def test_a_question_file_as_people_save_it():
     clean = json.dumps(question("Q", "1.50", "a/b", 2) | {"id": "1", "question": "Q?"})
     saved = (
         '\ufeff\r\n{"ID": 1, "Question": " Q?", "answer": 1.50, "document": "a\\\\b.PDF", '
-        '"evidence": [{"page": "2"}], "by": 0}\r\n\r\n'
+        '"evidence": [{"page": "2"}], "by": null}\r\n\r\n'
     )
     assert questions_from(saved) == questions_from(clean)
     assert questions_from(clean)[0].evidence == [Page("a/b", 2)]

@@ -37,7 +37,7 @@ def test_it_builds_searches_and_asks_and_writes_only_in_its_folder(docs, server)
     (best,) = corpus.search("olives")
     assert (best.document, best.page, best.text) == ("south", 3, PAGES["south"][2])
     assert {each.document for each in corpus.search("code", document="north", system="tree_scout")} == {"north"}
-    server.script = acts(("read", "south: 3"), ("answer", "2202"))
+    server.script = acts(("read", "south: 3"), ("answer", "2202 [south, page 3]"))
     reply = corpus.ask(OLIVES, system="tree", model=server.role("gpt-4.1"))
     assert (reply.text, reply.citations, reply.usage.calls) == ("2202", [Page("south", 3)], 2)
     assert [step.tool for step in reply.trace] == ["read", "answer"] and "14" in str(server.calls[0]["messages"][0])

@@ -1,5 +1,6 @@
 import json
 import re
+from collections import Counter
 from itertools import groupby
 from typing import get_args
 
@@ -10,6 +11,7 @@ from support.scripted import Reply, fields_of, is_probe, text_of
 from support.writing import CODES, PAGES, propose
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import AgentSettings, SystemSettings
+from trailbench.datasets.question_sets import load_questions
 from trailbench.datasets.questions.validation import read_questions
 from trailbench.engine.indexes import build_index, index_named
 from trailbench.errors import TrailbenchError
@@ -21,11 +23,15 @@ from trailbench.experiments.synthesis.screening import irrelevant, repetitive, u
 from trailbench.experiments.synthesis.settings import SynthesisSettings
 from trailbench.experiments.synthesis.solvers import check_solvers
 from trailbench.experiments.synthesis.tables import reviewed_questions
+from trailbench.experiments.synthesis.verifying import verify
 from trailbench.layout import STAGES as STAGE_FILES
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import arguments, run
+from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Page, Passage
-from trailbench.storage import read_lines, write_lines
+from trailbench.records.gold import Question
+from trailbench.records.trees import Node, Tree
+from trailbench.storage import read_lines, write_json, write_lines
 from trailbench.text.languages import Language
 
 SOLVERS = [{"system": "bm25", "seed": seed, "temperature": 0.7} for seed in (10, 20, 30, 40)] + ["grep"]
@@ -50,13 +56,16 @@ def synthesize(make_bench, server, monkeypatch):
     """Runs the script as its rule does. `parts` replace the usual replies of those parts of the funnel."""
     library = make_bench({"yard": PAGES}).library
     write_lines(library.files.chunks, library.passages(None))
+    write_json(library.files.tree("yard"), Tree([]))
     usual = {
         "research": {"thought": "seen", "tool": "answer", "argument": "noted"},
         "proposal": propose,
         "verifier": {"reason": "checked", "finding": "sound"},
     }
 
-    def synthesize(parts=None, scope="document", language="english", role=None, budget=None, seed=0, **settings):
+    def synthesize(
+        parts=None, scope="document", language="english", role=None, budget=None, seed=0, examples=(), **settings
+    ):
         def script(request):
             reply = None if is_probe(request) else (usual | (parts or {})).get(part_of(request))
             return reply(request) if callable(reply) else reply
@@ -75,6 +84,7 @@ def synthesize(make_bench, server, monkeypatch):
             systems=dict.fromkeys(settings.systems, SystemSettings(agent=AgentSettings(search="bm25"))),
             tolerance=0.01,
             seed=seed,
+            examples=examples,
             runtime=Runtime(cache="cache", budget_usd=budget),
             **models,
         )
@@ -186,7 +196,9 @@ def test_a_question_that_claims_two_sources_must_need_both(synthesize, needs_bot
         "proposal": lambda request: propose(request, cited=2),
         "reading": lambda request: WRONG if needs_both and text_of(request).count("[yard") < 2 else None,
     }
-    (candidate,) = synthesize(parts, sources=4, seed=1)
+    chunks = read_lines(CorpusFiles("mine").chunks, Passage)
+    seed = next(n for n in range(99) if Urn(chunks, lambda _: Tree([]), "document", 4, n).draw(1)[0].sources == 2)
+    (candidate,) = synthesize(parts, sources=4, seed=seed)
     assert len(candidate.pages) == 2 and candidate.rejected_at == stage
 
 
@@ -262,7 +274,7 @@ def test_draws_come_from_the_corpus_and_suit_it():
         Passage("harvest", 2, "Wheat was sown late, and oats early."),
         Passage("rules", 1, "Visitors must close every gate."),
     ]
-    urn = Urn(chunks, "document", 3, seed=0)
+    urn = Urn(chunks, lambda name: Tree([]), "document", 3, seed=0)
     draws = [urn.draw(number)[0] for number in range(300)]
     assert {each.method for each in draws} == set(recipes().methods)
     for each in draws:
@@ -270,10 +282,12 @@ def test_draws_come_from_the_corpus_and_suit_it():
         assert each.period == ("2019" if dated else None) and each.topic.startswith("barley") == dated
         assert method.sources <= each.sources <= (2 if each.document == "harvest" else 1)
         assert dated or not method.arithmetic
-    assert Urn(chunks, "document", 3, seed=0).draw(299)[0] == draws[299]
-    assert [Urn(chunks, "document", 3, seed=1).draw(number)[0] for number in range(9)] != draws[:9]
+    assert Urn(chunks, lambda name: Tree([]), "document", 3, seed=0).draw(299)[0] == draws[299]
+    assert [Urn(chunks, lambda name: Tree([]), "document", 3, seed=1).draw(number)[0] for number in range(9)] != draws[
+        :9
+    ]
     with pytest.raises(TrailbenchError, match="no page"):
-        Urn([], "corpus", 3, seed=0)
+        Urn([], lambda name: Tree([]), "corpus", 3, seed=0)
 
 
 ROW = "Barley   sold 1,500.5\n1,200 300"
@@ -350,3 +364,39 @@ def test_diversity():
     assert "worded like" in repetitive(candidate("7", question="In 2019, how much barley was sold?"), accepted).reason
     assert "same answer" in repetitive(candidate(question="What were the sales of that grain?"), accepted).reason
     assert repetitive(candidate("7", question="How many fields lay fallow in 2019?"), accepted) is None
+
+
+def test_documents_take_turns_and_topics_are_their_sections():
+    text = "Grain prices rose in the harbour warehouses during autumn, while timber exports fell sharply everywhere"
+    chunks = [
+        Passage(name, page, text) for name, pages in (("long", 90), ("a", 2), ("b", 2)) for page in range(1, pages + 1)
+    ]
+    tree = Tree([Node("Trade", 1, 90, children=[Node("Grain prices", 1, 90)])])
+    urn = Urn(chunks, lambda name: tree, "document", 3, seed=0)
+    draws = [urn.draw(number)[0] for number in range(1, 31)]
+    assert set(Counter(each.document for each in draws[:6]).values()) == {2}
+    assert {each.topic for each in draws} == {"Trade: Grain prices"}
+    assert all(each.sources == recipes().methods[each.method].sources for each in draws)
+
+
+def test_a_teams_questions_are_shown_to_the_writer_alone(synthesize, server):
+    synthesize(examples=["Wot's the PIN for figs?"])
+    assert {part_of(call) for call in server.calls if "Wot's" in text_of(call)} == {"proposal"}
+
+
+def test_the_verifier_sees_the_headers_of_a_quoted_row(make_bench, make_chat, server):
+    library = make_bench({"d": ["Sales, in millions\nItem 2023 2022\nFigs  10  20\nPlums 30 40\nThe end"]}).library
+    drawn, quotes = Draw(Page("d", 1), "d", "", None, "", 1), [Quote("d", 1, "Figs 10 20")]
+    server.script = lambda request: None if is_probe(request) else {"reason": "", "finding": "sound"}
+    verify(Candidate(1, drawn, Proposal("Figs in 2023?", "10", ""), quotes), library, make_chat())
+    assert "in millions\\nItem 2023 2022" in (shown := text_of(server.calls[0])) and "Plums" not in shown
+
+
+def test_a_teams_questions_are_topped_up_and_set_the_style(project):
+    project.config["corpora"]["mine"]["top_up"] = True
+    plan, written = Plan(project.config), Question("synthetic-1", "Which?", "7", "north", labelled_by="model")
+    write_lines(CorpusFiles("mine").accepted_questions, [written])
+    asked = load_questions("mine", plan.corpora["mine"], plan.settings.cache)
+    assert [each.id for each in asked] == ["apples", "olives", written.id] and plan.question_sources("mine")
+    assert project.run("results/mine/questions.jsonl", "--dry-run", "--printshellcmds")["synthesize_questions"] == 1
+    assert '"examples":["What is the code for apples?"' in project.output

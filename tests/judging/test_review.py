@@ -62,7 +62,7 @@ def test_a_review_is_blind_and_applies_to_that_answer_alone():
 def test_doubtful_verdicts_come_first():
     cases = [("x", "unjudged", "m"), ("Ann", "correct", "m"), ("master", "correct", "m"), ("Ann", "incorrect", "m")]
     cases += [("the harbour master", "correct", "rules")]
-    doubts = [doubt_of(Outcome(QUESTION, Answer("q", "ok", a), Judgment("q", v, by, ""))) for a, v, by in cases]
+    doubts = [doubt_of(Outcome(QUESTION, Answer("q", "ok", a), Judgment("q", v, by, ""), "bm25")) for a, v, by in cases]
     assert [doubt.rank for doubt in doubts] == [0, 1, 2, 3, 4]
 
 

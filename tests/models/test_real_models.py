@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from support.chatting import SCHEMA, ask
-from support.project import SHARED, closed_port, needs_shared, wait_until, write_pdf
+from support.project import IN_PROSE, SHARED, closed_port, needs_shared, wait_until, write_pdf
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
@@ -24,6 +24,7 @@ ITS_OWN_DOING = {"ok", "cut_off"}
 
 
 def test_a_real_run(project):
+    project.ask(IN_PROSE)  # so that the judge is called
     project.config |= {"models": {}, "systems": ["hybrid", "grep"], "sample": 1, "agent": {"steps": 1}}
     project.run()
     for subject, page in (("apples", 2), ("olives", 3)):

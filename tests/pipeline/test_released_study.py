@@ -20,7 +20,7 @@ def study(project, server):
     shutil.rmtree("docs")
     shutil.unpack_archive(ROOT / "tests/data/study-0.1.tar.xz", project.folder)
     config = Path("trailbench.yaml")
-    config.write_text(config.read_text().replace("http://127.0.0.1:9/v1", server.url))
+    config.write_text(config.read_text().replace("http://127.0.0.1:9/v1", server.url) + "\ncitations: false\n")
     project.config = yaml.safe_load(config.read_text())
     return project
 

@@ -172,7 +172,7 @@ def test_a_large_change_is_beyond_noise_and_a_small_one_is_not():
     assert "grep | accuracy" in moved and "closed_book | accuracy" in section(text, "Changed within noise")
     assert "tokens a question | 20 | 1,000 | 1,500" in moved and "USD per 1,000 | 20 | 2.00 | 3.00" in moved
     assert "config agent.steps | 14 | 9" in text and "and 1 changed" in text and "Inputs that differ: 2" in text
-    assert "flipped: 13" in text and "closed_book | q0 | correct | incorrect | in both" in text
+    assert "flipped: 13" in text and "closed_book | q0: PLANTED? | correct | incorrect | in both" in text
     assert "grep | 2.00 | 3.00" in section(text, "Timings") and "seconds" not in moved
 
 
@@ -243,3 +243,19 @@ def test_what_is_no_bundle_is_refused(monkeypatch):
         assert message in trailbench("compare", path, path).output
     monkeypatch.setattr(archive, "MOST_BYTES", 1)
     assert "unpacks to over" in trailbench("compare", "other.zip", ".").output
+
+
+def test_the_gate_fails_on_a_real_loss_in_the_systems_named_and_not_on_noise():
+    def gate(*words):
+        return trailbench("compare", "a", "b", "--fail-on-regression", *words)
+
+    finish("a", {"grep": range(1, 16), "closed_book": range(10), "oracle": range(3)}, words="Who signed?")
+    finish("b", {"grep": range(5), "closed_book": range(1, 10), "oracle": range(19)}, words="Who signed?")
+    assert [gate(*names).exit_code for names in (["grep"], ["closed_book"], ["oracle"], [])] == [1, 0, 0, 1]
+    assert [gate(pair).exit_code for pair in ("oracle=grep", "grep=closed_book")] == [0, 1]
+    assert "q0: Who signed?" in gate("grep").output and "has no system `bm25`" in str(gate("bm25").exception)
+    found = json.loads(trailbench("compare", "a", "b", "grep", "--json").stdout)
+    assert [(each["up"], each["down"]) for each in found["regressions"]] == [(1, 11)]
+    assert found["flips"][0]["question"] == "Who signed?"
+    finish("c", {"grep": range(20)}, words="Other questions?")
+    assert "no loss can be ruled out" in str(trailbench("compare", "a", "c", "grep", "--fail-on-regression").exception)

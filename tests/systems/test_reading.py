@@ -9,13 +9,17 @@ from trailbench.analysis.depths import ndcg
 from trailbench.config.loading import load_settings
 from trailbench.config.systems import ReadingSettings
 from trailbench.engine.answering import answerer
+from trailbench.errors import TrailbenchError
 from trailbench.indexes.search.fusion import Reranked
 from trailbench.models.billing.meter import Meter
-from trailbench.records.answers import Query
+from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Page, Passage, pages_of
 from trailbench.records.usage import Usage
 from trailbench.storage import write_json
 from trailbench.systems.base.budget import Retrieving
+from trailbench.systems.base.citing import take_citations
+from trailbench.systems.base.naming import searcher_of
+from trailbench.systems.base.system import Retriever
 from trailbench.text.tokens import count_tokens
 
 QUERY = Query("q", "What is the code for olives?", None)
@@ -93,3 +97,39 @@ def test_the_oracle_calculates_with_its_pages_in_view(make_bench, make_chat, ser
         ("answer", False),
     ]
     assert "12 times 12" in (last := text_of(server.calls[-1])) and "144" in last and "Nothing." not in last
+
+
+def test_long_context_shares_its_prefix_and_never_answers_from_a_part(make_bench, make_chat, server):
+    bench = make_bench(
+        {"short": ["One.", "The code for olives is 7."], "long": ["word " * 1500] * 2, "edge": ["word " * 2900]}
+    )
+    ask = answerer("long_context", bench, make_chat(context=4096))
+    first, _ = (ask(Query("q", f"What is the code for {each}?", "short")) for each in ("olives", "figs"))
+    assert (first.answer, len(first.read)) == ("7", 2)
+    assert len({text_of(call).split("Question:")[0] for call in server.calls}) == 1
+    assert {ask(Query("q", "Why?", name)).status for name in ("long", "edge", None)} == {"does_not_fit"}
+    assert len(server.calls) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "left", "cited"),
+    [
+        ("42 [Report.pdf, page 5]", "42", [("a/Report", 5)]),
+        ("42 [b, pages 1-2; a/Report, p. 7].", "42.", [("b", 1), ("b", 2), ("a/Report", 7)]),
+        ("[Lisbon, 0.5] [page 3 and 4]", "[Lisbon, 0.5]", [("b", 3), ("b", 4)]),
+        ("[gone, page 1]", "[gone, page 1]", [("gone", 1)]),
+    ],
+)
+def test_citations_are_taken_out_of_an_answer(text, left, cited):
+    take_citations(answer := Answer("q", "ok", text), "b", ["a/Report", "b"])
+    assert (answer.answer, answer.citations) == (left, [Page(*each) for each in cited])
+
+
+def test_a_plug_in_may_name_a_document_by_its_file(make_bench):
+    bench, found = make_bench({"a/Report": ["One."]}), Listed(1)
+    searcher = searcher_of(Retriever(lambda bench: found), bench)
+    found.passages = [Passage("report.PDF", 1, "One.")]
+    assert pages_of(searcher.search("", None, 1, Meter())) == [Page("a/Report", 1)]
+    found.passages = [Passage("Annex.pdf", 1, "One.")]
+    with pytest.raises(TrailbenchError, match="no document `Annex"):
+        searcher.search("", None, 1, Meter())

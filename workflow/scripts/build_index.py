@@ -9,9 +9,9 @@ from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import converted, run
 
 
-def main(corpus: str, name: str, settings: dict[str, Any], runtime: Runtime) -> list[str]:
-    index = index_named(name)
-    return [*build_index(index, Library(CorpusFiles(corpus)), converted(index.build, settings), runtime).failures]
+def main(corpus: str, name: str, settings: dict[str, Any], places: dict[str, str], runtime: Runtime) -> list[str]:
+    index, library = index_named(name), Library(CorpusFiles(corpus, places=places))
+    return [*build_index(index, library, converted(index.build, settings), runtime).failures]
 
 
 if __name__ == "__main__":

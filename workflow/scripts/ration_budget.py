@@ -12,7 +12,7 @@ from trailbench.storage import write_json
 def main(
     corpora: list[str],
     systems: dict[str, SystemSettings],
-    answer: ChatModel,
+    answer: dict[str, ChatModel],
     judge: ChatModel,
     tolerance: float,
     runtime: Runtime,
@@ -20,7 +20,8 @@ def main(
     seed: int,
 ) -> list[str]:
     models = Models(runtime)
-    answering = models.chat("answer", answer)
+    chats = {model.model_dump_json(): models.chat("answer", model) for model in answer.values()}
+    answering = {system: chats[model.model_dump_json()] for system, model in answer.items()}
     cases = load_cases(corpora, systems, models, answering, sample, seed)
     admitted = Budgeting(models, answering, models.chat("judge", judge), tolerance).admit(cases)
     write_json(ADMITTED, {name: [case.query.id for case in admitted if case.corpus == name] for name in corpora})

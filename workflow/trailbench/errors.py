@@ -11,6 +11,7 @@ FailureKind = Literal[
     "does_not_fit",
     "filtered",
     "invalid_reply",
+    "no_answer",
     "no_gold_pages",
     "prompt_truncated",
     "rate_limited",
@@ -22,7 +23,7 @@ FailureKind = Literal[
 
 # The same inputs would fail in the same way again. Every other kind is a passing fault.
 PERMANENT: frozenset[FailureKind] = frozenset(
-    {"context_overflow", "cut_off", "does_not_fit", "filtered", "no_gold_pages", "unreadable_document"}
+    {"context_overflow", "cut_off", "does_not_fit", "filtered", "no_answer", "no_gold_pages", "unreadable_document"}
 )
 NOTHING_READABLE = "no readable document"
 """An outage of a whole corpus."""

@@ -1,7 +1,8 @@
 """Where a run keeps its files, relative to the working folder. Rules pass wildcards through the same functions."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 RESULTS = Path("results")
@@ -37,6 +38,11 @@ class CorpusFiles:
     corpus: str
     folder: Path | None = None
     """For an index outside any study."""
+    places: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By index, the folder of one that was built with a variant's settings."""
+
+    def _home(self, index: str) -> Path:
+        return self.root / "variants" / self.places[index] if index in self.places else self.root
 
     @property
     def root(self) -> Path:
@@ -68,11 +74,11 @@ class CorpusFiles:
 
     @property
     def chunks(self) -> Path:
-        return self.root / "chunks.jsonl"
+        return self._home("chunks") / "chunks.jsonl"
 
     @property
     def vectors(self) -> Path:
-        return self.root / "vectors.npy"
+        return self._home("vectors") / "vectors.npy"
 
     @property
     def database(self) -> Path:
@@ -88,7 +94,7 @@ class CorpusFiles:
 
     @property
     def passport_vectors(self) -> Path:
-        return self.root / "passports.npy"
+        return self._home("passports") / "passports.npy"
 
     @property
     def locating(self) -> Path:
@@ -112,7 +118,7 @@ class CorpusFiles:
         return Path("trails") / f"{self.corpus}.jsonl"
 
     def index(self, name: str) -> Path:
-        return self.root / "indexes" / f"{name}.json"
+        return self._home(name) / "indexes" / f"{name}.json"
 
     def batch(self, stage: str, name: str) -> Path:
         """The record of a job that wrote `pages` or `outline` for some files."""
@@ -138,6 +144,10 @@ class CorpusFiles:
 
     def answers(self, system: str) -> Path:
         return self.root / "answers" / f"{system}.jsonl"
+
+    def import_notes(self, system: str) -> Path:
+        """What could not be used of the answers of a team's own system."""
+        return self.root / "imports" / f"{system}.jsonl"
 
     def judgments(self, system: str) -> Path:
         return self.root / "judgments" / f"{system}.jsonl"

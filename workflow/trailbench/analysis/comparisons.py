@@ -7,7 +7,6 @@ from itertools import combinations
 from msgspec import Struct
 
 from trailbench.analysis.correction import corrected_marks
-from trailbench.analysis.quality import gold_read
 from trailbench.analysis.rows import FailureRow, Name, table
 from trailbench.analysis.standings import standings
 from trailbench.analysis.study import CorpusRun, Outcome
@@ -126,9 +125,9 @@ def _differences(run: CorpusRun, pairs: Mapping[Pair, Comparison]) -> Iterator[D
     def if_costed(amount: Callable[[Outcome], float | None]) -> Callable[[Outcome], float | None]:
         return lambda each: None if each.answer.status == "does_not_fit" else amount(each)
 
-    found = run.marks(lambda each: gold_read(each.question, each.answer.read)[0])
+    found = run.marks(lambda each: each.gold_read[0])
     tokens = run.marks(if_costed(lambda each: each.tokens))
-    usd = run.marks(if_costed(lambda each: None if (spent := run.usd(each.usage)) is None else spent * 1000))
+    usd = run.marks(if_costed(lambda each: None if (spent := run.spent(each)) is None else spent * 1000))
     for pair in combinations(run.rivals, 2):
         measures: list[tuple[str, Sample, Callable[[Sample], tuple[float, float] | None]]] = [
             ("any gold page read", found.gaps(*pair), difference_interval),

@@ -49,7 +49,7 @@ def depths(run: CorpusRun) -> Iterator[DepthRow | ReadingRow]:
             found = fmean(recall(gold, line.ranked[:depth]) for gold, line in scored)
             gain = fmean(ndcg(gold, line.ranked, depth) for gold, line in scored)
             yield DepthRow(run.name, system, len(scored), depth, found, gain)
-        for tokens in (int(share * run.settings.reading.tokens) for share in SHARES_OF_BUDGET):
+        for tokens in (int(share * run.needs[system].config.reading.tokens) for share in SHARES_OF_BUDGET):
             shares = [recall(gold, [page for page, least in line.reached if least <= tokens]) for gold, line in scored]
             yield ReadingRow(
                 run.name, system, len(scored), tokens, sum(map(bool, shares)), shares.count(1), fmean(shares)

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 
-from trailbench.analysis.quality import gold_read
 from trailbench.analysis.study import Outcome
 from trailbench.judging.judge import HARNESS, RULES
 
@@ -26,6 +25,6 @@ def doubt_of(outcome: Outcome) -> Doubt:
         return Doubt(1, "it passed, with no word of the gold answer")
     if not outcome.correct and 2 * len(gold & given) > len(gold):
         return Doubt(1, "it failed, with most words of the gold answer")
-    if outcome.correct and gold_read(question, outcome.answer.read)[0] is False:
+    if outcome.correct and outcome.gold_read[0] is False:
         return Doubt(2, "it passed, though no gold page was read")
     return Doubt(3, "a model decided it")

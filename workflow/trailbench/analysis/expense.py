@@ -78,13 +78,14 @@ class UsageRow(Struct):
 
 def tokens(run: CorpusRun, system: str) -> TokensRow:
     outcomes = run.costed(system)
-    used = [outcome.answer.usage for outcome in outcomes]
+    measured = [outcome for outcome in outcomes if not outcome.answer.reported]
+    used = [outcome.answer.usage for outcome in measured]
     return TokensRow(
         run.name,
         system,
         len(outcomes),
         calls=mean(usage.calls for usage in used),
-        hops=mean(_hops(outcome, system in run.controls) for outcome in outcomes),
+        hops=mean(_hops(outcome, system in run.controls) for outcome in measured),
         prompt_tokens=mean(usage.prompt_tokens for usage in used),
         median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
         cached_tokens=mean(usage.cached_tokens for usage in used),
@@ -96,8 +97,10 @@ def tokens(run: CorpusRun, system: str) -> TokensRow:
 def cost(run: CorpusRun, system: str) -> CostRow:
     outcomes = run.costed(system)
 
+    graded = [each for each in outcomes if each.question.answer is not None]
+
     def spent(on: list[Outcome], discounted: bool) -> float | None:
-        return total(run.usd(outcome.usage, discounted=discounted) for outcome in on)
+        return total(run.spent(outcome, discounted=discounted) for outcome in on)
 
     def per_1000(discounted: bool) -> float | None:
         usd = spent(outcomes, discounted)
@@ -109,9 +112,9 @@ def cost(run: CorpusRun, system: str) -> CostRow:
         len(outcomes),
         usd_per_1000=per_1000(False),
         usd_per_1000_discounted=per_1000(True),
-        usd_per_correct=per_correct(spent(run.graded(system), False), outcomes),
-        usd_per_correct_discounted=per_correct(spent(run.graded(system), True), outcomes),
-        indexing_usd=total(run.usd(run.indexes[index].usage) for index in run.indexes_of[system]),
+        usd_per_correct=per_correct(spent(graded, False), outcomes),
+        usd_per_correct_discounted=per_correct(spent(graded, True), outcomes),
+        indexing_usd=None if run.needs[system].is_own else total(map(run.index_usd, run.indexes_of[system])),
     )
 
 
@@ -137,7 +140,7 @@ def indexing(run: CorpusRun) -> list[IndexingRow]:
             build.items,
             sum(used.prompt_tokens + used.completion_tokens for used in build.usage.values()),
             build.seconds + sum(used.busy_seconds for used in build.usage.values()),
-            run.usd(build.usage),
+            run.index_usd(name),
         )
         for name, build in run.indexes.items()
     ]
@@ -146,7 +149,8 @@ def indexing(run: CorpusRun) -> list[IndexingRow]:
 def latency(run: CorpusRun, system: str) -> LatencyRow:
     """Of the questions that ended in an answer."""
     answered = [outcome for outcome in run.outcomes[system] if outcome.answer.status == "ok"]
-    alone = [each for each in answered if each.answer.usage.busy_seconds >= ALONE * each.answer.usage.seconds]
+    measured = [each for each in answered if not each.answer.reported]
+    alone = [each for each in measured if each.answer.usage.busy_seconds >= ALONE * each.answer.usage.seconds]
     busy = sum(outcome.answer.usage.busy_seconds for outcome in answered)
     return LatencyRow(
         run.name,
@@ -157,8 +161,8 @@ def latency(run: CorpusRun, system: str) -> LatencyRow:
         concurrency=sum(outcome.answer.usage.seconds for outcome in answered) / busy if busy else None,
         timed_alone=len(alone),
         median_seconds_alone=_quantile(map(_seconds, alone), 0.5),
-        median_search_seconds=_quantile((_seconds(each) - each.answer.usage.seconds for each in answered), 0.5),
-        median_model_seconds=_quantile((each.answer.usage.seconds for each in answered), 0.5),
+        median_search_seconds=_quantile(map(_search_seconds, measured), 0.5),
+        median_model_seconds=_quantile((each.answer.usage.seconds for each in measured), 0.5),
     )
 
 
@@ -166,7 +170,7 @@ def usage(run: CorpusRun) -> Iterator[UsageRow]:
     for system in run.outcomes:
         for each in run.costed(system):
             name, seconds = each.question.id, _seconds(each) if each.answer.status == "ok" else None
-            yield UsageRow(run.name, system, name, run.clusters[name], run.usd(each.usage), seconds)
+            yield UsageRow(run.name, system, name, run.clusters[name], run.spent(each), seconds)
 
 
 def _hops(outcome: Outcome, is_control: bool) -> int:
@@ -174,10 +178,15 @@ def _hops(outcome: Outcome, is_control: bool) -> int:
     return sum(step.tool not in ("answer", "route", *["passages"] * is_control) for step in outcome.answer.trace)
 
 
-def _seconds(outcome: Outcome) -> float:
-    return outcome.answer.search_seconds + sum(used.seconds for used in outcome.usage.values())
+def _search_seconds(outcome: Outcome) -> float:
+    return outcome.answer.search_seconds + sum(used.seconds for used in outcome.answer.search_usage.values())
 
 
-def _quantile(values: Iterable[float], level: float) -> float | None:
-    listed = list(values)
+def _seconds(outcome: Outcome) -> float | None:
+    reported = outcome.answer.reported
+    return reported.seconds if reported else _search_seconds(outcome) + outcome.answer.usage.seconds
+
+
+def _quantile(values: Iterable[float | None], level: float) -> float | None:
+    listed = [value for value in values if value is not None]
     return float(np.quantile(listed, level)) if listed else None

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from trailbench.analysis.documents import document_failures
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.config.roles import ChatModel
+from trailbench.datasets.own_answers import ImportNote
+from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import runs_here, token_price
+from trailbench.storage import read_lines
 
 
 def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
@@ -50,26 +54,41 @@ def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
     if judgment.status != "ok":
         yield f"unjudged: {judgment.status}", judgment.reason
     if answer.out_of_steps:
-        yield "step budget exhausted", f"The agent was made to answer after {run.settings.agent.steps} tool calls."
+        yield (
+            "step budget exhausted",
+            f"The agent was made to answer after {run.needs[outcome.system].config.agent.steps} tool calls.",
+        )
     if any(step.cut for step in answer.trace if step.tool == "passages"):
         yield "passages cut", "Not all that the system found fitted the answer model's context."
     if any(step.cut for step in answer.trace if step.tool != "passages"):
         yield "observations cut", "A tool found more than the agent was shown at once, and the agent was told so."
 
 
+def import_failures(study: Study) -> Iterator[FailureRow]:
+    """A row of an answers file is named only if it matches no question of any corpus."""
+    for system in study.settings.own_systems:
+        notes = {run.name: read_lines(CorpusFiles(run.name).import_notes(system), ImportNote) for run in study.runs}
+        for place, (corpus, listed) in enumerate(notes.items()):
+            for note in listed:
+                if note.kind != "answer to no question":
+                    yield FailureRow(corpus, note.kind, system, note.subject, note.detail)
+                elif not place and all(note in others for others in notes.values()):
+                    yield FailureRow("", note.kind, system, note.subject, note.detail)
+
+
 def model_failures(study: Study) -> Iterator[FailureRow]:
     models = study.settings.models
-    if models.answer.name == models.judge.name:
+    if any(study.models[role].name == models.judge.name for role in study.usage if role.startswith("answer")):
         detail = "The judge is the same model as the one that answers, and may favour its own mistakes."
         yield FailureRow("", "self-judged", "", models.judge.name, detail)
     for role, used in study.usage.items():
-        model = getattr(models, role)
+        model = study.models[role]
         if token_price(model) is None and not runs_here(model):
             yield FailureRow("", "no price", "", model.name, f"Its cost is unknown. Give models.{role} a price.")
         if used.estimated_calls:
             detail = f"{used.estimated_calls} of {used.calls} {role} calls gave no usage; their tokens are estimated."
             yield FailureRow("", "missing usage", "", model.name, detail)
-        if used.overrun_calls:
+        if used.overrun_calls and isinstance(model, ChatModel):
             detail = (
                 f"{used.overrun_calls} of {used.calls} {role} replies, with any thinking, were longer than max_tokens "
                 f"({model.max_tokens}). They are counted in full, and may have taken spending past budget_usd. "

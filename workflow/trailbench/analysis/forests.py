@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from trailbench.analysis.locating import LocateRow
 from trailbench.analysis.outages import count_outages
-from trailbench.analysis.quality import gold_read, hops_of, tokens_per_correct
+from trailbench.analysis.quality import hops_of, tokens_per_correct
 from trailbench.analysis.rows import (
     FailureRow,
     Hashed,
@@ -105,7 +105,7 @@ def by_hops(run: CorpusRun) -> Iterator[HopsRow]:
                 hops,
                 correct,
                 *run.share((each.question, each.correct) for each in graded),
-                all_gold=sum(bool(gold_read(each.question, each.answer.read)[1]) for each in outcomes),
+                all_gold=sum(bool(each.gold_read[1]) for each in outcomes),
                 tokens_per_correct=tokens,
                 against_iterative=tokens / yardstick if tokens and yardstick else None,
             )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from trailbench.analysis.quality import gold_read
 from trailbench.analysis.rows import Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, Study, accuracy_mark
 from trailbench.stats import components, newcombe, share_interval
@@ -37,7 +36,7 @@ class RankingRow(Struct):
 
 _MEASURES: dict[str, Callable[[Outcome], float | None]] = {
     "accuracy": accuracy_mark,
-    "all gold pages read": lambda each: gold_read(each.question, each.answer.read)[1],
+    "all gold pages read": lambda each: each.gold_read[1],
 }
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 
 from trailbench.analysis.rows import ModelName, ModelNames, Name, Revision, table
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.models.billing.prices import runs_here, token_price
+from trailbench.records.gold import Question
 from trailbench.storage import digest
 
 
@@ -57,7 +58,9 @@ def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
         pages=sum(listed.pages for listed in documents),
         questions=len(run.questions),
         compared=len(next(iter(run.outcomes.values()))),
-        sha256=digest([[(listed.id, listed.sha256) for listed in documents], list(run.questions.values())]),
+        sha256=digest(
+            [[(listed.id, listed.sha256) for listed in documents], list(map(_hashed, run.questions.values()))]
+        ),
         role=corpus.role,
         language=corpus.language,
         text=corpus.text,
@@ -70,8 +73,13 @@ def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
     )
 
 
+def _hashed(question: Question) -> dict[str, object]:
+    """Columns that only slice the results are no part of a corpus's hash."""
+    return {key: value for key, value in to_builtins(question).items() if key != "columns"}
+
+
 def _model(study: Study, role: str) -> ModelRow:
-    model = getattr(study.settings.models, role)
+    model = study.models[role]
     if price := token_price(model):
         cached = "" if price.cached_input is None else f", {price.cached_input:g} cached"
         priced = f"USD per million tokens: {price.input:g} in{cached}, {price.output:g} out ({price.date})"

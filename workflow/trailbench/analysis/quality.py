@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from trailbench.analysis.rows import Id, ModelName, Name, SystemRow, table
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.study import CorpusRun, Outcome, gold_read, total
 from trailbench.errors import is_outage
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
@@ -77,24 +77,17 @@ class VerdictRow(Struct):
     graded: bool = True
     """It counts towards accuracy."""
     hops: int | None = None
-    tokens: int = 0
+    tokens: int | None = 0
     by: ModelName = ""
     judge_status: Name = "ok"
     cluster: int | None = None
     """Questions with the same number are one unit in every test."""
 
 
-def mean(values: Iterable[float]) -> float | None:
-    listed = list(values)
+def mean(values: Iterable[float | None]) -> float | None:
+    """Of those that are known."""
+    listed = [value for value in values if value is not None]
     return fmean(listed) if listed else None
-
-
-def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bool | None]:
-    """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
-    if not question.evidence:
-        return None, None
-    found = [page in read for page in question.evidence]
-    return any(found), all(found)
 
 
 def hops_of(question: Question) -> int | None:
@@ -108,7 +101,7 @@ def per_correct(amount: float | None, outcomes: Iterable[Outcome]) -> float | No
 
 
 def tokens_per_correct(outcomes: Sequence[Outcome]) -> float | None:
-    return per_correct(sum(each.tokens for each in outcomes if each.question.answer is not None), outcomes)
+    return per_correct(total(each.tokens for each in outcomes if each.question.answer is not None), outcomes)
 
 
 def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
@@ -141,9 +134,12 @@ def retrieval(run: CorpusRun) -> Iterator[RetrievalRow]:
 
 
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
-    readings = [(each.question, each.answer.read, each.answer.tokens_read) for each in run.attempted(system)]
-    crossed = Counter((each.correct, gold_read(each.question, each.answer.read)[0]) for each in run.graded(system))
-    with_all = [each.correct for each in run.graded(system) if gold_read(each.question, each.answer.read)[1]]
+    known = (each for each in run.attempted(system) if each.has_pages)
+    readings = [
+        (each.question, each.answer.read, None if each.answer.reported else each.answer.tokens_read) for each in known
+    ]
+    crossed = Counter((each.correct, each.gold_read[0]) for each in run.graded(system))
+    with_all = [each.correct for each in run.graded(system) if each.gold_read[1]]
     return EvidenceRow(
         **asdict(_reading(run, system, readings)),
         right_with_gold=crossed[True, True],
@@ -155,7 +151,7 @@ def evidence(run: CorpusRun, system: str) -> EvidenceRow:
     )
 
 
-def _reading(run: CorpusRun, system: str, readings: list[tuple[Question, list[Page], int]]) -> RetrievalRow:
+def _reading(run: CorpusRun, system: str, readings: Sequence[tuple[Question, list[Page], int | None]]) -> RetrievalRow:
     readings = [reading for reading in readings if reading[0].evidence]
     found = [gold_read(question, read) for question, read, _ in readings]
     some, every = sum(bool(any_gold) for any_gold, _ in found), sum(bool(all_gold) for _, all_gold in found)
@@ -188,7 +184,7 @@ def verdicts(run: CorpusRun) -> list[VerdictRow]:
             each.question.id,
             each.answer.status,
             each.judgment.verdict,
-            *gold_read(each.question, each.answer.read),
+            *each.gold_read,
             graded=each.question.answer is not None and not each.left_out,
             hops=hops_of(each.question),
             tokens=each.tokens,

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from trailbench.analysis.expense import cost, latency
-from trailbench.analysis.quality import gold_read, mean
+from trailbench.analysis.quality import mean
 from trailbench.analysis.rows import Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, total
 from trailbench.stats import Comparison, share_interval
@@ -104,13 +104,19 @@ def _standing(
 def _cause(outcome: Outcome) -> bool | None:
     """Whether it had all the evidence. None where that is not why it failed, or is not known."""
     ended = outcome.answer.status == "ok" and outcome.judgment.verdict != "unjudged"
-    return gold_read(outcome.question, outcome.answer.read)[1] if ended else None
+    return outcome.gold_read[1] if ended else None
 
 
 def _decision(run: CorpusRun, marks: Marks, rows: list[StandingRow], corrected: bool) -> DecisionRow:
-    margin, ran = run.settings.margin, [row for row in rows if row.tokens is not None]
-    priced = all(row.usd_per_1000 for row in ran)
-    ran.sort(key=lambda row: (row.usd_per_1000 if priced else 0, row.tokens, -row.accuracy))
+    margin, ran = run.settings.margin, [row for row in rows if run.costed(row.system)]
+    priced = all(row.usd_per_1000 for row in ran if row.tokens is not None)
+
+    def expense(row: StandingRow) -> list[float]:
+        """A team's own system, if its cost is not known, is taken to be the dearest."""
+        amounts = [row.usd_per_1000 if priced else row.tokens, row.tokens]
+        return [*(math.inf if amount is None else amount for amount in amounts), -row.accuracy]
+
+    ran.sort(key=expense)
     decision = DecisionRow(run.name, corrected, margin, "usd" if priced else "tokens", "", "")
     for place, row in enumerate(ran):
         if row.largest_loss is not None and row.largest_loss <= margin:
@@ -130,7 +136,9 @@ def _decision(run: CorpusRun, marks: Marks, rows: list[StandingRow], corrected: 
         decision.more_questions = more = math.ceil(max(needed, LEAST_GROWTH * asked) - asked)
         decision.more_clusters = math.ceil(more * clusters / asked)
         spent = total(
-            run.usd({**each.usage, "judge": each.judgment.usage})
+            total(
+                [0.0 if each.answer.reported else run.spent(each), run.usd({"judge": each.judgment.usage}, row.system)]
+            )
             for row in rows
             if row.could_be_best
             for each in run.graded(row.system)

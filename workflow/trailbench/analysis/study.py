@@ -1,17 +1,19 @@
 """A finished run, read back for analysis."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.datasets.clusters import cluster_questions
-from trailbench.engine.needs import Needs
+from trailbench.engine.needs import Needs, role_name
 from trailbench.errors import TrailbenchError
 from trailbench.judging.reviews import read_reviews
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import cost
 from trailbench.records.answers import Answer, Retrieval
-from trailbench.records.documents import Manifest
+from trailbench.records.documents import Manifest, Page
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.usage import Usage
@@ -29,6 +31,7 @@ class Outcome:
     question: Question
     answer: Answer
     judgment: Judgment
+    system: str
     left_out: bool = False
     """A control had no gold pages to be given. All else that a system cannot answer counts against it."""
 
@@ -42,8 +45,25 @@ class Outcome:
         return {"answer": self.answer.usage, **self.answer.search_usage}
 
     @property
-    def tokens(self) -> int:
-        return self.answer.usage.prompt_tokens + self.answer.usage.completion_tokens
+    def tokens(self) -> int | None:
+        """Not known of a team's own system."""
+        return None if self.answer.reported else self.answer.usage.prompt_tokens + self.answer.usage.completion_tokens
+
+    @property
+    def has_pages(self) -> bool:
+        return not self.answer.reported or self.answer.reported.has_pages
+
+    @property
+    def gold_read(self) -> tuple[bool | None, bool | None]:
+        return gold_read(self.question, self.answer.read) if self.has_pages else (None, None)
+
+
+def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bool | None]:
+    """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
+    if not question.evidence:
+        return None, None
+    found = [page in read for page in question.evidence]
+    return any(found), all(found)
 
 
 def accuracy_mark(outcome: Outcome) -> bool | None:
@@ -53,7 +73,7 @@ def accuracy_mark(outcome: Outcome) -> bool | None:
 class CorpusRun:
     def __init__(self, name: str, settings: Settings) -> None:
         files = CorpusFiles(name)
-        systems = {system: Needs(system, settings) for system in settings.systems}
+        self.needs = systems = {system: Needs(system, settings) for system in settings.systems}
         self.name = name
         self.settings = settings
         self.corpus = settings.corpora[name]
@@ -63,11 +83,18 @@ class CorpusRun:
         self.rivals = [name for name in systems if name not in self.controls]
         self.baseline = baseline_of(settings, self.rivals)
         self.claim, self.clusters = cluster_questions(list(self.questions.values()), settings.claim)
-        self.indexes_of = {
-            name: sorted(index.name for index in needs.indexes() if index.reported) for name, needs in systems.items()
+        self.indexes_of: dict[str, list[str]] = {name: [] for name in systems}
+        self.built_for: dict[str, str] = {}
+        """For each index, the first system that uses it. A variant's own has that system's name after its own."""
+        labels: dict[Path, str] = {}
+        for name, needs in systems.items():
+            for index in sorted(index.name for index in needs.indexes() if index.reported):
+                own = f"{index} of {name}" if index in needs.places else index
+                self.indexes_of[name].append(label := labels.setdefault(needs.files(files).index(index), own))
+                self.built_for.setdefault(label, name)
+        self.indexes = {
+            label: read_json(path, IndexBuild) for path, label in sorted(labels.items(), key=lambda each: each[1])
         }
-        used = sorted({index for indexes in self.indexes_of.values() for index in indexes})
-        self.indexes = {index: read_json(files.index(index), IndexBuild) for index in used}
         self.retrievals = {
             name: read_lines(files.retrieval(name), Retrieval) for name, needs in systems.items() if needs.retrieves
         }
@@ -84,8 +111,8 @@ class CorpusRun:
         return [outcome for outcome in self.outcomes[system] if not outcome.left_out]
 
     def costed(self, system: str) -> list[Outcome]:
-        """A question that does not fit gets no cheap answer, and must not lower the cost of one."""
-        return [outcome for outcome in self.attempted(system) if outcome.answer.status != "does_not_fit"]
+        """A question that does not fit, or that a file lacks, must not lower the cost of an answer."""
+        return [each for each in self.attempted(system) if each.answer.status not in ("does_not_fit", "no_answer")]
 
     def marks(self, mark: Callable[[Outcome], float | None] = accuracy_mark) -> Marks:
         """On the questions where the measure is defined."""
@@ -101,14 +128,22 @@ class CorpusRun:
             return None, None, None
         return share_interval(Sample([mark for _, mark in listed], [self.clusters[each.id] for each, _ in listed]))
 
-    def usd(self, usage: Mapping[str, Usage], *, discounted: bool = False) -> float | None:
-        """None if a model that was used has no price."""
-        models, rate = self.settings.models, self.settings.machine_usd_per_hour
+    def usd(self, usage: Mapping[str, Usage], system: str, *, discounted: bool = False) -> float | None:
+        """At the prices of that system's models. None if one that was used has no price."""
+        models, rate = self.needs[system].config.models, self.settings.machine_usd_per_hour
         return total(cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items())
+
+    def spent(self, outcome: Outcome, *, discounted: bool = False) -> float | None:
+        reported = outcome.answer.reported
+        return reported.usd if reported else self.usd(outcome.usage, outcome.system, discounted=discounted)
+
+    def index_usd(self, label: str) -> float | None:
+        return self.usd(self.indexes[label].usage, self.built_for[label])
 
 
 def baseline_of(settings: Settings, rivals: list[str]) -> str | None:
-    return settings.baseline or (USUAL_BASELINE if USUAL_BASELINE in rivals else next(iter(rivals), None))
+    usual = [name for name in rivals if name == USUAL_BASELINE]
+    return settings.baseline or next(iter([*settings.own_systems, *usual, *rivals]), None)
 
 
 def read_outcomes(files: CorpusFiles, system: str, is_control: bool = False) -> list[Outcome]:
@@ -118,7 +153,7 @@ def read_outcomes(files: CorpusFiles, system: str, is_control: bool = False) -> 
     if not {answer.id for answer in answers} <= questions.keys() & judgments.keys():
         raise TrailbenchError(f"The results in {files.root} are from a run that has not finished. Run the workflow.")
     return [
-        Outcome(questions[each.id], each, judgments[each.id], is_control and each.status == "no_gold_pages")
+        Outcome(questions[each.id], each, judgments[each.id], system, is_control and each.status == "no_gold_pages")
         for each in answers
     ]
 
@@ -144,11 +179,18 @@ class Study:
         self.settings = settings
         self.runs = [CorpusRun(name, settings) for name in settings.evaluate]
         self.reviews = read_reviews(settings.reviews)
+        self.models: dict[str, Model] = {
+            role_name(settings, role, model): model
+            for system in settings.systems
+            for role, model in settings.of(system).models
+        } | dict(settings.models)
         self.usage = dict.fromkeys(roles, Usage())
         """What each role used over the whole run."""
         for run in self.runs:
-            parts = [build.usage for build in run.indexes.values()]
-            parts += [{**each.usage, "judge": each.judgment.usage} for every in run.outcomes.values() for each in every]
-            for part in parts:
+            parts = [(run.built_for[label], build.usage) for label, build in run.indexes.items()]
+            for each in (each for every in run.outcomes.values() for each in every):
+                parts.append((each.system, {**each.usage, "judge": each.judgment.usage}))
+            for system, part in parts:
                 for role, used in part.items():
-                    self.usage[role] += used
+                    name = role_name(settings, role, getattr(run.needs[system].config.models, role))
+                    self.usage[name] = self.usage.get(name, Usage()) + used

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct
 
 from trailbench.analysis import comparisons, correction, depths, expense, failures, forests, outages, quality, trees
+from trailbench.analysis.citations import citations
 from trailbench.analysis.criteria.outcomes import CriterionRow
 from trailbench.analysis.generalisation import generalisation
 from trailbench.analysis.overview import overview
 from trailbench.analysis.reviews import reviewed
 from trailbench.analysis.rows import Tables, table_names
+from trailbench.analysis.slices import slices
 from trailbench.analysis.study import CorpusRun, Study
+from trailbench.analysis.sweeps import sweeps
 from trailbench.analysis.texts import compare_texts
 from trailbench.analysis.tolerances import by_tolerance
 from trailbench.analysis.unseen import check_unseen
@@ -20,6 +23,7 @@ __all__ = ["TABLE_NAMES", "CriterionRow", "build_tables"]
 OF_A_SYSTEM: list[Callable[[CorpusRun, str], Struct]] = [
     quality.accuracy,
     quality.evidence,
+    citations,
     expense.tokens,
     expense.cost,
     expense.latency,
@@ -30,6 +34,7 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     quality.retrieval,
     depths.depths,
     quality.winners,
+    slices,
     expense.usage,
     expense.indexing,
     failures.corpus_failures,
@@ -44,10 +49,16 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
 COMPARING_SYSTEMS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     expense.break_even,
     correction.corrected,
+    sweeps,
     comparisons.paired_tests,
 ]
 COMPARING_CORPORA: list[Callable[[Study], Iterable[Struct]]] = [generalisation, compare_texts]
-OF_THE_STUDY: list[Callable[[Study], Iterable[Struct]]] = [overview, reviewed, failures.model_failures]
+OF_THE_STUDY: list[Callable[[Study], Iterable[Struct]]] = [
+    overview,
+    reviewed,
+    failures.import_failures,
+    failures.model_failures,
+]
 
 TABLE_NAMES = table_names("trailbench.analysis")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
-from trailbench.analysis.quality import gold_read, mean
+from trailbench.analysis.quality import mean
 from trailbench.analysis.rows import SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome, Study, total
 from trailbench.stats import Sample, compare
@@ -38,7 +38,7 @@ def compare_texts(study: Study) -> Iterator[TextRow]:
 def _row(plain: CorpusRun, structured: CorpusRun, system: str, pairs: list[tuple[Outcome, Outcome]]) -> TextRow:
     sides, leads = list(zip(*pairs, strict=True)), [b.correct - a.correct for a, b in pairs]
     right = [sum(each.correct for each in side) for side in sides]
-    found = [sum(bool(gold_read(each.question, each.answer.read)[0]) for each in side) for side in sides]
+    found = [sum(bool(each.gold_read[0]) for each in side) for side in sides]
     tokens = [mean(each.tokens for each in side) for side in sides]
     (plain_seconds, plain_usd), (seconds, usd) = _ingest(plain, system), _ingest(structured, system)
     return TextRow(
@@ -66,5 +66,5 @@ def _ingest(run: CorpusRun, system: str) -> tuple[float, float | None]:
         sum(each.seconds for each in run.manifest.documents),
     )
     working = extracting + sum(build.seconds for build in builds)
-    usd = total([working / 3600 * run.settings.machine_usd_per_hour, *(run.usd(build.usage) for build in builds)])
+    usd = total([working / 3600 * run.settings.machine_usd_per_hour, *map(run.index_usd, run.indexes_of[system])])
     return working + sum(used.busy_seconds for build in builds for used in build.usage.values()), usd

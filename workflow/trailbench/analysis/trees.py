@@ -12,7 +12,6 @@ from trailbench.indexes.tree.quality import blind_pages, pages_over
 from trailbench.indexes.tree.store import Trees
 from trailbench.layout import CorpusFiles
 from trailbench.records.trees import walk
-from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Router
 
 
@@ -61,12 +60,12 @@ def tree_quality(run: CorpusRun) -> Iterator[TreeRow | FailureRow]:
 def routing(run: CorpusRun) -> Iterator[RoutingRow]:
     """The best that any router could do is to be right wherever one of its routes, run by itself, is."""
     for name in run.outcomes:
-        if isinstance(system := load_system(name), Router):
+        if isinstance(system := run.needs[name].system, Router):
             graded = run.graded(name)
             sent = Counter(step.argument for each in graded for step in each.answer.trace if step.tool == "route")
             split = ", ".join(f"{route}: {sent[route]}" for route in system.routes)
             best = None
-            if system.routes.keys() <= run.outcomes.keys():
+            if system.routes.keys() <= run.outcomes.keys() and name not in run.settings.variants:
                 won = {each.question.id for route in system.routes for each in run.graded(route) if each.correct}
                 best = sum(each.question.id in won for each in graded)
             yield RoutingRow(run.name, name, len(graded), split, sum(each.correct for each in graded), best)

@@ -11,7 +11,19 @@ from trailbench.resources import PROJECT
 from trailbench.storage import digest, file_digest
 
 # What could have been tuned. Addresses, prices, budgets and the choice of systems and questions could not.
-_SETTINGS = {"extractor", "chunks", "search", "reading", "agent", "tree", "forest", "summaries", "tolerance", "models"}
+_SETTINGS = {
+    "extractor",
+    "chunks",
+    "search",
+    "reading",
+    "prompt",
+    "agent",
+    "tree",
+    "forest",
+    "summaries",
+    "tolerance",
+    "models",
+}
 
 
 def check_unseen(run: CorpusRun) -> Iterator[FailureRow]:

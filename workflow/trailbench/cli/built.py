@@ -23,13 +23,14 @@ def open_corpus(config: Sequence[Mapping[str, Any]], corpus: str | None, *system
         raise TrailbenchError(f"The config evaluates no corpus named `{corpus}`. {suggest(corpus, corpora)}")
     files = CorpusFiles(corpus)
     store = Store(files.root.absolute(), Origin(corpus, list(map(dict, config)), in_study=True))
-    indexes = [index for system in systems for index in Needs(system, store.settings).indexes()]
-    command = shlex.join(map(str, ["trailbench", "run", files.manifest, *(files.index(each.name) for each in indexes)]))
+    needs = [Needs(system, store.settings) for system in systems]
+    records = (each.files(files).index(index.name) for each in needs for index in each.indexes())
+    command = shlex.join(map(str, ["trailbench", "run", files.manifest, *records]))
     if not files.manifest.exists():
         raise TrailbenchError(f"Build it first, in this folder and with the same config: {command}")
     if changes := store.changes():
         raise TrailbenchError(f"The index is stale: {'; '.join(changes[:5])}. Build it again: {command}")
-    missing = store.missing(indexes)
+    missing = list(dict.fromkeys(index for each in needs for index in store.of(each).missing(each.indexes())))
     if costly := [index.name for index in missing if index.roles(store.settings)]:
         raise TrailbenchError(
             f"The {costly[0]} index is missing or stale. Build it first, with the same config: {command}"

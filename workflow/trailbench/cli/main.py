@@ -193,14 +193,37 @@ def bundle(
 def compare(
     a: Annotated[Path, typer.Argument(help="A working folder, a results folder, a bundle or an unpacked bundle.")],
     b: Annotated[Path, typer.Argument(help="Another.")],
+    systems: Annotated[
+        list[str] | None, typer.Argument(help="Only these, which gives the test more power. OLD=NEW pairs two.")
+    ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Cut no long list short.")] = False,
+    json: Annotated[bool, typer.Option("--json", help="Print the figures and the flips as JSON.")] = False,
+    gate: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit with 1 if B is shown to be less accurate than A.")
+    ] = False,
 ) -> None:
     """Say, as Markdown, which inputs of two runs differ, which figures moved and which questions flipped."""
     from trailbench.report.bundles.archive import read_bundle
+    from trailbench.report.bundles.changes import RunComparison, question_texts
     from trailbench.report.bundles.comparison import describe_comparison
 
     with _plainly():
-        print(describe_comparison(read_bundle(a), read_bundle(b), everything))
+        first, second = read_bundle(a), read_bundle(b)
+        compared = RunComparison(first, second, systems or (), question_texts(b, second) | question_texts(a, first))
+        print(compared.as_json() if json else describe_comparison(compared, everything))
+        if gate and (lost := compared.regressions):
+            raise TrailbenchError(f"Accuracy fell: {', '.join(f'{each.system} on {each.corpus}' for each in lost)}.")
+        if gate:
+            compared.check_complete()
+
+
+@app.command()
+def trec(folder: Path, configfile: ConfigFiles = None) -> None:
+    """Write each retriever's ranking as a TREC run, and the gold pages as qrels, into a folder."""
+    from trailbench.report.trec import export_trec
+
+    with _plainly():
+        print(*export_trec(_settings(configfile), folder), sep="\n")
 
 
 def _config(files: list[Path] | None) -> list[dict[str, Any]]:

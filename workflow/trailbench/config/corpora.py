@@ -59,11 +59,16 @@ class FolderCorpus(_Corpus):
     format: Literal["folder"] = "folder"
     documents: UserPath
     questions: UserPath
+    top_up: bool = False
+
+    @property
+    def has_questions(self) -> bool:
+        return self.questions != Path("synthesize")
 
     @property
     def synthesized(self) -> bool:
-        """Whether trailbench is to write its questions."""
-        return self.questions == Path("synthesize")
+        """Whether trailbench is to write its questions, or more of them."""
+        return self.top_up or not self.has_questions
 
 
 class FinanceBenchCorpus(_Corpus):
@@ -87,6 +92,13 @@ class OfficeQACorpus(_Corpus):
     questions: UserPath | None = None
 
 
+class BeirCorpus(_Corpus):
+    format: Literal["beir"] = "beir"
+    scope: Literal["corpus"] = "corpus"
+    source: UserPath
+    split: str = Field(default="test", pattern=r"^[\w-]+$")
+
+
 class BuiltinCorpus(_Corpus):
     format: Literal["builtin"] = "builtin"
     seed: int = 0
@@ -102,4 +114,6 @@ class BuiltinCorpus(_Corpus):
         return self.model_dump(exclude={"format", *_Corpus.model_fields})
 
 
-Corpus = Annotated[FolderCorpus | FinanceBenchCorpus | OfficeQACorpus | BuiltinCorpus, Field(discriminator="format")]
+Corpus = Annotated[
+    FolderCorpus | FinanceBenchCorpus | OfficeQACorpus | BeirCorpus | BuiltinCorpus, Field(discriminator="format")
+]

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from trailbench.config.criteria import REPRODUCTION, has_own_criteria
 from trailbench.config.settings import Settings
 from trailbench.config.strict import problems, suggest
+from trailbench.config.variants import SECTIONS, Variant, expand
 from trailbench.config.yaml_files import read_yaml
 from trailbench.errors import TrailbenchError
 from trailbench.hardware import cuda_card
@@ -23,6 +24,25 @@ GPU_PRESET_MIB = 11 * 1024
 def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     """The settings of a run. Later overrides win."""
     layers = [read_config(PROJECT / "config" / "config.yaml"), *overrides]
+    entries = next((layer["systems"] for layer in reversed(layers) if "systems" in layer), None)
+    if not (isinstance(entries, list) and any(isinstance(entry, Mapping) for entry in entries)):
+        return _load(layers)
+    made = [each for entry in entries for each in (expand(entry) if isinstance(entry, Mapping) else [(entry, {}, {})])]
+    layers.append({"systems": [name for name, _, _ in made]})
+    study, variants = _load(layers), {}
+    for name, source, own in (each for each in made if each[1]):
+        try:
+            resolved = _load([*layers, own]) if own else study
+            differing = {key: value for key in SECTIONS if (value := getattr(resolved, key)) != getattr(study, key)}
+            variants[name] = Variant(**source, **differing)
+        except ValidationError as error:
+            raise TrailbenchError(f"systems: `{name}`: {'; '.join(problems(error))}") from None
+        except TrailbenchError as error:
+            raise TrailbenchError(f"systems: `{name}`: {error}") from None
+    return study.model_copy(update={"variants": variants})
+
+
+def _load(layers: list[Mapping[str, Any]]) -> Settings:
     asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
     preset = _choose_preset(str(asked))
     presets = [_preset("base"), _preset(preset)]
@@ -90,9 +110,13 @@ def _with_corpus_defaults(config: dict[str, Any]) -> dict[str, Any]:
         if isinstance(corpus, dict) and name in evaluate:
             corpora[name] = corpus = shared | corpus
             if corpus.get("text") == "both":
-                if (twin := f"{name}-structured") in corpora or corpus.get("questions") == "synthesize":
+                if (
+                    (twin := f"{name}-structured") in corpora
+                    or corpus.get("questions") == "synthesize"
+                    or corpus.get("top_up")
+                ):
                     raise TrailbenchError(
-                        f"corpora.{name}: `text: both` needs a question file, and the name {twin} free."
+                        f"corpora.{name}: `text: both` needs a question file, no `top_up`, and the name {twin} free."
                     )
                 corpora |= {name: corpus | {"text": "plain"}, twin: corpus | {"text": "structured"}}
                 evaluate.insert(evaluate.index(name) + 1, twin)

@@ -17,6 +17,7 @@ from trailbench.config.systems import (
     SearchSettings,
     TreeSettings,
 )
+from trailbench.config.variants import SECTIONS, Variant
 from trailbench.experiments.calibration.settings import CalibrationSettings
 from trailbench.experiments.synthesis.settings import SynthesisSettings
 from trailbench.experiments.trails.settings import TrailSettings
@@ -30,6 +31,7 @@ class Settings(Strict):
     evaluate: list[str] = Field(min_length=1)
     corpora: dict[str, Corpus]
     systems: list[str] = Field(min_length=1)
+    variants: dict[str, Variant] = Field(default_factory=dict)
     baseline: str | None = None
     margin: float = Field(default=0.05, ge=0, lt=1)
     claim: Claim | None = None
@@ -42,6 +44,8 @@ class Settings(Strict):
     agent: AgentSettings = AgentSettings()
     tree: TreeSettings = TreeSettings()
     forest: ForestSettings = ForestSettings()
+    prompt: str | None = Field(default=None, min_length=1)
+    citations: bool = True
     summaries: Literal["extractive", "model"] = "extractive"
     experiments: list[str] = Field(default_factory=list)
     trails: TrailSettings = TrailSettings()
@@ -50,12 +54,22 @@ class Settings(Strict):
     reviews: UserPath = Path("reviews.jsonl")
     criteria: UserPath | None = None
     tolerance: float = Field(default=0.01, ge=0, lt=1)
-    timed_alone: NonNegativeInt = 3
+    timed_alone: NonNegativeInt | None = None
     budget_usd: NonNegativeFloat | None = None
     machine_usd_per_hour: NonNegativeFloat = 0.10
     cache: UserPath
     models: Roles
     vllm: VllmSettings = VllmSettings()
+
+    def of(self, system: str) -> Self:
+        """As that entry of `systems` has them."""
+        variant = self.variants.get(system, Variant())
+        return self.model_copy(update={key: value for key in SECTIONS if (value := getattr(variant, key))})
+
+    @property
+    def own_systems(self) -> list[str]:
+        """Those that the team runs itself."""
+        return [name for name in self.systems if name in self.variants and not self.variants[name].use]
 
     @property
     def summariser(self) -> ChatModel | None:

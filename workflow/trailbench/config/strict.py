@@ -24,7 +24,7 @@ def problems(error: ValidationError) -> list[str]:
             place = place[:2] + place[3:4]  # the rest names the member of a union, which the user did not write
         message = problem["msg"].removeprefix("Value error, ")
         if problem["type"] in ("union_tag_not_found", "union_tag_invalid"):
-            message = "`format` must be folder, financebench, officeqa or builtin"
+            message = "`format` must be folder, financebench, officeqa, beir or builtin"
         elif problem["type"] == "missing":
             message = "this key is required"
         found.append(f"{'.'.join(place)}: {message}" if place else message)

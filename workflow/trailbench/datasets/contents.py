@@ -4,7 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from trailbench.config.corpora import BuiltinCorpus, Corpus, FolderCorpus, OfficeQACorpus
+from trailbench.config.corpora import BeirCorpus, BuiltinCorpus, Corpus, FolderCorpus, OfficeQACorpus
+from trailbench.datasets.beir import beir_source
 from trailbench.datasets.builtin.listing import document_files
 from trailbench.datasets.financebench import read_financebench
 from trailbench.documents.folder import find_documents
@@ -40,6 +41,8 @@ def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
         return Contents(*find_documents(corpus.documents, corpus.questions))
     if isinstance(corpus, OfficeQACorpus):
         return Contents(*find_documents(corpus.source / "pdfs", corpus.questions))
+    if isinstance(corpus, BeirCorpus):
+        return Contents([beir_source(corpus)])
     if isinstance(corpus, BuiltinCorpus):
         folder = CorpusFiles(name).generated / "documents"
         files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop"}))

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from trailbench.config.corpora import Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
+from trailbench.config.corpora import BeirCorpus, Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
+from trailbench.datasets.beir import beir_rows
 from trailbench.datasets.contents import list_contents
 from trailbench.datasets.financebench import read_financebench
 from trailbench.datasets.lengths import count_pages, listed_lengths
@@ -18,16 +19,25 @@ from trailbench.storage import read_lines
 
 def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
     """Built-in and synthetic ones must have been made first. Without a manifest, the cited files' pages are counted."""
+    synthesized = isinstance(corpus, FolderCorpus) and corpus.synthesized
+    written = read_lines(CorpusFiles(name).accepted_questions, Question) if synthesized else []
+    return [*given_questions(name, corpus, cache, manifest), *written]
+
+
+def given_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
+    """Without the synthetic ones."""
     if isinstance(corpus, FinanceBenchCorpus):
         return read_financebench(corpus, cache)[1]
-    if isinstance(corpus, FolderCorpus) and corpus.synthesized:
-        return read_lines(CorpusFiles(name).accepted_questions, Question)
+    if isinstance(corpus, FolderCorpus) and not corpus.has_questions:
+        return []
     contents = list_contents(name, corpus, cache)
     documents, reading = set(contents.documents()), corpus.reading(cache)
 
     def lengths(cited: set[str]) -> Mapping[str, int]:
         return listed_lengths(manifest) if manifest else count_pages(contents.sources, cited, reading)
 
+    if isinstance(corpus, BeirCorpus):
+        return to_questions(beir_rows(corpus), documents, lengths)
     if isinstance(corpus, OfficeQACorpus):
         return to_questions(officeqa_rows(corpus), documents, lengths)
     path = corpus.questions if isinstance(corpus, FolderCorpus) else CorpusFiles(name).generated / "questions.jsonl"

@@ -1,6 +1,7 @@
 """The extracted pages of a corpus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -39,6 +40,12 @@ class Library:
         self.listed = {listed.id: listed for listed in manifest.documents}
         self._readable = [name for name, listed in self.listed.items() if not listed.error]
         self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
+
+    def at(self, places: Mapping[str, str]) -> "Library":
+        """The same pages, with a variant's indexes."""
+        library = copy(self)
+        library.files = CorpusFiles(self.files.corpus, self.files.folder, places)
+        return library
 
     def document(self, name: str) -> Document:
         return self._source(self.listed[name].source)[name]

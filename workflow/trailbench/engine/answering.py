@@ -1,6 +1,7 @@
 """Putting questions to a system of any shape."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from trailbench.errors import Failure
@@ -12,6 +13,8 @@ from trailbench.storage import read_lines
 from trailbench.systems.agent.loop import run_agent, run_on_passages
 from trailbench.systems.base.attempt import Attempt, run_attempt
 from trailbench.systems.base.budget import Retrieving
+from trailbench.systems.base.citing import take_citations
+from trailbench.systems.base.naming import own_tools, searcher_of
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool
@@ -21,14 +24,19 @@ from trailbench.systems.tools.sql import query_tools
 
 def answerer(name: str, bench: Bench, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
     """The named system, ready for questions from several threads."""
-    system = load_system(name)
+    system = load_system(bench.settings.use or name)
     work = _replay(name, bench, chat) if replay and isinstance(system, Retriever) else _work(system, bench, chat)
 
     def within_scope(attempt: Attempt) -> str:
         bench.library.require(attempt.query.document)
         return work(attempt)
 
-    return lambda query: run_attempt(query, within_scope)
+    def answer(query: Query) -> Answer:
+        result = run_attempt(query, within_scope, bench.settings)
+        take_citations(result, query.document, bench.library.listed)
+        return result
+
+    return answer
 
 
 def only(admitted: set[str], answer: Callable[[Query], Answer]) -> Callable[[Query], Answer]:
@@ -45,17 +53,32 @@ def only(admitted: set[str], answer: Callable[[Query], Answer]) -> Callable[[Que
 def answer_all(
     queries: list[Query], answer: Callable[[Query], Answer], chat: Chat, alone: int, label: str
 ) -> list[Answer]:
-    """The first `alone` questions that the cache cannot answer go one at a time, to be timed without a queue."""
-    timed = 0
+    return answer_together([(queries, answer)], chat, alone, label)[0]
 
-    def counted(query: Query) -> Answer:
-        nonlocal timed
-        before = chat.fresh_calls
-        result = answer(query)
-        timed += chat.fresh_calls > before
-        return result
 
-    return in_flight(queries, counted, lambda: 1 if timed < alone else chat.slots(), label)
+def answer_together(
+    systems: Sequence[tuple[list[Query], Callable[[Query], Answer]]], chat: Chat, alone: int, label: str
+) -> list[list[Answer]]:
+    """Each system's answers, with the next system's questions taking the slots that the last one leaves.
+
+    The first `alone` of each that the cache cannot answer go one at a time, to be timed without a queue. The rest go
+    document by document, which suits a prefix cache.
+    """
+    answers: list[dict[str, Answer]] = [{} for _ in systems]
+
+    def ask(place: int, query: Query) -> None:
+        answers[place][query.id] = systems[place][1](query)
+
+    waiting = []
+    for place, (queries, _) in enumerate(systems):
+        left, timed = deque(queries), 0
+        while left and timed < alone:
+            before = chat.fresh_calls
+            in_flight([left.popleft()], partial(ask, place), lambda: 1)
+            timed += chat.fresh_calls > before
+        waiting += [(place, query) for query in sorted(left, key=lambda query: query.document or "")]
+    in_flight(waiting, lambda each: ask(*each), chat.slots, label)
+    return [[found[query.id] for query in queries] for found, (queries, _) in zip(answers, systems, strict=True)]
 
 
 def shared_tools(bench: Bench) -> list[Tool]:
@@ -68,7 +91,7 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
         case Agent():
             briefing = partial(system.briefing, bench)
             return partial(
-                run_agent, [*system.tools(bench), *shared_tools(bench)], briefing, bench.settings.agent, chat=chat
+                run_agent, [*own_tools(system, bench), *shared_tools(bench)], briefing, bench.settings.agent, chat=chat
             )
         case Router():
             routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
@@ -84,7 +107,7 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
                 )
             return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
         case Retriever():
-            searcher, reading = system.searcher(bench), bench.settings.reading
+            searcher, reading = searcher_of(system, bench), bench.settings.reading
             return lambda attempt: answer_from(
                 Retrieving(searcher, attempt.query, reading, attempt.meter).passages, attempt, chat
             )

@@ -23,6 +23,7 @@ from trailbench.records.answers import Answer, Query, Step
 from trailbench.records.documents import Page, Passage
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
+from trailbench.systems.base.naming import searcher_of
 from trailbench.systems.base.system import Bench, Retriever
 
 
@@ -30,7 +31,9 @@ from trailbench.systems.base.system import Bench, Retriever
 class Reply:
     text: str
     citations: list[Page]
-    """The pages whose text the model was shown."""
+    """The pages that the model named as its support."""
+    read: list[Page]
+    """The pages whose text it was shown."""
     trace: list[Step]
     usage: Usage
 
@@ -81,7 +84,7 @@ class Corpus:
         answer = self.attempt(question, system, document, model)
         if answer.status != "ok":
             raise Failure(answer.status, answer.error or "")
-        return Reply(answer.answer, answer.read, answer.trace, answer.usage)
+        return Reply(answer.answer, answer.citations, answer.read, answer.trace, answer.usage)
 
     def attempt(
         self, question: str, system: str, document: str | None = None, model: Mapping[str, Any] | None = None
@@ -89,8 +92,9 @@ class Corpus:
         """As `ask`, but gives the record that a study would keep, however it ended."""
         if (key := digest([system, model and dict(model)])) not in self._answerers:
             settings = self.store.settings_with({"models": {"answer": dict(model)}} if model else {})
-            self.store.prepare(settings, {"answer": settings.models.answer})
-            chat = self._models.chat("answer", settings.models.answer)
+            answering = (settings if model else settings.of(system)).models.answer
+            self.store.prepare(settings, {"answer": answering})
+            chat = self._models.chat("answer", answering)
             self._answerers[key] = answerer(system, self._bench(system, settings), chat, replay=False)
         answer: Answer = self._answerers[key](Query("asked", question, self._known(document)))
         return answer
@@ -121,10 +125,10 @@ class Corpus:
         needs, library = Needs(system, settings or self.store.settings), self.store.library
         if "gold_pages" in needs.names:
             raise TrailbenchError(f"{system} needs gold pages, which a new question does not have.")
-        self.store.require(needs.indexes(tables=any(listed.table for listed in library.listed.values())))
+        self.store.of(needs).require(needs.indexes(tables=any(listed.table for listed in library.listed.values())))
         return Bench(library, needs.settings, self._models)
 
     def _open_searcher(self, system: str) -> Searcher:
         if not isinstance(retriever := Needs(system, self.store.settings).system, Retriever):
             raise TrailbenchError(f"{system} needs a language model to find its evidence. Use `ask`, or `tools`.")
-        return retriever.searcher(self.bench(system))
+        return searcher_of(retriever, self.bench(system))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from trailbench.config.roles import PLUMBING, Model, Runtime
+from trailbench.config.settings import Settings
 from trailbench.documents.library import Library
 from trailbench.errors import is_retryable
 from trailbench.indexes.index import Index
@@ -69,10 +70,20 @@ def is_current(index: Index[Any], library: Library, settings: Mapping[str, Any])
 
 def _made_from(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> str:
     sources = (record_of(index_named(name), library.files) for name in index.built_from)
-    values = {
+    return digest([library.manifest.content, [record and record.content for record in sources], _values(settings)])
+
+
+def recipe(index: Index[Any], settings: Settings) -> str:
+    """Names the settings that it and its sources are built with. Variants with the same recipe share the index."""
+    return digest(
+        [_values(index.settings(settings)), [recipe(index_named(name), settings) for name in index.built_from]]
+    )[:8]
+
+
+def _values(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {
         key: value.model_dump(mode="json", exclude=PLUMBING if isinstance(value, Model) else None)
         if hasattr(value, "model_dump")
         else value
         for key, value in settings.items()
     }
-    return digest([library.manifest.content, [record and record.content for record in sources], values])

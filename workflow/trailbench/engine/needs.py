@@ -1,19 +1,22 @@
 """What a system needs under a run's settings: indexes, models, and its own slice of those settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from trailbench.config.roles import Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
-from trailbench.engine.indexes import INDEX_MODULES, files_of, with_sources
+from trailbench.config.variants import Variant
+from trailbench.engine.indexes import INDEX_MODULES, files_of, recipe, with_sources
 from trailbench.errors import TrailbenchError
 from trailbench.indexes.index import Index
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import is_billed, runs_here, token_price
 from trailbench.models.environments import environment_marker
-from trailbench.systems.base.registry import load_system
+from trailbench.systems.base.registry import load_system, system_module, system_names
 from trailbench.systems.base.system import Agent, Control, External, Retriever, Router
 
 _NEEDS = (*INDEX_MODULES, "reranker", "gold_pages")
@@ -21,7 +24,13 @@ _NEEDS = (*INDEX_MODULES, "reranker", "gold_pages")
 
 class Needs:
     def __init__(self, name: str, settings: Settings) -> None:
-        self.system, self._settings = load_system(name), settings
+        self._study, self.is_own = settings, name in settings.own_systems
+        self.variant = variant = settings.variants.get(name, Variant(use=name))
+        if variant.use != name and name in system_names():
+            raise TrailbenchError(f"systems: `{name}` is one of trailbench's. Give your entry another `name`.")
+        self.system = load_system(variant.use) if variant.use else External(_only_in_a_study)
+        self.config = settings = settings.of(name)
+        """The run's settings, with a variant's own laid over them."""
         stated = self.system.needs
         self.names = stated(SystemSettings(agent=settings.agent, forest=settings.forest)) if callable(stated) else set()
         if not (callable(stated) and isinstance(self.names, set | frozenset) and self.names <= set(_NEEDS)):
@@ -39,18 +48,30 @@ class Needs:
         queries = tables and self.has_tools
         return with_sources([*sorted(self.names & INDEX_MODULES.keys()), *["tables"] * queries])
 
+    @cached_property
+    def places(self) -> dict[str, str]:
+        own = {index: recipe(index, self.config) for index in self.indexes()}
+        return {index.name: key for index, key in own.items() if key != recipe(index, self._study)}
+
+    @property
+    def modules(self) -> list[str]:
+        """Where its code is."""
+        name = self.variant.use or (self.variant.call or "").replace(":", ".").rpartition(".")[0]
+        return [system_module(name)] if name else []
+
+    def files(self, files: CorpusFiles) -> CorpusFiles:
+        return replace(files, places=self.places)
+
     def inputs(self, files: CorpusFiles, tables: bool) -> list[Path]:
-        indexes = self.indexes(tables)
-        environments = [
-            environment_marker(self._settings.cache, each.environment) for each in indexes if each.environment
-        ]
+        files, indexes = self.files(files), self.indexes(tables)
+        environments = [environment_marker(self.config.cache, each.environment) for each in indexes if each.environment]
         gold = [files.gold_pages] * ("gold_pages" in self.names)
         return [files.manifest, *files_of(indexes, files), *environments, *gold]
 
     @property
     def settings(self) -> SystemSettings:
         """What it does not use is left at its default."""
-        settings, names = self._settings, self.names
+        settings, names = self.config, self.names
         embeds = any("embedding" in index.roles(settings) for index in self.indexes())
         used = {
             "agent": (self.has_tools or isinstance(self.system, External)) and settings.agent,
@@ -60,6 +81,10 @@ class Needs:
             "forest": "forest" in names and settings.forest,
             "embedding": embeds and settings.models.embedding,
             "reranker": "reranker" in names and settings.models.reranker,
+            "use": self.variant.use,
+            "places": self.places,
+            "prompt": settings.prompt,
+            "citations": settings.citations,
         }
         return SystemSettings.model_validate({key: value for key, value in used.items() if value})
 
@@ -67,6 +92,17 @@ class Needs:
     def search_models(self) -> list[Model]:
         settings = self.settings
         return [model for model in (settings.embedding, settings.reranker) if model]
+
+
+def role_name(settings: Settings, role: str, model: Model) -> str:
+    """A variant's own model goes by the first system that has it."""
+    if getattr(settings.models, role) == model:
+        return role
+    return f"{role} of {next(name for name in settings.systems if getattr(settings.of(name).models, role) == model)}"
+
+
+def _only_in_a_study(*_: object) -> NoReturn:
+    raise TrailbenchError("A system of your own that is given by `answers` or `call` runs only in a study.")
 
 
 def runtime_for(settings: Settings, models: Sequence[Model] | None = None) -> Runtime:

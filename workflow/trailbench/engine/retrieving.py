@@ -6,15 +6,16 @@ from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Query, Retrieval
 from trailbench.records.documents import pages_of
 from trailbench.systems.base.budget import Retrieving
+from trailbench.systems.base.naming import searcher_of
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Bench, Retriever
 
 
 def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> list[Retrieval]:
-    system = load_system(name)
+    system = load_system(bench.settings.use or name)
     if not isinstance(system, Retriever):
         raise TrailbenchError(f"{name} needs a language model to find its evidence.")
-    searcher = system.searcher(bench)
+    searcher = searcher_of(system, bench)
 
     def retrieve(query: Query) -> Retrieval:
         meter = Meter()

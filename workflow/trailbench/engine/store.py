@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
@@ -18,7 +19,7 @@ from trailbench.documents.folder import find_documents
 from trailbench.documents.incremental import PerFile, on_all_cores
 from trailbench.documents.library import Library, build_manifest
 from trailbench.engine.indexes import INDEX_MODULES, build_index, index_named, is_current, record_of
-from trailbench.engine.needs import check_price, runtime_for
+from trailbench.engine.needs import Needs, check_price, runtime_for
 from trailbench.errors import Failure, TrailbenchError, is_outage
 from trailbench.fingerprint import module_fingerprint
 from trailbench.indexes.index import Index
@@ -98,6 +99,12 @@ class Store:
     @cached_property
     def library(self) -> Library:
         return Library(self.files)
+
+    def of(self, needs: Needs) -> Self:
+        """With the settings and the indexes of one system, which may be a variant."""
+        store = copy(self)
+        store.settings, store.library = needs.config, self.library.at(needs.places)
+        return store
 
     def changes(self) -> list[str]:
         """How the files differ from those that were read. An index may be shipped without them, and then has none."""

@@ -39,7 +39,7 @@ class AgentTool:
 
 
 def tools_of(name: str, bench: Bench) -> list[Tool]:
-    match load_system(name):
+    match load_system(bench.settings.use or name):
         case Agent() as agent:
             return [*agent.tools(bench), *shared_tools(bench)]
         case Retriever() as retriever:

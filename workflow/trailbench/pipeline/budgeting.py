@@ -40,13 +40,20 @@ class Case:
 
 
 def load_cases(
-    corpora: list[str], systems: dict[str, SystemSettings], models: Models, chat: Chat, sample: int | None, seed: int
+    corpora: list[str],
+    systems: dict[str, SystemSettings],
+    models: Models,
+    chats: dict[str, Chat],
+    sample: int | None,
+    seed: int,
 ) -> list[Case]:
     """Every question to be asked, with the corpora taking turns."""
     by_corpus = []
     for corpus in corpora:
         library = Library(files := CorpusFiles(corpus))
-        ready = {name: answerer(name, Bench(library, settings, models), chat) for name, settings in systems.items()}
+        ready = {
+            name: answerer(name, Bench(library, settings, models), chats[name]) for name, settings in systems.items()
+        }
         questions = {question.id: question for question in read_lines(files.questions, Question)}
         queries = seeded_order(read_lines(files.queries, Query), seed)[:sample]
         by_corpus.append([Case(corpus, query, questions[query.id], ready, library.language) for query in queries])
@@ -54,7 +61,7 @@ def load_cases(
 
 
 class Budgeting:
-    def __init__(self, models: Models, answering: Chat, judging: Chat, tolerance: float) -> None:
+    def __init__(self, models: Models, answering: dict[str, Chat], judging: Chat, tolerance: float) -> None:
         self._wallet = models.wallet
         self._answering = answering
         self._judging = judging
@@ -65,7 +72,7 @@ class Budgeting:
     def admit(self, cases: list[Case]) -> list[Case]:
         """The cases that every system answered, and the judge judged, within the budget."""
         waiting, admitted = deque(cases), []
-        largest, spent = self._answering.model.concurrency, False
+        largest, spent = max((chat.model.concurrency for chat in self._answering.values()), default=1), False
         with tqdm(desc="asking within the budget", total=len(cases)) as bar:
             while waiting:
                 batch = [waiting.popleft() for _ in range(min(self._affordable(waiting[0]), largest, len(waiting)))]
@@ -88,25 +95,31 @@ class Budgeting:
 
     def _ask(self, batch: list[Case], spent: bool) -> list[Case]:
         costs = dict.fromkeys(batch, 0.0)
-        for system in batch[0].systems:
-            self._wallet.held_back = math.inf if spent else sum(map(self._judge_share, batch))
-            answers = self._answer(batch, system)
+        for systems in self._turns(together=len(batch) > 1):
+            chat, asked = self._answering[systems[0]], [(case, system) for system in systems for case in batch]
+            self._wallet.held_back = math.inf if spent else sum(self._judge_share(case) for case, _ in asked)
+            answers = in_flight(asked, lambda each: each[0].systems[each[1]](each[0].query), chat.slots)
             self._wallet.held_back = math.inf if spent else 0.0
-            judged = in_flight(list(answers.items()), self._judge, self._judging.slots)
-            batch = [case for case, usd in zip(answers, judged, strict=True) if usd is not None]
-            for (case, answer), usd in zip(answers.items(), judged, strict=True):
-                costs[case] += _usd(self._answering.model, answer.usage) + (usd or 0.0)
+            answered = [(case, answer) for (case, _), answer in zip(asked, answers, strict=True)]
+            for (case, answer), usd in zip(
+                answered, in_flight(answered, self._judge, self._judging.slots), strict=True
+            ):
+                costs[case] += _usd(chat.model, answer.usage) + (usd or 0.0)
+                batch = [each for each in batch if each is not case or usd is not None]
         self._dearest = max(self._dearest or 0.0, *costs.values())
         return batch
 
-    def _answer(self, batch: list[Case], system: str) -> dict[Case, Answer]:
-        answers = in_flight(batch, lambda case: case.systems[system](case.query), self._answering.slots)
-        return {
-            case: answer for case, answer in zip(batch, answers, strict=True) if answer.status != "budget_exhausted"
-        }
+    def _turns(self, together: bool) -> list[list[str]]:
+        """Systems that share a model overlap, except near the cap, where a question stops at the first refusal."""
+        turns: dict[object, list[str]] = {}
+        for system, chat in self._answering.items():
+            turns.setdefault(chat if together else system, []).append(system)
+        return list(turns.values())
 
     def _judge(self, answered: tuple[Case, Answer]) -> float | None:
         """What judging cost, or None if the budget could not bear it. A free judge waits for its own job."""
+        if answered[1].status == "budget_exhausted":
+            return None
         if not is_billed(self._judging.model):
             return 0.0
         judgment = judge(answered[0].question, answered[1], self._judging, self._tolerance, answered[0].language)
@@ -114,7 +127,10 @@ class Budgeting:
 
     def _judge_share(self, case: Case) -> float:
         model = self._judging.model
-        return _usd(model, largest_judgment(case.question, model, self._answering.model, self._tolerance))
+        longest = max(
+            (chat.model for chat in self._answering.values()), key=lambda each: each.max_tokens, default=model
+        )
+        return _usd(model, largest_judgment(case.question, model, longest, self._tolerance))
 
 
 def _usd(model: ChatModel, usage: Usage) -> float:

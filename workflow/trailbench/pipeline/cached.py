@@ -22,18 +22,24 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
     A prompt follows from the indexes, so nothing counts where those are yet to be built.
     """
     done: Counter[tuple[str, str]] = Counter()
+    built: set[tuple[str, str]] = set()
     settings, models = plan.settings, Models(plan.runtime.model_copy(update={"cache_only": True}))
-    answering, judging = models.chat("answer", settings.models.answer), models.chat("judge", settings.models.judge)
+    judging = models.chat("judge", settings.models.judge)
     for corpus, files in ((name, CorpusFiles(name)) for name in plan.corpora):
         if not (files.questions.exists() and files.manifest.exists()) or (store := plan.store(corpus)).changes():
             continue
         library, missing = store.library, store.missing(with_sources(INDEX_MODULES))
         done.update(("index", name) for name in INDEX_MODULES.keys() - {index.name for index in missing})
-        questions = {each.id: each for each in plan.questions.get(corpus) or read_lines(files.questions, Question)}
+        for needs in plan.needs.values():
+            unbuilt = {index.name for index in store.of(needs).missing(needs.indexes())}
+            built |= {(corpus, f"{name} {key}") for name, key in needs.places.items() if name not in unbuilt}
+        asked = None if corpus in settings.synthesized else plan.questions.get(corpus)
+        questions = {each.id: each for each in asked or read_lines(files.questions, Question)}
         queries = [as_query(each, store.corpus.scope) for each in questions.values()]
         for system, needs in plan.needs.items():
-            if not set(needs.indexes(plan.has_tables(corpus))).isdisjoint(missing):
+            if needs.is_own or store.of(needs).missing(needs.indexes(plan.has_tables(corpus))):
                 continue
+            answering = models.chat("answer", needs.config.models.answer)
             ask = answerer(system, Bench(library, needs.settings, models), answering, replay=False)
             for answer in map(ask, sampled(queries, settings.sample, settings.seed)):
                 # A new question's gold pages are not yet where the oracle looks.
@@ -42,4 +48,4 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
                 ):
                     judgment = judge(questions[answer.id], answer, judging, settings.tolerance, library.language)
                     done.update([("answers", system), *[("judgments", system)] * (not is_retryable(judgment.status))])
-    return done
+    return done + Counter(("index", name) for _, name in built)

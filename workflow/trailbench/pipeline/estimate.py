@@ -3,16 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import yaml
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.roles import ChatModel, Model
+from trailbench.config.settings import Settings
 from trailbench.config.strict import Strict
 from trailbench.datasets.lengths import count_pages
 from trailbench.documents.readers.registry import reader_of
+from trailbench.engine.needs import Needs
 from trailbench.hardware import cuda_card
 from trailbench.models.billing.prices import bill, runs_here, token_price
 from trailbench.pipeline.cached import cached_work
@@ -93,11 +97,24 @@ class _Estimate:
         self.questions = sum(counts)
         self.asked = sum(min(count, self.settings.sample or count) for count in counts)
         self.local = "gpu" if self.settings.preset == "gpu" or cuda_card() else "cpu"
-        self.chunk = self.settings.chunks.tokens * scenario.fill
+        self.document_pages = 0.0
+        """Of what is in a question's scope, on average."""
+
+    @property
+    def chunk(self) -> float:
+        return self.settings.chunks.tokens * self.scenario.fill
+
+    def _of(self, settings: Settings) -> Self:
+        """With a variant's settings."""
+        other = copy(self)
+        other.settings, other.models = settings, settings.models
+        return other
 
     def lines(self, lengths: list[int | None]) -> list[Line]:
         lines = []
         pages = sum(self.scenario.unseen_pages if length is None else length for length in lengths)
+        whole = all(corpus.scope == "corpus" for corpus in self.plan.corpora.values())
+        self.document_pages = pages / max(1, len(self.plan.corpora) if whole else len(lengths))
         if "index" in self.plan.roles():
             # About a node a page; each page is read for its leaf, and half of them again for a parent.
             node = Usage(1, int(1.5 * self.scenario.page_tokens) + TOOLS_TOKENS, 0, self._reply(self.models.index))
@@ -106,25 +123,21 @@ class _Estimate:
             ours = (self._unbuilt("trees") + 2 * forest * self._unbuilt("forest")) * (
                 self.settings.summaries == "model"
             )
-            indexes = ours + ("pageindex" in self.plan.systems) * self._unbuilt("pageindex")
+            indexes = ours + any("pageindex" in needs.names for needs in self.plan.needs.values()) * self._unbuilt(
+                "pageindex"
+            )
             lines.append(self._chat("summaries", self.models.index, node, int(pages * indexes)))
-        if any("vectors" in self.plan.needs[name].names for name in self.plan.systems):
-            tokens = pages * self.scenario.page_tokens / (1 - self.settings.chunks.overlap)
-            chunks = self._embedding("vectors", len(lengths), tokens)
-            lines.append(self._encoding("embedding", self.models.embedding, chunks, self.local))
+        for place, needs in {
+            each.places.get("vectors"): each for each in self.plan.needs.values() if "vectors" in each.names
+        }.items():
+            tokens = pages * self.scenario.page_tokens / (1 - needs.config.chunks.overlap)
+            chunks = self._embedding(f"vectors {place}" if place else "vectors", len(lengths), tokens)
+            work = f"embedding {place}" if place else "embedding"
+            lines.append(self._encoding(work, needs.config.models.embedding, chunks, self.local))
         if any("forest" in self.plan.needs[name].names for name in self.plan.systems):
             passports = self._embedding("passports", len(lengths), pages * PASSPORT_TOKENS_A_PAGE)
             lines.append(self._encoding("embedding passports", self.models.embedding, passports, self.local))
-        for name, system in self.plan.systems.items():
-            if isinstance(system, Router) and system.routes.keys() <= self.plan.systems.keys():
-                choosing = Usage(1, TOOLS_TOKENS + QUESTION_TOKENS, 0, 10)  # its routes' calls are in the cache
-                lines.append(self._chat(name, self.models.answer, choosing, self._left(name)))
-                continue
-            by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
-            usage = self._agent(name) if by_agent else self._reader(name)
-            lines.append(self._chat(name, self.models.answer, usage, self._left(name)))
-            if "reranker" in self.plan.needs[name].names:
-                lines.append(self._reranking(name, by_agent))
+        lines += [line for name in self.plan.asked for line in self._of(self.plan.needs[name].config)._answering(name)]
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
         lines.append(
@@ -133,6 +146,21 @@ class _Estimate:
             )
         )
         return [*lines, *self._experiments(judging)]
+
+    def _answering(self, name: str) -> Iterator[Line]:
+        needs, answer = self.plan.needs[name], self.models.answer
+        system, is_variant = needs.system, name in self.settings.variants
+        if isinstance(system, Router) and not is_variant and system.routes.keys() <= self.plan.systems.keys():
+            choosing = Usage(1, TOOLS_TOKENS + QUESTION_TOKENS, 0, 10)  # its routes' calls are in the cache
+            yield self._chat(name, answer, choosing, self._left(name))
+        elif needs.variant.use == "long_context":
+            tokens = min(int(self.document_pages * self.scenario.page_tokens) + QUESTION_TOKENS, self._room())
+            yield self._chat(name, answer, Usage(1, tokens, 0, self._reply(answer)), self._left(name))
+        else:
+            by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
+            yield self._chat(name, answer, self._agent(name) if by_agent else self._reader(name), self._left(name))
+            if "reranker" in needs.names:
+                yield self._reranking(name, by_agent)
 
     def _left(self, system: str, stage: str = "answers") -> int:
         return max(0, self.asked - self.cached[stage, system])
@@ -179,7 +207,7 @@ class _Estimate:
 
     def _agent(self, name: str) -> Usage:
         opening = count_tokens(prompt("agent", tools="", steps=0, answering=prompt("answering")))
-        needs, whole = self.plan.needs[name].names, self.settings.tree.structure == "whole"
+        needs, whole = Needs(name, self.plan.settings).names, self.settings.tree.structure == "whole"
         if "pageindex" in needs or ("trees" in needs and whole):
             opening += self.scenario.unseen_pages * TREE_TOKENS_A_PAGE
         elif "trees" in needs:

@@ -5,6 +5,7 @@ import shutil
 import signal
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from trailbench.layout import REPORT, RUNTIME, CorpusFiles
 from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.interrupts import interrupt_jobs
 from trailbench.models.owner import RUNS, become_owner
+from trailbench.pipeline.answer_jobs import WAITING, note_waiting
 from trailbench.pipeline.cluster import RUN_LOCK, begin_run
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.staleness import OUTAGES, outages
@@ -41,26 +43,31 @@ def prepare(plan: Plan) -> Path:
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text("Outputs older than this file are of unknown origin.\n")
     remember_scans(RUNTIME / "scans.json")
-    for files in map(CorpusFiles, plan.corpora):
+    for files in (CorpusFiles(corpus, places=places) for corpus in plan.corpora for places in plan.places):
         for index in map(index_named, INDEX_MODULES):
             if (built := record_of(index, files)) and built.code:  # the engine's, of which Snakemake has no record
                 files.index(index.name).unlink()
     return record
 
 
-def start(plan: Plan, on_cluster: bool) -> None:
-    """Snakemake's own lock outlives `kill -9` and then blocks the next run. This one dies with its process."""
+def start(plan: Plan, on_cluster: bool, answering: Iterable[tuple[str, str]]) -> None:
+    """`answering` is the corpus and system of each job of the run that asks a model for answers.
+
+    Snakemake's own lock outlives `kill -9` and then blocks the next run. This one dies with its process.
+    """
     try:
         _running.acquire()
     except Timeout:
         sys.exit("trailbench: another run is at work in this folder.")
-    for folder in (RUNS, OUTAGES):
+    for folder in (RUNS, OUTAGES, WAITING):
         shutil.rmtree(folder, ignore_errors=True)
     if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
         signal.signal(signal.SIGINT, _interrupt)
     try:
         if on_cluster:
             begin_run(plan.settings.preset)
+        else:
+            note_waiting((plan.answer_job(*each), plan.answer_inputs(*each)) for each in answering)
         record_criteria(plan.criteria)
         for corpus in plan.corpora:
             plan.store(corpus).save()
@@ -77,6 +84,7 @@ def _interrupt(*_: object) -> None:
 def finish(succeeded: bool) -> None:
     """Exits with 1 if an outage left work undone, though every job ended and the report was written."""
     stop_server()
+    shutil.rmtree(WAITING, ignore_errors=True)
     try:
         record_results()
     except TrailbenchError as error:

@@ -8,18 +8,23 @@ from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import Model, Runtime
+from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
+from trailbench.config.variants import OWN_ROLES, Variant
 from trailbench.datasets.contents import list_contents
-from trailbench.datasets.question_sets import load_questions
-from trailbench.engine.indexes import index_named, with_sources
-from trailbench.engine.needs import Needs, check_price, runtime_for
+from trailbench.datasets.own_answers import answer_rows
+from trailbench.datasets.question_sets import given_questions
+from trailbench.engine.indexes import INDEX_MODULES, index_named, with_sources
+from trailbench.engine.needs import Needs, check_price, role_name, runtime_for
 from trailbench.engine.store import Origin, Store
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.registry import included
 from trailbench.indexes.index import Index
 from trailbench.layout import ADMITTED, CorpusFiles
 from trailbench.models.billing.prices import is_billed
+from trailbench.pipeline.answer_jobs import AnswerJob
 from trailbench.storage import digest
+from trailbench.systems.base.registry import load_function
 
 
 class Plan:
@@ -30,13 +35,16 @@ class Plan:
         self.needs = {name: Needs(name, settings) for name in settings.systems}
         self.systems = {name: needs.system for name, needs in self.needs.items()}
         self.retrievers = [name for name, needs in self.needs.items() if needs.retrieves]
+        self.asked = [name for name, needs in self.needs.items() if not needs.is_own]
+        """The systems that trailbench runs."""
+        self.places = [{}, *(needs.places for needs in self.needs.values() if needs.places)]
         self.corpora = {name: settings.corpora[name] for name in settings.evaluate}
         self.builtin = {name: corpus for name, corpus in self.corpora.items() if isinstance(corpus, BuiltinCorpus)}
         self.contents = {name: list_contents(name, corpus, settings.cache) for name, corpus in self.corpora.items()}
         self.questions = {
-            name: load_questions(name, corpus, settings.cache)
+            name: given_questions(name, corpus, settings.cache)
             for name, corpus in self.corpora.items()
-            if name not in (*self.builtin, *settings.synthesized)
+            if name not in self.builtin
         }
         self.criteria = read_criteria(settings.criteria)
         self.experiments = included(settings)
@@ -46,7 +54,7 @@ class Plan:
     @property
     def rationed(self) -> bool:
         """Whether questions must be admitted under a cap before the systems' own jobs run."""
-        models = [self.settings.models.judge, *(m for system in self.systems for m in self.answering_models(system))]
+        models = [self.settings.models.judge, *(m for system in self.asked for m in self.answering_models(system))]
         return self.settings.budget_usd is not None and any(map(is_billed, models))
 
     def store(self, corpus: str) -> Store:
@@ -66,18 +74,57 @@ class Plan:
         indexes += [index_named("passports")] * (index_named("forest") in indexes)
         used = {"answer", "judge", *(role for index in indexes for role in index.roles(self.settings))}
         used |= {"reranker" for needs in self.needs.values() if "reranker" in needs.names}
-        return {
+        roles: dict[str, Model] = {
             role: getattr(models, role)
             for role in ("answer", "judge", "index", "embedding", "reranker")
             if role in used
         }
+        for system in self.asked:
+            own = {"answer": self.needs[system].config.models.answer, **dict(self.needs[system].settings)}
+            for role in (role for role in OWN_ROLES if own[role]):
+                roles[role_name(self.settings, role, own[role])] = own[role]
+        return roles
+
+    def by_model(self) -> list[list[str]]:
+        """The systems that share each answer model."""
+        models = {system: self.needs[system].config.models.answer for system in self.asked}
+        groups = ([other for other in models if models[other] == model] for model in models.values())
+        return list({group[0]: group for group in groups}.values())
+
+    def index_jobs(self) -> list[tuple[Index[Any], Settings, dict[str, str]]]:
+        """Every index with the study's settings, and then each that a variant needs with its own."""
+        jobs = {(name, ""): (index_named(name), self.settings, dict[str, str]()) for name in INDEX_MODULES}
+        for needs in self.needs.values():
+            for name, key in needs.places.items():
+                mine = {each.name for each in with_sources([name])}
+                places = {index: place for index, place in needs.places.items() if index in mine}
+                jobs.setdefault((name, key), (index_named(name), needs.config, places))
+        return list(jobs.values())
+
+    def answer_job(self, corpus: str, system: str) -> AnswerJob:
+        settings, needs = self.settings, self.needs[system]
+        return AnswerJob(
+            corpus=corpus,
+            system=system,
+            settings=self.answer_settings(system),
+            model=needs.config.models.answer,
+            runtime=self.runtime_for(self.answering_models(system)),
+            sample=settings.sample,
+            seed=settings.seed,
+            timed_alone=settings.timed_alone,
+            rationed=self.rationed,
+            one_call=needs.retrieves or needs.is_control,
+        )
 
     def answer_settings(self, system: str) -> SystemSettings:
         """A retriever has done its searching by the time it answers."""
-        return SystemSettings() if system in self.retrievers else self.needs[system].settings
+        settings = self.needs[system].settings
+        for_reading = settings.model_dump(include={"use", "prompt", "citations"})
+        return SystemSettings(**for_reading) if system in self.retrievers else settings
 
     def answering_models(self, system: str) -> list[Model]:
-        return [self.settings.models.answer, *([] if system in self.retrievers else self.needs[system].search_models)]
+        needs = self.needs[system]
+        return [needs.config.models.answer, *([] if needs.retrieves else needs.search_models)]
 
     def question_sources(self, corpus: str) -> list[Path]:
         """Those that a rule writes."""
@@ -112,7 +159,14 @@ class Plan:
         forests = [
             path for files in corpora if index_named("forest") in indexes for path in (files.census, files.locating)
         ]
-        return [*(files.index(index.name) for files in corpora for index in indexes if index.reported), *forests]
+        records = (
+            needs.files(files).index(index.name)
+            for files in corpora
+            for needs in self.needs.values()
+            for index in needs.indexes()
+            if index.reported
+        )
+        return [*dict.fromkeys(records), *forests]
 
     def listing_digest(self, corpus: str) -> str:
         return digest(self.contents[corpus])
@@ -128,8 +182,22 @@ class Plan:
             experiment.check(settings)
             for model in experiment.models(settings):
                 check_price(settings, f"its role, or its place in `{experiment.name}`,", model)
-        if "pageindex" in self.systems and "transformers" in (models.answer.backend, models.index.backend):
+        for name in settings.own_systems:
+            self._check_own(settings.variants[name])
+        answering = [needs.config.models.answer for needs in self.needs.values() if "pageindex" in needs.names]
+        if answering and any(model.backend == "transformers" for model in (*answering, models.index)):
             raise TrailbenchError(
                 "The pageindex system makes native tool calls, which the transformers backend does not serve. "
                 "Give models.answer and models.index the backend vllm or endpoint."
             )
+
+    def _check_own(self, source: Variant) -> None:
+        if not source.answers:
+            load_function(source.call or "")
+            return
+        answer_rows(source.answers)
+        for corpus, contents in self.contents.items():
+            if any(Path(each.path).resolve() == source.answers.resolve() for each in contents.sources):
+                raise TrailbenchError(
+                    f"{source.answers} is among the documents of {corpus}, where systems would read it. Move it."
+                )

@@ -20,16 +20,18 @@ PROBED = STAGES / "probed" / "{role}"
 
 
 class Priority(IntEnum):
-    EXPERIMENTING = 5
-    CALIBRATING = 8
-    JUDGING = 10
-    ANSWERING = 20
-    SYNTHESISING = 25
-    SUMMARISING = 30
-    ENCODING = 40
-    PREPARING = 50
-    PROBING = 60
-    REPORTING = 70
+    """The gaps leave room for one for each answer model."""
+
+    EXPERIMENTING = 500
+    CALIBRATING = 800
+    JUDGING = 1000
+    ANSWERING = 2000
+    SYNTHESISING = 2500
+    SUMMARISING = 3000
+    ENCODING = 4000
+    PREPARING = 5000
+    PROBING = 6000
+    REPORTING = 7000
 
 
 def backend_inputs(settings: Settings, models: Sequence[Model]) -> list[Path]:

@@ -30,14 +30,14 @@ def sensitivities(plan: Plan) -> Iterator[Sensitivity]:
 
 def _cluster_sizes(plan: Plan, corpus: str) -> list[int]:
     settings = plan.settings
-    if questions := plan.questions.get(corpus):
+    if (questions := plan.questions.get(corpus)) and corpus not in settings.synthesized:
         _, clusters = cluster_questions(questions, settings.claim)
         asked = sampled([as_query(each, "corpus") for each in questions], settings.sample, settings.seed)
         graded = {each.id for each in questions if each.answer is not None}
         return list(Counter(clusters[query.id] for query in asked if query.id in graded).values())
     # Questions that are yet to be written are taken to be spread evenly over the documents.
     builtin, documents = plan.builtin.get(corpus), len(plan.contents[corpus].documents())
-    count = builtin.questions + builtin.multihop if builtin else settings.synthesis.questions
+    count = builtin.questions + builtin.multihop if builtin else settings.synthesis.questions + len(questions or [])
     count = min(count, settings.sample or count)
     alone = settings.claim == "these_documents" or (settings.claim is None and documents < 2)
     return list(Counter(number if alone else number % max(1, documents) for number in range(count)).values())

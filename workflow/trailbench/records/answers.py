@@ -48,6 +48,14 @@ class Step(Struct):
     """Earlier steps, counted from 1, whose observations were removed to make room for this one's."""
 
 
+class Reported(Struct):
+    """None is not known."""
+
+    usd: float | None = None
+    seconds: float | None = None
+    has_pages: bool = False
+
+
 class Answer(Stored):
     id: str
     status: Status
@@ -63,3 +71,6 @@ class Answer(Stored):
     """Of the other models, by role."""
     search_seconds: float = 0.0
     """Time spent searching outside any model."""
+    citations: list[Page] = []
+    reported: Reported | None = None
+    """For a system that the team runs itself, in place of all that trailbench would have measured."""

@@ -21,6 +21,8 @@ class Question(Stored):
     hops: int | None = None
     labelled_by: str | None = None
     """`model` for a synthetic question that no person has approved."""
+    columns: dict[str, str] = {}
+    """The question file's other columns, which slice the results."""
 
 
 class Judgment(Stored):

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 import msgspec
 import numpy as np
 
-from trailbench.analysis.quality import gold_read
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.records.answers import Step
@@ -70,7 +69,7 @@ def _cell(outcome: Outcome, reviews: Reviews) -> dict[str, object]:
     elif question.answer is None:
         state = "ungraded"
     review = reviews.get(subject_of(question, answer)) if answer.status == "ok" else None
-    return {"state": state, "found": gold_read(question, answer.read)[0], "review": _review(review)}
+    return {"state": state, "found": outcome.gold_read[0], "review": _review(review)}
 
 
 def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
@@ -82,6 +81,7 @@ def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
         "by": without_folders(outcome.judgment.by),
         "reason": _start(without_folders(outcome.judgment.reason), LONGEST_TEXT),
         "read": _pages(answer.read),
+        "cited": _pages(answer.citations),
         "tokens": outcome.tokens,
         "outOfSteps": answer.out_of_steps,
         "steps": [

@@ -42,8 +42,11 @@ def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
 
 
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
+    asked = (system for system in settings.systems if system not in settings.own_systems)
+    answering = list(dict.fromkeys(settings.of(system).models.answer.name for system in asked)) or ["your own systems"]
     return {
-        "tiny": settings.models.answer.name == tiny_model(),
+        "tiny": answering == [tiny_model()],
+        "answering": ", ".join(answering),
         "every_standing": [standing(tables, corpus) for corpus in tables[CorpusRow]],
         "published": read_published(),
         "left_out": provenance.left_out(settings),

@@ -50,13 +50,23 @@ def _accuracy(tables: Tables, corpus: str) -> Drawn:
         return "No question that was attempted has a gold answer.", None
     caption, unit = "Up and to the left is better. Bars are 95% intervals.", "US dollars per 1,000 questions"
     costs = {row.system: row.usd_per_1000 or 0.0 for row in tables[CostRow] if row.corpus == corpus}
-    if not all(costs[row.system] for row in scored):
+    measured = {row.system for row in tables[TokensRow] if row.corpus == corpus and row.calls is not None}
+    if not all(costs[row.system] for row in scored if row.system in measured):
         caption, unit = (
             f"{caption} Tokens stand in for cost, since a model is free or has no price.",
             "tokens a question",
         )
         used = (row for row in tables[TokensRow] if row.corpus == corpus)
         costs = {row.system: (row.prompt_tokens or 0) + (row.completion_tokens or 0) for row in used}
+    if unknown := [
+        row.system for row in tables[TokensRow] if row.corpus == corpus and row.calls is None and not costs[row.system]
+    ]:
+        caption, scored = (
+            f"{caption} Not drawn, for want of a cost: {', '.join(unknown)}.",
+            [row for row in scored if row.system not in unknown],
+        )
+    if not scored:
+        return "No system has a cost.", None
     axes, entries = with_key([f"{row.system}  100%" for row in scored]), []
     for row in sorted(scored, key=lambda row: -(row.accuracy or 0)):
         cost, style = costs[row.system], mark(list(costs).index(row.system))
@@ -104,7 +114,11 @@ def _reading(tables: Tables, corpus: str) -> Drawn:
     curves = [row for row in tables[ReadingRow] if row.corpus == corpus]
     systems = [row.system for row in tables[AccuracyRow] if row.corpus == corpus]
     apart = {row.system for row in curves} | {row.system for row in tables[AccuracyRow] if row.control}
-    agents = [row for row in tables[EvidenceRow] if row.corpus == corpus and row.questions and row.system not in apart]
+    agents = [
+        row
+        for row in tables[EvidenceRow]
+        if row.corpus == corpus and row.tokens_read is not None and row.system not in apart
+    ]
     points = {row.system: [(row.tokens_read or 0.0, row.all_gold / row.questions)] for row in agents}
     for row in curves:
         points.setdefault(row.system, []).append((row.tokens, row.all_gold / row.questions))
@@ -152,7 +166,7 @@ def _stacked(names: list[str], parts: Sequence[tuple[str, list[int], str, str]],
 
 
 def _latency(tables: Tables, corpus: str) -> Drawn:
-    rows = [row for row in tables[LatencyRow] if row.corpus == corpus and row.questions]
+    rows = [row for row in tables[LatencyRow] if row.corpus == corpus and row.median_seconds is not None]
     if not rows:
         return "No question was answered.", None
     rows.sort(key=lambda row: row.median_seconds or 0)

@@ -43,6 +43,7 @@ def full_config(settings: Settings) -> dict[str, Any]:
     # A null that overrides a default is a setting like any other.
     for role, model in settings.models:
         config["models"][role] |= {key: None for key in sorted(model.model_fields_set) if getattr(model, key) is None}
+    config["reading"]["passages"] = settings.reading.passages  # or `search.top_k` would be taken for it
     return config
 
 
@@ -52,8 +53,8 @@ def as_yaml(config: dict[str, Any]) -> str:
 
 def left_out(settings: Settings) -> list[str]:
     """Where this run does less than trailbench's defaults."""
-    notes = []
-    if absent := [name for name in system_names() if name not in settings.systems]:
+    notes, used = [], {*settings.systems, *(variant.use for variant in settings.variants.values())}
+    if absent := [name for name in system_names() if name not in used]:
         notes.append(f"not run: {', '.join(absent)}")
     if settings.sample is not None:
         notes.append(f"a sample of at most {settings.sample} questions a corpus")

@@ -25,11 +25,12 @@ class SizeLimits:
     """In the ranked table."""
 
 
-_DETAIL = ("differences", "break_even")
+_DETAIL = ("differences", "break_even", "slices")
 _PARTS = (
     *_DETAIL,
     "paired",
     "corrected_paired",
+    "citations",
     "depths",
     "reading_curve",
     "hops",
@@ -41,7 +42,17 @@ _PARTS = (
 )
 _MOST = (*_PARTS, "trees", "forests", "tokens", "latency", "tolerances", "questions", "review_changes", "solvers")
 _EXPERIMENTS = ("trail_effects", "generalisation", "ranking", "texts", "funnel", "criteria")
-_ALL_BUT_ACCURACY = (*_MOST, *_EXPERIMENTS, "evidence", "cost", "reviewed", "corrected", "synthesis")
+_ALL_BUT_ACCURACY = (
+    *_MOST,
+    *_EXPERIMENTS,
+    "evidence",
+    "cost",
+    "reviewed",
+    "corrected",
+    "sweeps",
+    "unanswerable",
+    "synthesis",
+)
 
 IN_A_BROWSER = SizeLimits(2000, 2000, 2000, for_issue=False)
 IN_AN_ISSUE = (

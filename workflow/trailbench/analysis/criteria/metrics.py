@@ -89,6 +89,8 @@ def accuracy_lead(tables: Tables, where: Where) -> Iterator[Measurement]:
 
 def token_ratio(tables: Tables, where: Where) -> Iterator[Measurement]:
     for corpus, pairs in _pairs(tables, where):
+        if any(row.tokens is None for pair in pairs for row in pair):
+            continue
         columns = np.array([(a.tokens, b.verdict == "correct", b.tokens, a.verdict == "correct") for a, b in pairs])
         if not (means := columns.mean(axis=0)).all():
             yield Measurement(corpus, "", None, len(pairs), doubt="A system has no correct answer.")

@@ -1,8 +1,6 @@
 """From the rows of a question file to questions, and the checks that every question set must pass."""
 
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,14 +8,16 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt,
 
 from trailbench.datasets.lengths import listed_lengths
 from trailbench.datasets.questions.citations import parse_citations
-from trailbench.datasets.questions.files import UNNAMED, question_rows
+from trailbench.datasets.questions.files import OTHER, UNNAMED, question_rows
 from trailbench.documents.jsonl import Row
-from trailbench.documents.readers.registry import READABLE
+from trailbench.documents.names import resolve_name
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Manifest, Page
 from trailbench.records.gold import Question
 from trailbench.storage import digest
 
+# A longer cell is a note, and no name of a slice.
+LONGEST_LABEL = 80
 Lengths = Callable[[set[str]], Mapping[str, int]]
 """Gives the number of pages of those documents, as far as it is known."""
 
@@ -97,7 +97,7 @@ def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
     cited = evidence if pages is None or isinstance(evidence, list) else pages
     fields["evidence"] = parse_citations(cited)
     parsed = _Question.model_validate(fields | ({"id": "-"} if row.get("id") is UNNAMED else {}))
-    document = _resolve(parsed.document, documents) if parsed.document else None
+    document = resolve_name(parsed.document, documents) if parsed.document else None
     return Question(
         f"q-{digest([parsed.question, document])[:10]}" if row.get("id") is UNNAMED else parsed.id,
         parsed.question,
@@ -107,39 +107,21 @@ def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
         parsed.kind or None,
         parsed.hops,
         parsed.labelled_by or None,
+        {key: value for key, value in row.get(OTHER, {}).items() if key != "version" and len(value) <= LONGEST_LABEL},
     )
+
+
+def cited_pages(cited: Any, default: str | None, documents: Collection[str]) -> list[Page] | None:
+    """Pages as a question file would give them. Raises `ValueError`."""
+    listed = parse_citations(cited)
+    return None if listed is None else _pages(list(map(_Evidence.model_validate, listed)), default, documents)
 
 
 def _pages(evidence: Sequence[_Evidence], default: str | None, documents: Collection[str]) -> list[Page]:
     pages = []
     for item in evidence:
-        document = _resolve(item.document, documents) if item.document else default
+        document = resolve_name(item.document, documents) if item.document else default
         if document is None:
             raise ValueError("evidence needs a `document`, since the question names none.")
         pages.append(Page(document, item.page))
     return list(dict.fromkeys(pages))
-
-
-def _stem(name: str) -> str:
-    return name.rpartition(".")[0] if name.lower().endswith(READABLE) else name
-
-
-def _resolve(name: str, documents: Collection[str]) -> str:
-    name = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
-    candidates = (name, _stem(name))
-    for candidate in candidates:
-        if candidate in documents:
-            return candidate
-    # People leave out the folder, and do not mind case.
-    for candidate in candidates:
-        for fold in (str, str.casefold):
-            ending = "/" + fold(candidate)
-            found = [
-                each for each in documents if any(f"/{fold(form)}".endswith(ending) for form in (each, _stem(each)))
-            ]
-            if len(found) > 1:
-                raise ValueError(f"`{name}` could be any of {', '.join(f'`{each}`' for each in sorted(found)[:5])}.")
-            if found and (candidate == name or _stem(found[0]) == found[0]):
-                return found[0]
-    nearest = get_close_matches(name, documents, n=1)
-    raise ValueError(f"there is no document `{name}`." + (f" Did you mean `{nearest[0]}`?" if nearest else ""))

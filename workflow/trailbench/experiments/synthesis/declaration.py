@@ -2,6 +2,8 @@
 
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
+from trailbench.datasets.question_sets import as_query, given_questions
+from trailbench.datasets.sampling import sampled
 from trailbench.engine.needs import Needs, runtime_for
 from trailbench.experiments.experiment import Context, Experiment, Job, Step
 from trailbench.experiments.synthesis.rounds import synthesize_questions
@@ -9,6 +11,7 @@ from trailbench.experiments.synthesis.solvers import check_solvers
 from trailbench.experiments.synthesis.tables import synthesis_tables, synthesized
 from trailbench.layout import CorpusFiles
 
+EXAMPLES = 5
 _FILES = CorpusFiles("{corpus}")
 
 
@@ -17,6 +20,12 @@ def models_of(settings: Settings) -> list[Model]:
     solving = [solver.chat_model(models.answer) for solver in synthesis.solvers]
     searching = [model for system in synthesis.systems for model in Needs(system, settings).search_models]
     return [models.answer, models.judge, *solving, *searching]
+
+
+def _examples(settings: Settings, corpus: str) -> list[str]:
+    """Some of a team's own questions, to set the style."""
+    own = given_questions(corpus, settings.corpora[corpus], settings.cache) if corpus in settings.synthesized else []
+    return [query.text for query in sampled([as_query(each, "corpus") for each in own], EXAMPLES, settings.seed)]
 
 
 def writing(context: Context, corpus: str) -> Job:
@@ -32,9 +41,10 @@ def writing(context: Context, corpus: str) -> Job:
         "judge": settings.models.judge,
         "tolerance": settings.tolerance,
         "seed": settings.seed,
+        "examples": _examples(settings, corpus),
         "runtime": runtime_for(settings, models),
     }
-    inputs = {path for system in ("bm25", *systems) for path in context.inputs_of(corpus, system)}
+    inputs = {path for system in ("tree_scout", *systems) for path in context.inputs_of(corpus, system)}
     return Job(arguments, sorted(inputs - {CorpusFiles(corpus).queries}), models, systems)
 
 

@@ -1,6 +1,7 @@
 """The funnel. A round takes a batch through it stage by stage, so that models seldom swap on a card."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from trailbench.config.corpora import Scope
@@ -33,6 +34,7 @@ class Synthesis:
     answer: ChatModel
     judge: ChatModel
     tolerance: float
+    examples: Sequence[str] = ()
 
     def run(self, scope: Scope, systems: dict[str, SystemSettings], models: Models, seed: int) -> list[Candidate]:
         """Every attempt, in order, until enough are accepted, attempts or money run out, or an outage comes."""
@@ -41,7 +43,10 @@ class Synthesis:
         agent = AgentSettings(steps=settings.steps, observation_tokens=settings.reading_tokens, search="bm25")
         desk = Bench(self.library, SystemSettings(agent=agent), models)
         benches = {name: Bench(self.library, systems[name], models) for name in settings.systems}
-        urn, writer = Urn(desk.chunks, scope, settings.sources, seed), Writer(desk, self.language)
+        urn, writer = (
+            Urn(desk.chunks, desk.trees.of, scope, settings.sources, seed),
+            Writer(desk, self.language, self.examples),
+        )
         turns = Turns(models, f"{self.library.files.corpus}: synthesis")
         candidates: list[Candidate] = []
         while numbers := self._next_batch(candidates):
@@ -93,7 +98,7 @@ class Synthesis:
         for trial in candidate.solvers:
             compare(candidate, trial, chat, self.tolerance, self.language)
         if passes_gate(candidate.solvers, self.settings.gate):
-            verify(candidate, chat)
+            verify(candidate, self.library, chat)
         else:
             agreed = sum(trial.agrees for trial in candidate.solvers)
             candidate.reject("gate", "too few solvers agree", f"{agreed} of {len(candidate.solvers)}")
@@ -122,9 +127,10 @@ def synthesize_questions(
     tolerance: float,
     seed: int,
     runtime: Runtime,
+    examples: Sequence[str] = (),
 ) -> list[str]:
     files = CorpusFiles(corpus)
-    synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance)
+    synthesis = Synthesis(Library(files), language, settings, writer, answer, judge, tolerance, examples)
     candidates = synthesis.run(scope, systems, Models(runtime, indexing=True), seed)
     write_lines(files.candidates, candidates)
     write_lines(files.accepted_questions, accepted_questions(candidates))

@@ -1,6 +1,7 @@
 """The writer: an agent searches the corpus, and one more call proposes a question from what it found."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -24,12 +25,18 @@ from trailbench.text.languages import Language
 from trailbench.text.tokens import clip, count_tokens
 
 NOTE_TOKENS = 300
+EXAMPLE_TOKENS = 80
 # For "Source 12: " and the gap before it.
 LABEL_TOKENS = 8
 
 
 class Writer:
-    def __init__(self, bench: Bench, language: Language) -> None:
+    def __init__(self, bench: Bench, language: Language, examples: Sequence[str] = ()) -> None:
+        self._style = (
+            prompt("synthesis_style", examples="\n".join(f"- {clip(each, EXAMPLE_TOKENS)}" for each in examples))
+            if examples
+            else ""
+        )
         self._tools = {tool.name: tool for tool in iterative.tools(bench)}
         self._settings = bench.settings.agent
         self._language = language
@@ -100,7 +107,8 @@ class Writer:
             expression=f"\n{prompt('synthesis_expression')}" if calculates else "",
         )
         reach = "search this one document" if drawn.document else "search many documents, without being told which"
-        return prompt("synthesis_writer", reach=reach, language=self._language.title(), fields=fields)
+        writer = prompt("synthesis_writer", reach=reach, language=self._language.title(), fields=fields)
+        return f"{writer}\n\n{self._style}".strip()
 
 
 def _brief(drawn: Draw) -> str:

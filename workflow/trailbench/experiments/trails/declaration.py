@@ -15,7 +15,7 @@ from trailbench.layout import CURVES, CorpusFiles
 
 def walking(context: Context, corpus: str, system: str) -> Job:
     settings, needs = context.settings, Needs(system, context.settings)
-    roles = {} if needs.retrieves else {"answer": settings.models.answer, "judge": settings.models.judge}
+    roles = {} if needs.retrieves else {"answer": needs.config.models.answer, "judge": settings.models.judge}
     models = [*roles.values(), *needs.search_models]
     arguments = {
         "corpus": corpus,

@@ -113,7 +113,7 @@ class Navigating:
         return Navigator(self._bench.forest, self._bench.locator, self._bench.settings.agent.observation_tokens)
 
     def _attempt(self, query: Query, work: Callable[[Attempt], str], visits: list[Visit]) -> Result:
-        answer = run_attempt(query, work)
+        answer = run_attempt(query, work, self._bench.settings)
         calls = [step for step in answer.trace if step.tool not in ("answer", "passages")]
         gave_up = answer.out_of_steps or is_refusal(query.text, answer.answer, self._bench.library.language)
         confident = bool(answer.answer and answer.read and not gave_up)

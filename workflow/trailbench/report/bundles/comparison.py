@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from trailbench.report.bundles.changes import Lined, RunComparison
 from trailbench.report.bundles.contents import Bundle, Result, Row
-from trailbench.report.bundles.figures import SHARES, Figure, Sides, line_up, paired_figures
-from trailbench.report.bundles.inputs import differing_inputs, match_corpora
-from trailbench.report.formatting import MISSING, escape, figure, p_value, percent
+from trailbench.report.bundles.figures import SHARES, Figure
+from trailbench.report.bundles.inputs import match_corpora
+from trailbench.report.formatting import MISSING, clipped, escape, figure, p_value, percent
 from trailbench.stats import Sample, newcombe, share_interval
 from trailbench.stats.power import least_clusters
 
@@ -18,8 +19,6 @@ _COVERED = {"verdicts", "questions", "accuracy", "tokens", "corpora", "models", 
 # These follow from the others, and from time.
 _DERIVED = {"paired", "differences", "break_even", "ingest", "standings", "decisions", "corrected_paired"}
 _TIMINGS = {"median seconds": ("latency", "median_seconds"), "USD per 1,000": ("cost", "usd_per_1000")}
-
-Lined = dict[tuple[str, str], Sides]
 
 
 class _Page:
@@ -40,9 +39,13 @@ class _Page:
             self.blocks.append(f"And {len(listed) - self._most:,} more, which `--all` shows.")
 
 
-def describe_comparison(a: Bundle, b: Bundle, everything: bool = False) -> str:
-    sides, inputs, page = line_up(a, b), list(differing_inputs(a, b)), _Page(everything)
-    figures, flips = paired_figures(sides), list(_flips(sides))
+def describe_comparison(compared: RunComparison, everything: bool = False) -> str:
+    a, b, sides, inputs, page = compared.a, compared.b, compared.sides, compared.inputs, _Page(everything)
+    figures = compared.figures
+    flips = [
+        (*each[:2], f"{each.id}: {clipped(each.question, 200)}" if each.question else each.id, *each[4:])
+        for each in compared.flips
+    ]
     moved = [each for each in figures if each.moved]
     page.blocks += [
         "# trailbench compare",
@@ -99,22 +102,6 @@ def _power(figures: list[Figure]) -> list[str]:
     return [f"{text} With at most {most}, these runs cannot show that." if most < least else text]
 
 
-def _flips(sides: Lined) -> Iterator[Sequence[object]]:
-    def outcome(result: Result) -> str:
-        return result.verdict if result.status == "ok" else f"error: {result.status}"
-
-    for (corpus, system), both in sides.items():
-        for a, b in both.pairs:
-            if (
-                (a.graded or b.graded)
-                and not (a.left_out or b.left_out)
-                and (a.verdict == "correct") != (b.verdict == "correct")
-            ):
-                read = {(True, True): "in both", (True, False): "in A", (False, True): "in B"}
-                gold = MISSING if a.any_gold is None else read.get((a.any_gold, bool(b.any_gold)), "in neither")
-                yield corpus, system, a.id, outcome(a), outcome(b), gold
-
-
 def _unpaired(sides: Lined) -> Iterator[Sequence[object]]:
     for (corpus, system), both in sides.items():
         if len(both.pairs) == len(both.a) == len(both.b):
@@ -155,11 +142,11 @@ def _other_tables(a: Bundle, b: Bundle) -> Iterator[Sequence[object]]:
 def _timings(a: Bundle, b: Bundle, sides: Lined) -> Iterator[Sequence[object]]:
     for (corpus, system), both in sides.items():
         if both.a and both.b:
-            runs = ((a, corpus), (b, both.b[0].corpus))
+            runs = ((a, both.a[0]), (b, both.b[0]))
             cells = [
-                _number(bundle.tables.get(table, []), name, system, column)
+                _number(bundle.tables.get(table, []), first.corpus, first.system, column)
                 for table, column in _TIMINGS.values()
-                for bundle, name in runs
+                for bundle, first in runs
             ]
             yield corpus, system, *cells
 

@@ -45,7 +45,7 @@ class Result(Struct):
     status: str
     verdict: str
     graded: bool
-    tokens: Annotated[int, Meta(ge=0, le=_LARGEST)]
+    tokens: Annotated[int, Meta(ge=0, le=_LARGEST)] | None = None
     any_gold: bool | None = None
     all_gold: bool | None = None
     billed_usd: Annotated[float, Meta(ge=0, le=_LARGEST)] | None = None

@@ -1,10 +1,12 @@
 """Whether the figures of two runs differ by more than chance."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from trailbench.config.strict import suggest
+from trailbench.errors import TrailbenchError
 from trailbench.report.bundles.contents import Bundle, Result
 from trailbench.report.bundles.inputs import match_corpora
 from trailbench.stats import ALPHA, Sample, compare, components
@@ -49,15 +51,20 @@ class Figure:
         return self.p < ALPHA
 
 
-def line_up(a: Bundle, b: Bundle) -> dict[tuple[str, str], Sides]:
-    """By corpus, as A names it, and system."""
+def line_up(a: Bundle, b: Bundle, named: Sequence[str] = ()) -> dict[tuple[str, str], Sides]:
+    """By corpus, as A names it, and system. Each that is named is one system, or one of each run, as `bm25=hybrid`."""
     matched = match_corpora(a, b)
     renamed = {other: name for name, other in matched.items()}
     sides: defaultdict[tuple[str, str], Sides] = defaultdict(Sides)
-    for result in a.results:
-        sides[result.corpus, result.system].a.append(result)
-    for result in b.results:
-        sides[renamed.get(result.corpus, result.corpus), result.system].b.append(result)
+    for side, (letter, bundle) in enumerate((("A", a), ("B", b))):
+        present = dict.fromkeys(result.system for result in bundle.results)
+        wanted = {name: name.split("=", 1)[-side] for name in named or present}
+        for system in (system for system in wanted.values() if system not in present):
+            raise TrailbenchError(f"Run {letter} has no system `{system}`. {suggest(system, present)}")
+        for result in bundle.results:
+            corpus = renamed.get(result.corpus, result.corpus) if side else result.corpus
+            for name in (name for name, system in wanted.items() if system == result.system):
+                (sides[corpus, name].b if side else sides[corpus, name].a).append(result)
     for (corpus, _), both in sides.items():
         if corpus in matched:
             ours, theirs = a.provenance.corpora[corpus].questions, b.provenance.corpora[matched[corpus]].questions

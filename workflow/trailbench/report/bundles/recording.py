@@ -6,6 +6,7 @@ from pathlib import Path
 
 from trailbench.analysis.rows import Tables
 from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.engine.needs import Needs
 from trailbench.fingerprint import SCRIPTS, WORKFLOW, users_files
 from trailbench.hardware import describe_machine
 from trailbench.models.billing.prices import token_price
@@ -15,7 +16,6 @@ from trailbench.report.bundles.contents import RUN_BUNDLE, CorpusHashes, Provena
 from trailbench.report.provenance import commit, full_config, software
 from trailbench.resources import LIBRARY, PROJECT
 from trailbench.storage import digest, file_digest, write_bytes
-from trailbench.systems.base.registry import system_module
 
 _DIGITS = 16
 
@@ -36,7 +36,7 @@ def record_run(study: Study, tables: Tables) -> None:
         commit=commit(),
         hardware=describe_machine(),
         software=software(),
-        code={name: _hash(files) for name, files in _code(study.settings.systems)},
+        code={name: _hash(files) for name, files in _code(study.runs[0].needs)},
         resources={name: _hash(files) for name, files in _resources()},
         corpora={run.name: _corpus(run) for run in study.runs},
         tables=list(public),
@@ -47,8 +47,11 @@ def record_run(study: Study, tables: Tables) -> None:
 
 def _billed(run: CorpusRun, outcome: Outcome) -> float | None:
     """The cost that follows from tokens, at list prices. The rest follows from time, and is no steadier than that."""
-    priced = {role: used for role, used in outcome.usage.items() if token_price(getattr(run.settings.models, role))}
-    return run.usd(priced) if priced else None
+    if outcome.answer.reported:
+        return outcome.answer.reported.usd
+    models = run.needs[outcome.system].config.models
+    priced = {role: used for role, used in outcome.usage.items() if token_price(getattr(models, role))}
+    return run.usd(priced, outcome.system) if priced else None
 
 
 def _corpus(run: CorpusRun) -> CorpusHashes:
@@ -61,14 +64,14 @@ def _corpus(run: CorpusRun) -> CorpusHashes:
     )
 
 
-def _code(systems: list[str]) -> Iterator[tuple[str, Iterable[Path]]]:
+def _code(systems: dict[str, Needs]) -> Iterator[tuple[str, Iterable[Path]]]:
     yield "workflow", [PROJECT / "Snakefile", *PROJECT.glob("rules/*.smk"), *WORKFLOW.glob("*.smk")]
     yield "scripts", SCRIPTS.glob("*.py")
     yield "trailbench", LIBRARY.glob("*.py")
     for package in sorted(path.parent for path in LIBRARY.glob("*/__init__.py")):
         yield f"trailbench.{package.name}", package.rglob("*.py")
-    for system in systems:
-        if files := users_files(system_module(system)):
+    for system, needs in systems.items():
+        if files := [file for module in needs.modules for file in users_files(module)]:
             yield system, files
 
 

@@ -82,7 +82,7 @@ def _turns(
 def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attempt: Attempt) -> list[Message]:
     """All that questions share comes first, where a server can cache it."""
     listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
-    instructions = prompt("agent", tools=listing, steps=settings.steps, answering=prompt("answering"))
+    instructions = prompt("agent", tools=listing, steps=settings.steps, answering=attempt.instructions)
     return [
         {"role": "system", "content": instructions},
         {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()},

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from trailbench.config.systems import SystemSettings
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Answer, Query, Status, Step
@@ -20,6 +21,7 @@ class Attempt:
     meter: Meter = field(default_factory=Meter)
     trace: list[Step] = field(default_factory=list)
     out_of_steps: bool = False
+    instructions: str = field(default_factory=lambda: prompt("answering"))
 
     def question(self) -> str:
         """The question and its scope, in the same words for every system."""
@@ -28,8 +30,11 @@ class Attempt:
         return prompt("question_of_document", question=self.query.text, document=self.query.document)
 
 
-def run_attempt(query: Query, answer: Callable[[Attempt], str]) -> Answer:
+def run_attempt(query: Query, answer: Callable[[Attempt], str], settings: SystemSettings | None = None) -> Answer:
     attempt = Attempt(query)
+    if settings:
+        citing = f"\n\n{prompt('citing')}" * settings.citations
+        attempt.instructions = (settings.prompt or attempt.instructions) + citing
     status: Status = "ok"
     text, error = "", None
     try:

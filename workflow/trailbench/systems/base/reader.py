@@ -17,8 +17,12 @@ from trailbench.text.tokens import count_tokens
 SCHEMA = record(working=TEXT, answer=TEXT)
 
 
-def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat) -> str:
+def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat, *, whole: bool = False) -> str:
+    """With `whole`, the question fails unless all of them fit."""
+
     def ask(text: str) -> str:
+        if whole and attempt.trace[-1].cut:
+            raise Failure("does_not_fit", "the pages in scope do not fit the context")
         reply = chat.ask(_messages(text, attempt), SCHEMA, attempt.meter)
         attempt.trace.append(Step("answer", reply["answer"], reply["working"]))
         return str(reply["answer"])
@@ -45,7 +49,7 @@ def with_passages(passages: Sequence[Passage], room: int, attempt: Attempt, ask:
 
 def _messages(passages: str, attempt: Attempt) -> list[Message]:
     return [
-        {"role": "system", "content": prompt("reader", answering=prompt("answering"))},
+        {"role": "system", "content": prompt("reader", answering=attempt.instructions)},
         {"role": "user", "content": f"{passages or prompt('no_passages')}\n\n{attempt.question()}"},
     ]
 

@@ -3,9 +3,11 @@
 import pkgutil
 import sys
 import traceback
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any, cast
 
 from trailbench import systems
 from trailbench.config.strict import suggest
@@ -41,6 +43,14 @@ def load_system(name: str) -> System:
             raise _no_such(name, "One of your own is a Python file that defines SYSTEM, not a folder.")
         raise TrailbenchError(f"systems: `{name}` ({file}) must set SYSTEM to a Retriever or Agent of trailbench.api.")
     return system
+
+
+def load_function(name: str) -> Callable[..., Any]:
+    """From `module.function`, or `module:function`."""
+    module, _, function = name.replace(":", ".").rpartition(".")
+    if not (module and callable(found := getattr(_import_users(module), function, None))):
+        raise TrailbenchError(f"systems: `call: {name}` must name a function, as my_app.answer does in my_app.py.")
+    return cast(Callable[..., Any], found)
 
 
 def _import_users(name: str) -> ModuleType:

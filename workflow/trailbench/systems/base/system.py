@@ -37,6 +37,10 @@ class Bench:
     settings: SystemSettings
     models: Models
 
+    def __post_init__(self) -> None:
+        if self.settings.places:
+            object.__setattr__(self, "library", self.library.at(self.settings.places))
+
     @cached_property
     def indexes(self) -> OpenIndexes:
         return OpenIndexes(self.library)
@@ -142,7 +146,7 @@ class Router(_Shape):
 
 @dataclass(frozen=True)
 class External(_Shape):
-    """Somebody else's program, with its own prompts and loop, on our model. It runs only when it is asked for."""
+    """Answers in a way of its own, as somebody else's program does, on our model. It runs only when it is asked for."""
 
     answerer: Callable[[Bench, Chat], Callable[[Attempt], str]]
 

@@ -57,7 +57,7 @@ def answerer(bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
             corpus_store(files),
             relay,
             question=prompt("question", question=attempt.query.text),  # the SDK states the scope in its own words
-            instructions=prompt("answering"),
+            instructions=attempt.instructions,
             doc_id=None if document is None else pageindex_id(document),
             max_turns=steps + 1,
         )

@@ -1,0 +1,51 @@
+"""Rankings and gold pages as TREC files, for trec_eval and ir_measures."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import quote
+
+from trailbench.config.settings import Settings
+from trailbench.errors import TrailbenchError
+from trailbench.layout import CorpusFiles
+from trailbench.records.answers import Retrieval
+from trailbench.records.documents import Page
+from trailbench.records.gold import Question
+from trailbench.storage import read_lines, write_bytes
+
+
+def export_trec(settings: Settings, folder: Path) -> list[Path]:
+    """`CORPUS.qrels`, and `CORPUS.SYSTEM.run` for each retriever."""
+    files = {
+        folder / name: lines for corpus in settings.evaluate for name, lines in _files(CorpusFiles(corpus), settings)
+    }
+    if not files:
+        raise TrailbenchError("There is no ranking to export. Run `trailbench run retrieval` first.")
+    for path, lines in files.items():
+        write_bytes(path, "".join(f"{line}\n" for line in lines).encode())
+    return list(files)
+
+
+def _files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[str]]]:
+    systems = [system for system in settings.systems if files.retrieval(system).exists()]
+    if systems:
+        questions = read_lines(files.questions, Question)
+        yield (
+            f"{files.corpus}.qrels",
+            [f"{quote(each.id)} 0 {_name(page)} 1" for each in questions for page in each.evidence or []],
+        )
+    for system in systems:
+        lines = read_lines(files.retrieval(system), Retrieval)
+        if any(line.read and not line.ranked for line in lines):
+            raise TrailbenchError(
+                f"{files.retrieval(system)} is from an earlier release. Run `trailbench run retrieval`."
+            )
+        ranks = ((line, rank, page) for line in lines for rank, page in enumerate(line.ranked, 1))
+        yield (
+            f"{files.corpus}.{system}.run",
+            [f"{quote(line.id)} Q0 {_name(page)} {rank} {1 / rank:.6f} {system}" for line, rank, page in ranks],
+        )
+
+
+def _name(page: Page) -> str:
+    """TREC's fields can hold no space."""
+    return f"{quote(page.document)}#{page.page}"
