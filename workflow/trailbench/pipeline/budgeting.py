@@ -29,6 +29,9 @@ from trailbench.storage import read_lines
 from trailbench.systems.base.system import Bench
 from trailbench.text.languages import Language
 
+# A batch holds up to this many times the model's concurrency, since the endpoint drains at the end of each.
+BATCHES = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Case:
@@ -72,16 +75,18 @@ class Budgeting:
     def admit(self, cases: list[Case]) -> list[Case]:
         """The cases that every system answered, and the judge judged, within the budget."""
         waiting, admitted = deque(cases), []
-        largest, spent = max((chat.model.concurrency for chat in self._answering.values()), default=1), False
+        largest = BATCHES * max((chat.model.concurrency for chat in self._answering.values()), default=1)
+        near_cap = spent = False
         with tqdm(desc="asking within the budget", total=len(cases)) as bar:
             while waiting:
-                batch = [waiting.popleft() for _ in range(min(self._affordable(waiting[0]), largest, len(waiting)))]
-                done = self._ask(batch, spent)
+                size = 1 if near_cap else min(self._affordable(waiting[0]), largest, len(waiting))
+                batch = [waiting.popleft() for _ in range(size)]
+                done = self._ask(batch, spent, together=not near_cap)
                 admitted += done
                 bar.update(len(done))
-                if len(done) < len(batch) > 1:
+                if len(done) < len(batch) and not near_cap:
                     waiting.extendleft(reversed([case for case in batch if case not in done]))
-                    largest = 1
+                    near_cap = True
                 elif not done:
                     spent = True  # later questions may still be in the cache, which is free
         return admitted
@@ -93,9 +98,9 @@ class Budgeting:
         left = (self._wallet.budget_usd or 0.0) - self._wallet.spent()
         return max(1, int(left / max(2 * self._dearest + self._judge_share(case), 1e-9)))
 
-    def _ask(self, batch: list[Case], spent: bool) -> list[Case]:
+    def _ask(self, batch: list[Case], spent: bool, together: bool) -> list[Case]:
         costs = dict.fromkeys(batch, 0.0)
-        for systems in self._turns(together=len(batch) > 1):
+        for systems in self._turns(together):
             chat, asked = self._answering[systems[0]], [(case, system) for system in systems for case in batch]
             self._wallet.held_back = math.inf if spent else sum(self._judge_share(case) for case, _ in asked)
             answers = in_flight(asked, lambda each: each[0].systems[each[1]](each[0].query), chat.slots)
