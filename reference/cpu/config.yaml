@@ -20,13 +20,17 @@ corpora:
     questions: 2
     multihop: 1
 systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
+variants: {}
+margin: 0.05
 seed: 0
 extractor: pypdfium2
 chunks: {tokens: 256, overlap: 0.15}
 search: {top_k: 8, rerank_pool: 16}
+reading: {tokens: 1800, passages: null}
 agent: {steps: 3, observation_tokens: 600, search: hybrid}
 tree: {structure: branches}
 forest: {locate: weighted}
+citations: true
 summaries: extractive
 experiments: [trails]
 trails: {signal: feedback, passes: 5, seeds: 1, days_a_pass: 1.0, sample: 2}
@@ -46,8 +50,8 @@ synthesis:
   reading_tokens: 600
   batch: 40
 reviews: (withheld)
+criteria: reproduction
 tolerance: 0.01
-timed_alone: 3
 machine_usd_per_hour: 0.1
 cache: (withheld)
 models:
