@@ -94,6 +94,9 @@ def test_users_text_stays_text_in_markdown(study):
     assert f"<td>{shown}</td>" in html
     assert html.count("<h2>Failures</h2>") == 1 and "<script>" not in html
     assert "synthetic" in report and "too small to rank" not in report
+    tables = build_tables(study)
+    tables.models[0].name = tiny_model()
+    assert "too small to answer or to judge" in render_report(tables, study.settings)
     tiny = render_report(build_tables(study), load_settings({"preset": "cpu", "systems": list(VERDICTS)}))
     assert "too small to rank architectures" in tiny.split("\n\n")[1]
 

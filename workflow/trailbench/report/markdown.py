@@ -98,6 +98,7 @@ def _environment() -> jinja2.Environment:
         interval=formatting.interval,
         beside=beside,
         small_sample=SMALL_SAMPLE,
+        tiny_model=tiny_model(),
         nothing_readable=NOTHING_READABLE,
         insert=lambda *what: "",
     )
