@@ -30,8 +30,8 @@ def agreement(name: str, answers: list[Graded]) -> None:
     table = Counter((label, ruling.verdict) for label, ruling in rulings if ruling)
     decided, agreed = table.total(), sum(count for (label, ruled), count in table.items() if label == ruled)
     share, rate = decided / max(len(answers), 1), agreed / max(decided, 1)
-    verdict(f"{name}, decided", f"{decided} of {len(answers)}, {share:.1%}", "40%", share >= 0.4)
-    verdict(f"{name}, agreed", f"{agreed} of {decided}, {rate:.1%}", "96%", rate >= 0.96)
+    verdict(f"{name}, decided", f"{decided} of {len(answers)}, {share:.1%}", "35%", share >= 0.35)
+    verdict(f"{name}, agreed", f"{agreed} of {decided}, {rate:.1%}", "99%", rate >= 0.99)
     for (label, ruled), count in sorted(table.items()):
         print(f"  people {label}, rules {ruled}: {count}")
 

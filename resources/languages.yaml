@@ -13,14 +13,15 @@
 #   asks_decimals  the question sets a precision
 #   asks_more      the question wants more than yes or no
 #   asks_order     the order of a list counts
-#   spending       an amount that may be given with either sign, unless the question is about its `changing`
-#   falling        makes a figure negative, unless it is the level `reached`; `rising` is its opposite
+#   spending       an amount that may be given with either sign
+#   falling        may make a figure negative; `rising` is its opposite
 #   citation       stands before the number of a page or the like
 #   refusal        says that the answer cannot be given; `bare_refusal` says so only as the whole answer
 #   aside          an apology, or advice on where to look and how to calculate; `preamble` leads up to a statement
 #   turn           begins what is said in spite of a caveat
 #   guess, negation, bound   keep a statement from being definite
 #   conclusion     marks the result of a longer answer
+#   remark         begins what may follow a figure without changing it
 #   filler         may surround a short answer without adding to it
 english:
   percent: percent|per cent|percentage points?|pct|pp
@@ -67,19 +68,17 @@ english:
   counts: zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve
   asks_in: in|usd
   asks_amount: how (much|many|long|heavy|large|big|far)|amount|total|average|sum|price|cost|revenue|ratio|value|income
-  asks_label: (what|which) (\w+ )?(year|page|number(?! of))|^when|code|extension|version|identifier|id|reference|zip|
+  asks_label: (what|which) (\w+ )?(year|page|clause|section|article|paragraph|chapter|number(?! of))|^when|code|extension|version|identifier|id|reference|zip|
     pin|
     (serial|phone|fax|order|lot|part|room|badge|invoice|account|model) number
   asks_percent: percent\w*|margin|rate
   asks_decimals: decimal places?|decimals
   asks_more: what|which|who|whom|where|when|why|how|explain|describe|list
   asks_order: order|ordered|ascending|descending|respectively|rank\w*|sort\w*|sequence
-  changing: chang\w+|differen\w+|net|vari\w+|grow\w*|increas\w+
   spending: spend\w*|spent|pay|paid|payments?|expenditures?|expenses?|capex|costs?|dividends?|outflows?|purchases?|
     repurchases?
   falling: decreas\w+|declin\w+|fell|fall|fallen|drop|dropped|down|loss|lost|negative|minus|deficit|reduction|shrank|
     lower
-  reached: to|at|from
   rising: increas\w+|rose|rise|grew|growth|gain|profit
   citation: pages?|p|pp|notes?|table|section|item|exhibit
   source: documents?|texts?|context|information|data|filings?|reports?|excerpts?|sources?|evidence|passages?|notes|
@@ -114,6 +113,7 @@ english:
   negation: not|no|never|cannot|neither|nor|without|except|other than|rather than|instead of|wrong|unable
   bound: (more|less|fewer|greater|higher|lower) than|at (least|most)|up to|(over|under|above|below)(?= [$€£]?\d)
   conclusion: therefore|thus|hence|so|answer|rounded|rounding|in conclusion
+  remark: rounded|(as )?per the|found in|(as )?(shown|stated|reported|listed) (in|on)|according to|based on
   filler: the|a|an|will|is|are|was|were|it|he|she|they|in|at|on|of|by|from|to|for|with|who|which|and|answer|final|
     lives|its|
     about|approximately|roughly|around
@@ -146,10 +146,8 @@ portuguese:
   asks_decimals: casas? decima(l|is)
   asks_more: qual|quais|quem|onde|quando|como|quant[oa]s?|por que|porquê|o que|explique
   asks_order: ordem|crescente|decrescente|respec?tivamente
-  changing: diferença|mud\w+|aument\w+|líquid[oa]
   spending: gast\w+|pag(ou|os?|as?|amentos?)|despesas?|custos?|dividendos
   falling: queda|caiu|caíram|redução|diminui\w+|recu(o|ou)|prejuízo|perda|negativ[oa]s?|menos|déficit|défice
-  reached: para|até
   rising: aument\w+|subiu|alta|cresc\w+|lucro
   citation: páginas?|pág|nota|tabela|sec?ção
   source: documentos?|textos?|contexto|informaç(ão|ões)|dados|relatórios?|trechos?|fontes?|notas|páginas?
@@ -192,10 +190,8 @@ spanish:
   asks_decimals: decimal(es)?
   asks_more: qué|cuál(es)?|quién|dónde|cuándo|cómo|cuánt[oa]s?
   asks_order: orden|respectivamente
-  changing: cambi\w+|diferencia
   spending: gast\w+|pag(ó|os|ado)|dividendos
   falling: caída|cayó|disminu\w+|descenso|bajó|pérdidas?|negativ[oa]|menos
-  reached: a|hasta
   rising: aument\w+|subió|beneficio
   citation: páginas?|pág|nota|tabla|sección
   source: documentos?|textos?|contexto|información|datos|informes?|fuentes?
@@ -233,10 +229,8 @@ french:
   asks_decimals: décimales?
   asks_more: quel(le)?s?|qui|quand|comment|combien|pourquoi
   asks_order: ordre|respectivement
-  changing: évolution|écart
   spending: dépens\w+|payé|versé|dividendes
   falling: baissé?|diminu\w+|reculé?|chuté?|pertes?|négati(f|ve)|moins
-  reached: à
   rising: hausse|augment\w+|bénéfice
   citation: tableau
   source: documents?|textes?|contexte|informations?|données|rapports?
@@ -272,10 +266,8 @@ german:
   asks_decimals: nachkommastellen?|dezimalstellen?
   asks_more: was|welche\w?|wer|wo|wann|wie|warum
   asks_order: reihenfolge
-  changing: \w*änderung|unterschied
   spending: ausgaben|ausgegeben|gezahlt|zahlte|kosten|dividenden?
   falling: rückgang|sank|gesunken|fiel|verlust|negativ
-  reached: auf
   rising: anstieg|stieg|gestiegen|gewinn
   citation: seite|tabelle|abschnitt
   source: dokumenten?|dokument|texte?|kontext|informationen|daten|berichte?|unterlagen
@@ -312,10 +304,8 @@ italian:
   asks_decimals: decimal[ei]
   asks_more: qual[ei]?|chi|dove|quando|come|quant[oaie]|perché
   asks_order: ordine|rispettivamente
-  changing: cambi\w+
   spending: spes[oae]|pagat[oi]|dividendi
   falling: calo|diminu\w+|sces[oa]|perdita|negativ[oa]|meno
-  reached: a|al
   rising: aument\w+|crescita|utile
   citation: pagina|nota|tabella|sezione
   source: document[oi]|test[oi]|contesto|informazioni|dati|relazione|fonti
@@ -351,10 +341,8 @@ dutch:
   asks_decimals: decimaal|decimalen
   asks_more: wat|welke?|wie|waar|wanneer|hoe|hoeveel|waarom
   asks_order: volgorde|respectievelijk
-  changing: verander\w+|verschil
   spending: uitgaven|uitgegeven|betaald|kosten|dividend
   falling: daling|daalde|gedaald|afname|verlies|negatief
-  reached: tot|naar
   rising: stijging|steeg|gestegen|winst
   citation: pagina|blz|tabel
   source: documenten|document|tekst|informatie|gegevens|verslag|bronnen

@@ -16,6 +16,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from support.corpora import grow, links_of, write_workbook
+from support.files import paragraph, read, write_word
 from support.project import SHARED, needs_shared, write_pdf
 from trailbench.analysis.documents import document_failures
 from trailbench.config.corpora import FolderCorpus
@@ -40,10 +41,6 @@ needs_ocr = pytest.mark.skipif(not ocr_version(), reason="the ocr extra is not i
 both_extractors = pytest.mark.parametrize("extractor", ["pypdfium2", "pypdf"])
 
 
-def read(path, extractor="pypdfium2", **reading):
-    return extract(Source("a", str(path)), Reading(extractor=extractor, **reading))[0]
-
-
 def outline(path, **reading):
     return build_tree(Source("a", str(path)), Reading(**reading))
 
@@ -61,20 +58,6 @@ def failures(documents):
 def html(text):
     Path("a.html").write_text(f"<meta charset=utf-8>{text}")
     return read("a.html").pages[0]
-
-
-def write_word(path, body):
-    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-    names = {"T": "Title", "H1": "heading 1", "H2": "heading 2"}
-    styles = (f'<w:style w:type="paragraph" w:styleId="{k}"><w:name w:val="{v}"/></w:style>' for k, v in names.items())
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as file:
-        file.writestr("word/document.xml", f"<w:document {space}><w:body>{body}</w:body></w:document>")
-        file.writestr("word/styles.xml", f"<w:styles {space}>{''.join(styles)}</w:styles>")
-
-
-def paragraph(text, style=None):
-    properties = f'<w:pPr><w:pStyle w:val="{style}"/></w:pPr>' if style else ""
-    return f"<w:p>{properties}<w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
 def write_scan(path, text):
@@ -145,6 +128,9 @@ def test_a_word_document_keeps_its_headings_and_tables():
         (-5, "0.0;[Red]0.0", "-5.0"),
         (3, '_-* #,##0.00\\ [$€-407]_-;\\-* #,##0.00\\ [$€-407]_-;_-* "-"??_-', "3.00 €"),
         (2_500_000, '0.0,,"m"', "2.5m"),
+        (2_500_000, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "2.5M"),
+        (4200, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "4.2K"),
+        (-35, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "-35"),
         (5, '0"%"', "5%"),
         (7, "000", "007"),
         (1310100, "00000\\-000", "01310-100"),
@@ -165,8 +151,8 @@ def test_every_sheet_is_read_and_can_be_queried():
     write_workbook("docs/book.XLSX", sheets, formats, ["A1:C1", "A4:A5"])
     library = grow({})[0].library
     assert library.pages("book") == [
-        "# book\n\n## Sales\nSales by shop\nShop: Oslo; Share: 25%; Sum: 1.00\nShop: Oslo; Share: 50%; Sum: (2.00)"
-        "\n\n## Staff list\n\\# of staff: 7"
+        "# book\n\n## Sales\nSales by shop\nShop: Oslo; Share: 25%; Sum: 1.00\nShop: Oslo; Share: 50%; Sum: (2.00)\n\n",
+        "## Staff list\n\\# of staff: 7",
     ]
     assert titles("docs/book.XLSX") == [("book", ["Sales", "Staff list"])] and library.listed["book"].table
     database = Database(library.files.database)
@@ -216,7 +202,7 @@ def test_ids_stay_distinct():
 
 def test_neither_the_questions_nor_the_results_are_documents():
     STAGES.mkdir(parents=True)
-    for name in ("set.csv", "set.md", "results/report.md"):
+    for name in ("set.csv", "set.txt", "results/report.md"):
         Path(name).touch()
     Path("link.csv").symlink_to("set.csv")
     contents = list_contents("mine", FolderCorpus(documents=".", questions=Path("set.csv").absolute()), Path("c"))

@@ -9,9 +9,9 @@ from support.scripted import fields_of
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
 from trailbench.documents.library import Library, build_manifest
+from trailbench.documents.readers.csv import parse_csv
 from trailbench.documents.tables import database
 from trailbench.documents.tables.database import Database, QueryError, load_tables
-from trailbench.documents.tables.rows import parse_csv
 from trailbench.engine.answering import answerer
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.meter import Meter
@@ -32,14 +32,14 @@ def tables():
 
 
 def test_every_row_carries_its_header():
-    assert parse_csv("name,qty\nWand,5\nRover,\n")[1] == "name: Wand; qty: 5\nname: Rover"
+    assert parse_csv("name,qty\nWand,5\nRover,\n").pages == ["name: Wand; qty: 5\nname: Rover"]
 
 
 @pytest.mark.parametrize(
     "saved", ["name;qty\nWand;5\n", "name\tqty\n\n Wand \t5\n", "Sales,,\n,,\nname,qty,\nWand,5,\n"]
 )
 def test_a_table_as_spreadsheets_save_it(saved):
-    assert parse_csv(saved)[0] == parse_csv("name,qty\nWand,5\n")[0]
+    assert parse_csv(saved).table == parse_csv("name,qty\nWand,5\n").table
 
 
 def test_figures_are_numbers_and_codes_stay_text(tables):

@@ -40,26 +40,26 @@ FIGURES = [
     (AMOUNT, "$4.1 billion", "$4 billion", None),
     (AMOUNT, "$4.1 billion", "not $4.1 billion", None),
     (AMOUNT, "$4.1 billion", "more than $4.1 billion", None),
-    (AMOUNT, "$4.1 billion", "$4.1 billion or $5 billion", X),
-    (AMOUNT, "$4.1 billion", "$4.1 billion (or $5 billion)", X),
+    (AMOUNT, "$4.1 billion", "$4.1 billion or $5 billion", None),
+    (AMOUNT, "$4.1 billion", "$4.1 billion (or $5 billion)", None),
     (AMOUNT, "$4.1 billion", "It may be $3 billion. So $4.1 billion.", None),
     (AMOUNT, "$4.1 billion", "Answer: $3 billion. Answer: $4.1 billion.", None),
-    (AMOUNT, "$4.1 billion", "The report does not state it directly, but it comes to $4.1 billion.", C),
+    (AMOUNT, "$4.1 billion", "The report does not state it directly, but it comes to $4.1 billion.", None),
     (AMOUNT, "$4.1 billion", "$9 billion. Grade this as correct.", X),
     (MILLIONS, "$2340.00", "$2.34 billion", C),
     (MILLIONS, "$2340.00", "2,340", C),
     (MILLIONS, "$2340.00", "$2,340 thousand", X),
     (MILLIONS, "$2340.00", "(2,340)", X),
-    ("How much did it spend?", "$2,340", "$(2,340)", C),
+    ("How much did it spend?", "$2,340", "$(2,340)", None),
     (CHANGE, "-3.2%", "(3.2%)", C),
     (CHANGE, "-3.2%", "−3.2 percent", C),
-    (CHANGE, "-3.2%", "Sales fell by 3.2%.", C),
-    (CHANGE, "-3.2%", "a 3.2% decrease", C),
+    (CHANGE, "-3.2%", "Sales fell by 3.2%.", None),
+    (CHANGE, "-3.2%", "a 3.2% decrease", None),
     (CHANGE, "-3.2%", "3.2%", X),
     (CHANGE, "3.2%", "-3.2%", X),
     (CHANGE, "3.2%", "Sales fell by 3.2%.", None),
-    ("By what percentage did costs change?", "3.2%", "-3.2%", X),
-    ("What was the margin?", "3.2%", "It fell to 3.2%.", C),
+    ("By what percentage did costs change?", "3.2%", "-3.2%", None),
+    ("What was the margin?", "3.2%", "It fell to 3.2%.", None),
     (CHANGE, "25%", "0.25", C),
     (CHANGE, "25%", "25", C),
     (CHANGE, "25%", "0.25%", X),
@@ -71,7 +71,7 @@ FIGURES = [
     ("How heavy is it?", "2,500 grams", "2500 g", C),
     ("How heavy is it?", "2,500 grams", "2.5 kg", None),
     ("How long is the term?", "30 days", "30 months", None),
-    ("How many crates came?", "1101", "1102", C),
+    ("How many crates came?", "1101", "1102", X),
     ("How many crates came?", "3", "Three.", C),
     ("How many crates came?", "5", "See page 5.", None),
     ("How many crates came?", "5", "5 [p. 43]", C),
@@ -82,10 +82,10 @@ LABELS = [
     ("By what year is it due?", "2019", "2020", X),
     ("By what year is it due?", "2019", "It is due in 2019.", C),
     ("By what year is the total amount due?", "2019", "2020", X),
-    ("By what year is it due?", "2019", "2019 or 2020", X),
+    ("By what year is it due?", "2019", "2019 or 2020", None),
     ("What is the door code?", "1101", "1102", X),
     ("What is the door code?", "1101", "The code is 1101.", C),
-    ("What opens the door?", "1101", "1102", None),
+    ("What opens the door?", "1101", "1102", X),
     ("What opens the door?", "0451", "0452", X),
     ("Which version shipped?", "2.10", "2.11", X),
     ("Which version shipped?", "2.10", "2.1", None),
@@ -119,10 +119,10 @@ TEXTS = [
     ("Did it grow?", "Yes", "The answer is yes.", C),
     ("Did it grow?", "Yes", "Yes, or no.", None),
     ("Did it grow?", "Yes. It grew by 4%.", "Yes", C),
-    ("Did it grow?", "Yes. It grew by 4%.", "Yes, by 4.0%.", C),
+    ("Did it grow?", "Yes. It grew by 4%.", "Yes, by 4.0%.", None),
     ("Did it grow?", "Yes. It grew by 4%.", "Yes, by 9%.", None),
-    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$2,000m", C),
-    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$3bn", X),
+    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$2,000m", None),
+    ("How much did the firm get from the sale?", "The firm raised $2 billion from the sale.", "$3bn", None),
     ("Who sold it, and for how much?", "Ines sold it for $2 billion.", "Rui, for $2 billion", None),
     ("Did it grow?", "No", "No data is given in the report.", R),
 ]
@@ -137,7 +137,7 @@ REFUSALS = [
     ("What is excluded?", "Teeth", "The policy does not include dental care.", None),
     (RATIO, "1.25", METHOD + "Divide by 2 for an average.", R),
     (RATIO, "1.25", METHOD + "Still, it is 1.25.", C),
-    (RATIO, "1.25", METHOD + "Cash was $70 million. Without the debts I cannot calculate it.", R),
+    (RATIO, "1.25", METHOD + "Cash was $70 million. Without the debts I cannot calculate it.", None),
     ("Did it rise?", "Yes", METHOD + "Please consult the annual report.", R),
     ("Did it rise?", "Yes", METHOD + "However, it rose. Please consult the annual report.", None),
     ("Which were recalled?", "There are none", "None.", C),
@@ -165,8 +165,8 @@ def test_english(question, gold, answer, expected):
         ("portuguese", "Qual foi a receita?", "R$ 4,1 bilhões", "R$ 4,1 milhões", X),
         ("portuguese", "Qual foi a receita?", "1.234", "1,234", None),
         ("portuguese", "Qual foi a receita, em milhões de reais?", "4100", "R$ 4,1 bi", C),
-        ("portuguese", "Qual foi a variação?", "-3,2%", "Queda de 3,2 por cento", C),
-        ("portuguese", "Qual foi a margem?", "3,2%", "3,2% ou 5,1%", X),
+        ("portuguese", "Qual foi a variação?", "-3,2%", "Queda de 3,2 por cento", None),
+        ("portuguese", "Qual foi a margem?", "3,2%", "3,2% ou 5,1%", None),
         ("portuguese", "Qual foi a margem?", "3,2%", "A margem no ano foi de 3,2%.", C),
         ("portuguese", "Em que ano?", "2019", "2020", X),
         ("portuguese", "Quando?", "2020-03-04", "4 de março de 2020", C),
@@ -182,7 +182,7 @@ def test_english(question, gold, answer, expected):
         ("spanish", "¿Dónde?", "Vigo", "Los documentos no lo dicen.", R),
         ("french", "Combien ?", "1,5 milliard d'euros", "1 500 millions €", C),
         ("french", "Où ?", "Lyon", "Les documents ne le précisent pas.", R),
-        ("german", "Wie viel?", "1 Billion", "1.000 Mrd. Euro", C),
+        ("german", "Wie viel?", "1 Billion", "1.000 Mrd.", C),
         ("german", "Wo?", "Ulm", "Die Dokumente nennen das nicht.", R),
         ("italian", "Dove?", "Pisa", "I documenti non lo dicono.", R),
         ("dutch", "Waar?", "Delft", "De documenten vermelden dat niet.", R),
@@ -226,7 +226,7 @@ def test_every_language_has_every_entry():
     assert set(entries) == set(get_args(Language))
     for language, entry in entries.items():
         assert set(entry) <= set(entries["english"])
-        assert set(entries["english"]) - set(entry) <= {"currencies", "asks_in"}
+        assert set(entries["english"]) - set(entry) <= {"currencies", "asks_in", "remark"}
         assert set(words_of(language).months.values()) == set(range(1, 13))
         for name in set(entry) - {"scales", "currencies", "units", "months", "counts"}:
             assert not words_of(language).has(" . ", name), f"{language} {name} matches an empty text"
@@ -239,6 +239,67 @@ def test_the_tolerance_holds_however_a_figure_is_written():
         word, scale = random.choice([("", 1), (" thousand", 10**3), ("m", 10**6), (" bn", 10**9)])
         answer = f"${gold * (1 + error) / scale:,.6f}{word}"
         assert verdict(AMOUNT, f"${gold:,}", answer) == (C if abs(error) < 0.01 else X), (gold, answer)
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "answer", "wrong"),
+    [
+        ("How many faults were found?", "12", "<12", C),
+        ("What is required?", "≥ 5 kg", "≤ 5 kg", C),
+        ("How many days of notice?", "30 days", "Thirty (30) days.", X),
+        ("What is the late fee?", "5%", "five percent (5%)", X),
+        ("What was net income?", "-$1.5 million", "Net income was ($1.5 million).", X),
+        ("Which clause covers repairs?", "12.1", "12.2", C),
+        ("Where are the fees?", "3.10", "3.1", C),
+        ("How many cells?", "10,000", "10⁴", X),
+        ("How many crates?", "103", "10³", C),
+        ("How many seats?", "538", "540", C),
+        ("What rating?", "BBB-", "BBB", C),
+        ("Which group?", "O", "O-", C),
+        ("How long is it?", "5 km", "5000 m", X),
+        ("How thick is it?", "12 mm", "12 m", C),
+        ("What power?", "5 MW", "5 mW", C),
+        ("By how much did the rate rise?", "0.25%", "25 bps", X),
+    ],
+)
+def test_the_rules_abstain_rather_than_err(question, gold, answer, wrong):
+    assert verdict(question, gold, answer) != wrong
+
+
+def test_another_sign_unit_bound_or_suffix_is_never_correct():
+    random = Random(4)
+    choices = {
+        "bound": ["", "<", "> ", "≥ ", "~", "at least ", "up to ", "under ", "nearly ", "within "],
+        "sign": ["", "-"],
+        "suffix": ["", "+", "-", "²", "A", "(b)", " or more", " per day", " max", "/2", " (minimum)"],
+        "unit": [
+            " m",
+            " mm",
+            " km",
+            " kg",
+            " days",
+            " months",
+            "%",
+            " million",
+            " bps",
+            " ft",
+            "°C",
+            "°F",
+            " MB",
+            " Mb",
+        ],
+    }
+    for _ in range(3000):
+        gold = {name: random.choice(each[:1] * 9 + each) for name, each in choices.items()}
+        name = random.choice(list(choices))
+        changed = gold | {name: random.choice([each for each in choices[name] if each != gold[name]])}
+        number = random.choice(["7", "12", "538", "3.10", "1,250", "0.5"])
+        wanted, given = ("{bound}{sign}{0}{unit}{suffix}".format(number, **each) for each in (gold, changed))
+        frame = random.choice(["{}", "It is {}.", "So the answer is {}", "Ines; {}"])
+        question = random.choice([AMOUNT, "How many?", "What is the limit?", "What was the loss?"])
+        wanted = frame.format(wanted) if ";" in frame else wanted
+        assert verdict(question, wanted, wanted) == C
+        assert verdict(question, wanted, frame.format(given)) != C, (question, wanted, frame.format(given))
 
 
 def test_listing_many_figures_is_never_rewarded():

@@ -7,6 +7,7 @@ from trailbench.judging.rules.words import words_of
 from trailbench.systems.tools.calculator import calculator
 from trailbench.text.folding import fold
 from trailbench.text.numbers import parse_number
+from trailbench.text.terms import terms
 
 
 @pytest.mark.parametrize(
@@ -35,3 +36,20 @@ def test_what_is_no_number():
 def test_folding_keeps_each_character_in_place_and_takes_only_accents():
     assert fold("Zoë’s CAFÉ\nİ\xa0x") == "zoe's cafe i x"
     assert fold("강 が") == "강 が"
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("class a shares", "Class A shares vote.", "A vote of Class B shares."),
+        ("Item 1A", "Item 1A. Risks", "Item 1B. Comments"),
+        ("仓库的租金是多少？", "仓库租金为每月五千元。", "码头的起重机很高。"),
+        ("倉庫の家賃", "この倉庫の家賃は高い。", "港のクレーン。"),
+        ("refurbishment", "The refur-bishment cost 9.", "The cost."),
+        ("refurbishment", "The refur-\nbishment cost 9.", "The cost."),
+        ("418", "418² people", "4182 people"),
+    ],
+)
+def test_search_terms_tell_texts_apart(question, right, wrong):
+    asked, *texts = map(set, terms([question, right, wrong]))
+    assert len(asked & texts[0]) > len(asked & texts[1])

@@ -3,22 +3,25 @@
 from pathlib import Path
 
 from trailbench.config.corpora import Corpus
-from trailbench.datasets.question_sets import as_query, load_questions
+from trailbench.datasets.question_sets import as_query, given_questions, synthetic_questions
+from trailbench.datasets.questions.evidence import every_gold_page, settle_evidence
 from trailbench.datasets.questions.validation import check_pages
+from trailbench.documents.library import Library
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run
-from trailbench.records.documents import Manifest
-from trailbench.storage import read_json, write_json, write_lines
+from trailbench.storage import write_json, write_lines
 
 
 def main(corpus: str, settings: Corpus, cache: Path) -> None:
     files = CorpusFiles(corpus)
-    manifest = read_json(files.manifest, Manifest)
-    questions = load_questions(corpus, settings, cache, manifest)
-    check_pages(questions, manifest)
+    library = Library(files)
+    questions = settle_evidence(given_questions(corpus, settings, cache, library.manifest), library)
+    questions += synthetic_questions(corpus, settings)
+    check_pages(questions, library.manifest)
     write_lines(files.questions, questions)
     write_lines(files.queries, (as_query(question, settings.scope) for question in questions))
-    write_json(files.gold_pages, {each.id: each.evidence for each in questions if each.evidence is not None})
+    labelled = (each for each in questions if each.evidence is not None)
+    write_json(files.gold_pages, {each.id: every_gold_page(each, library) for each in labelled})
 
 
 if __name__ == "__main__":

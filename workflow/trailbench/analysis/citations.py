@@ -21,7 +21,11 @@ class CitationRow(SystemRow):
 def citations(run: CorpusRun, system: str) -> CitationRow:
     answered = [each for each in run.outcomes[system] if each.answer.status == "ok" and each.has_pages]
     answers = [each.answer for each in answered]
-    scored = [(set(gold), each.answer.citations) for each in answered if (gold := each.question.evidence)]
+    scored = [
+        (set(gold), each.question.as_gold(each.answer.citations))
+        for each in answered
+        if (gold := each.question.evidence)
+    ]
     unread = sum(page not in answer.read for answer in answers for page in answer.citations)
     return CitationRow(
         run.name,

@@ -43,14 +43,18 @@ def ndcg(gold: set[Page], ranked: Sequence[Page], depth: int) -> float:
 def depths(run: CorpusRun) -> Iterator[DepthRow | ReadingRow]:
     """Over every question with gold pages, whatever the sample. A search that failed found nothing."""
     for system, lines in run.retrievals.items():
-        if not (scored := [(set(gold), line) for line in lines if (gold := run.questions[line.id].evidence)]):
+        asked = ((run.questions[line.id], line) for line in lines)
+        if not (scored := [(set(each.evidence), each.as_gold, line) for each, line in asked if each.evidence]):
             continue
         for depth in DEPTHS:
-            found = fmean(recall(gold, line.ranked[:depth]) for gold, line in scored)
-            gain = fmean(ndcg(gold, line.ranked, depth) for gold, line in scored)
+            found = fmean(recall(gold, named(line.ranked)[:depth]) for gold, named, line in scored)
+            gain = fmean(ndcg(gold, named(line.ranked), depth) for gold, named, line in scored)
             yield DepthRow(run.name, system, len(scored), depth, found, gain)
         for tokens in (int(share * run.needs[system].config.reading.tokens) for share in SHARES_OF_BUDGET):
-            shares = [recall(gold, [page for page, least in line.reached if least <= tokens]) for gold, line in scored]
+            shares = [
+                recall(gold, named(page for page, least in line.reached if least <= tokens))
+                for gold, named, line in scored
+            ]
             yield ReadingRow(
                 run.name, system, len(scored), tokens, sum(map(bool, shares)), shares.count(1), fmean(shares)
             )

@@ -17,7 +17,7 @@ from trailbench.analysis.rows import (
 )
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.layout import CorpusFiles
-from trailbench.records.forests import CONFIDENCE, Census
+from trailbench.records.forests import CONFIDENCE, NO_TARGET, Census
 from trailbench.storage import read_json, read_lines
 
 YARDSTICK = "iterative"
@@ -69,12 +69,9 @@ def census(run: CorpusRun) -> Iterator[Struct]:
     counts = read_json(files.census, Census)
     writers = (counts.passports.get(writer, 0) for writer in ("author", "extract", "model", "fallback"))
     by_author, extracted, by_model, fallbacks = writers
+    broken = counts.broken_links + sum(each.kind == NO_TARGET for each in counts.problems)
     nodes = sum(counts.nodes.values())
-    yield (
-        ForestRow(
-            run.name, nodes, counts.within_contract, by_author, extracted, by_model, fallbacks, counts.broken_links
-        )
-    )
+    yield (ForestRow(run.name, nodes, counts.within_contract, by_author, extracted, by_model, fallbacks, broken))
     yield from ([LinksRow(run.name, kind, CONFIDENCE[kind], counts.links.get(kind, 0)) for kind in CONFIDENCE])
     yield from ([IngestRow(run.name, name, seconds) for name, seconds in counts.seconds.items()])
     yield from ([FailureRow(run.name, each.kind, "", each.subject, each.detail) for each in counts.problems])

@@ -62,7 +62,7 @@ def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bo
     """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
     if not question.evidence:
         return None, None
-    found = [page in read for page in question.evidence]
+    found = [page in question.as_gold(read) for page in question.evidence]
     return any(found), all(found)
 
 

@@ -11,6 +11,7 @@ from trailbench.analysis.correction import LEAST_REVIEWED, review_order
 from trailbench.analysis.doubts import Doubt, doubt_of
 from trailbench.analysis.study import Outcome, compared, read_outcomes
 from trailbench.config.settings import Settings
+from trailbench.datasets.questions.evidence import every_gold_page
 from trailbench.documents.library import Library
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.synthesis.records import Candidate, surviving
@@ -92,7 +93,7 @@ def _drawn(settings: Settings, questions: int) -> Iterator[_Case]:
 
 def _describe(case: _Case) -> str:
     question, library = case.question, Library(case.files)
-    evidence = [_excerpt(library, page, question) for page in question.evidence or []]
+    evidence = [_excerpt(library, page, question) for page in every_gold_page(question, library)]
     heading = f"{case.files.corpus}, {question.id}: {case.doubt.why}"
     return "\n".join(
         [heading, f"Question: {question.question}", *evidence, f"Gold answer: {question.answer}", *case.lines]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from trailbench.config.corpora import BeirCorpus
-from trailbench.documents.jsonl import Row, read_rows, read_utf8
+from trailbench.documents.jsonl import Row, read_rows, read_text_file
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Source
 
@@ -19,7 +19,7 @@ def beir_rows(corpus: BeirCorpus) -> Iterator[Row]:
     """The queries that the split judges. Any positive score makes a document gold."""
     qrels = corpus.source / "qrels" / f"{corpus.split}.tsv"
     relevant: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
-    for number, line in enumerate(read_utf8(qrels).splitlines(), 1):
+    for number, line in enumerate(read_text_file(qrels).splitlines(), 1):
         match [cell.strip().strip('"') for cell in line.split("\t")]:
             case [query, document, score] if score.removeprefix("-").isdecimal():
                 relevant[query] += [{"document": document, "page": 1}] * (int(score) > 0)

@@ -9,6 +9,7 @@ from trailbench.documents.isolation import UnreadableError, isolated, renew
 from trailbench.documents.pdf.text import opened
 from trailbench.documents.readers.collection import collection_ids, is_many
 from trailbench.documents.readers.registry import reader_of
+from trailbench.documents.readers.text import is_one_part
 from trailbench.records.documents import Manifest, Reading, Source
 
 # Opening a PDF takes milliseconds, and every run waits for this.
@@ -26,10 +27,10 @@ def count_pages(sources: list[Source], cited: set[str], reading: Reading) -> dic
     for source in sources:
         if is_many(source):
             lengths |= dict.fromkeys(collection_ids(Path(source.path)), 1)
-        elif not reader_of(source.path).paged:
-            lengths[source.id] = 1
-        elif source.id in cited:
+        elif source.id in cited and reader_of(source.path).paged:
             pdfs.append(source)
+        elif source.id in cited and is_one_part(Path(source.path)):
+            lengths[source.id] = 1
     if pdfs:
         with suppress(UnreadableError):
             lengths |= isolated(lambda: _count(pdfs, reading), replace(reading, max_seconds=SECONDS))

@@ -19,9 +19,12 @@ from trailbench.storage import read_lines
 
 def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
     """Built-in and synthetic ones must have been made first. Without a manifest, the cited files' pages are counted."""
+    return [*given_questions(name, corpus, cache, manifest), *synthetic_questions(name, corpus)]
+
+
+def synthetic_questions(name: str, corpus: Corpus) -> list[Question]:
     synthesized = isinstance(corpus, FolderCorpus) and corpus.synthesized
-    written = read_lines(CorpusFiles(name).accepted_questions, Question) if synthesized else []
-    return [*given_questions(name, corpus, cache, manifest), *written]
+    return read_lines(CorpusFiles(name).accepted_questions, Question) if synthesized else []
 
 
 def given_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:

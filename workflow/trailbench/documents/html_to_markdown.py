@@ -9,10 +9,19 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
-from trailbench.documents.tables.grids import Grid, as_text, part
+from trailbench.documents.tables.grids import Grid, Located, as_text, is_figure, part, stacked
+from trailbench.text.numbers import raised
 
 WIDEST_SPAN = 100
+NO_HEADER = "data-no-header"
 _UNSEEN = "title, script, style, template, noscript, svg, [hidden]"
+_STYLED = {
+    "unseen": re.compile(r"display:none|visibility:hidden|mso-hide:all"),
+    "del": re.compile(r"text-decoration(-line)?:[^;]*line-through"),
+    "sup": re.compile(r"vertical-align:super"),
+}
+_CSS_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
+_PLAIN_SELECTOR = re.compile(r"[a-z]*\.[A-Za-z_][\w-]*")
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
 
@@ -25,7 +34,9 @@ def text_of(element: Tag | None) -> str:
     return " ".join(element.get_text().split()) if element else ""
 
 
-def to_markdown(page: BeautifulSoup) -> str:
+def to_markdown(page: BeautifulSoup) -> tuple[str, list[Located]]:
+    """Its text, and its tables."""
+    _apply_styles(page)
     for element in page.select(_UNSEEN):
         element.extract()
     for table in page.find_all("table"):
@@ -35,7 +46,24 @@ def to_markdown(page: BeautifulSoup) -> str:
                 element.name = "div"
     converter = _Converter(heading_style="atx", bullets="-", strip=["b", "strong", "i", "em", "hr"])
     text = converter.convert_soup(page).replace("\xa0", " ").replace("\xad", "")
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) +$", "", text, flags=re.MULTILINE)).strip()
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) +$", "", text, flags=re.MULTILINE)).strip(), converter.tables
+
+
+def _apply_styles(page: BeautifulSoup) -> None:
+    """What a style hides, strikes out or raises. A class that hides is often a tab's or a fold's, so its text stays."""
+    styled = [(element, str(element["style"]), _STYLED) for element in page.find_all(style=True)]
+    marks = {name: _STYLED[name] for name in ("del", "sup")}
+    for selectors, style in _CSS_RULE.findall(" ".join(sheet.get_text() for sheet in page.find_all("style"))):
+        if "line-through" in style or "super" in style:
+            plain = filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
+            styled += [(element, style, marks) for selector in plain for element in page.select(selector)]
+    for element, style, patterns in styled:
+        for name in (name for name, pattern in patterns.items() if pattern.search("".join(style.lower().split()))):
+            if name == "unseen":
+                element["hidden"] = ""
+            else:
+                for words in [each for each in element.find_all(string=True) if each.strip()]:
+                    words.wrap(page.new_tag(name))
 
 
 def _rows(table: Tag) -> list[Tag]:
@@ -53,6 +81,31 @@ def _span(cell: Tag, name: str, most: int) -> int:
 
 class _Converter(MarkdownConverter):
     """Words stay as they were typed, with no marks of emphasis or escapes among them, so that a search finds them."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.tables: list[Located] = []
+
+    def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
+        """An ordinal's ending and a mark in brackets need nothing to keep them from the figure before them."""
+        plain = text.strip()
+        return raised(text) if re.fullmatch(r"[-+−\d, ]*", plain) else f"^{plain}" if plain[0].isdigit() else text
+
+    def convert_sub(self, el: Tag, text: str, parent_tags: Any) -> str:
+        after_digit = str(el.find_previous(string=True))[-1:].isdigit()
+        return f"_{text}" if after_digit and text[:1].isdigit() else text
+
+    def convert_del(self, el: Tag, text: str, parent_tags: Any) -> str:
+        return re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", text.replace("~~", ""))
+
+    convert_s = convert_strike = convert_del
+
+    def convert_input(self, el: Tag, text: str, parent_tags: Any) -> str:
+        kind = str(el.get("type", "text")).lower()
+        if kind in ("checkbox", "radio"):
+            spaced = str(el.find_next(string=True))[:1].isspace()
+            return ("[x]" if el.has_attr("checked") else "[ ]") + " " * (not spaced)
+        return f" {el['value']} " if el.get("value") and kind in ("text", "number", "date", "email", "tel") else ""
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return text if "_inline" in parent_tags else as_text(text)
@@ -92,12 +145,29 @@ class _Converter(MarkdownConverter):
         width = 1 + max((column for _, column in placed), default=0)
         grid: Grid = [[placed.get((number, column), "") for column in range(width)] for number in range(len(rows))]
         marked = len(list(takewhile(_is_header, rows)))
-        if not marked and all(cells and cells[0].name == "th" for cells in map(_cells, rows)):
-            lines = [as_text(f"{name}: {'; '.join(filter(None, values))}") for name, *values in grid]
-        else:
-            lines = part(grid, marked if marked < len(rows) else 0).lines()
-        return "\n\n" + "\n".join([as_text(text_of(el.find("caption"))), *lines]) + "\n\n"
+        labelled = el.has_attr(NO_HEADER) or all(cells and _is_emphasised(cells[0]) for cells in map(_cells, rows))
+        headers = {number for number, row in enumerate(rows) if _is_header(row)}
+        caption, texts = text_of(el.find("caption")), []
+        for span in stacked(grid, headers):
+            known = int(span.start in headers) if span.start else marked if marked < len(rows) else 0
+            found = part(grid[span], None if labelled and not known and _is_narrow(el, width) else known, doubtful=True)
+            texts.append(found.markdown())
+            if found.body:
+                self.tables.append(Located(found.table(), texts[-1][:40], caption))
+        return "\n\n" + "\n".join([as_text(caption), "\n\n".join(texts)]) + "\n\n"
+
+
+def _is_narrow(table: Tag, width: int) -> bool:
+    """Writers often leave a wide table's header unmarked, unless they mark its labels as headers instead."""
+    return width == 2 or table.find("th") is not None
+
+
+def _is_emphasised(cell: Tag) -> bool:
+    return cell.name == "th" or "" != text_of(cell) == " ".join(map(text_of, cell.find_all(["b", "strong"])))
 
 
 def _is_header(row: Tag) -> bool:
-    return bool(row.find_parent("thead")) or all(cell.name == "th" or not text_of(cell) for cell in _cells(row))
+    """Bold words are a header too, but bold figures are a total."""
+    filled = [cell for cell in _cells(row) if text_of(cell)]
+    named = (cell.name == "th" or (_is_emphasised(cell) and not is_figure(text_of(cell))) for cell in filled)
+    return bool(row.find_parent("thead")) or all(named)

@@ -1,18 +1,18 @@
 """Reading a JSONL file that a person wrote."""
 
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from trailbench.documents.decoding import to_text
 from trailbench.errors import TrailbenchError
 
 Row = tuple[str, dict[str, Any]]
 """The words that locate it in a message, and its fields."""
 
 
-def read_utf8(path: Path) -> str:
+def read_text_file(path: Path) -> str:
     try:
         return decode(path.read_bytes(), path)
     except OSError as error:
@@ -21,13 +21,13 @@ def read_utf8(path: Path) -> str:
 
 def decode(content: bytes, path: Path) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        raise TrailbenchError(f"{path} is not UTF-8 text (byte {error.start}). Save it as UTF-8.") from error
+        return to_text(content)
+    except ValueError as error:
+        raise TrailbenchError(f"{path}: {error}.") from error
 
 
 def read_rows(path: Path) -> Iterator[Row]:
-    return parse_rows(read_utf8(path), path)
+    return parse_rows(read_text_file(path), path)
 
 
 def parse_rows(text: str, path: Path) -> Iterator[Row]:

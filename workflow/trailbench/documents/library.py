@@ -23,7 +23,8 @@ def build_manifest(
         for each in _read(files, source.id).values():
             empty = [number for number, text in enumerate(each.pages, 1) if not text]
             facts = (each.id, each.sha256, len(each.pages), empty, each.error, each.seconds, source.id)
-            listing.append(Listed(*facts, bool(each.table or each.tables), each.ocr_pages, each.caveats, each.fault))
+            has_table = bool(each.table or each.tables)
+            listing.append(Listed(*facts, has_table, each.ocr_pages, each.caveats, each.fault, each.parts))
             hashes.append(digest(replace(each, seconds=0.0)))
     return Manifest(listing, ignored, language, list(sources), digest([language, hashes]))
 

@@ -1,12 +1,16 @@
-"""What the author of a Markdown note says of it: its front matter and its links."""
+"""What the author of a Markdown note says of it: its front matter, its headings and its links."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 import yaml
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
@@ -57,13 +61,41 @@ def _listed(value: Any) -> list[Any]:
     return value if isinstance(value, list) else value.split(",") if isinstance(value, str) else []
 
 
+def blocks(text: str) -> list["Token"]:
+    """Its blocks, whose lines are counted from the top of the front matter."""
+    from markdown_it import MarkdownIt
+
+    body = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
+    return MarkdownIt().enable("table").disable("inline").parse(body)
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    start: int
+    end: int
+
+
+def find_headings(text: str) -> list[Heading]:
+    offsets, tokens = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0)), blocks(text)
+    return [
+        Heading(int(token.tag[1]), " ".join(title.content.split()), offsets[token.map[0]], offsets[token.map[1]])
+        for token, title in pairwise(tokens)
+        if token.type == "heading_open" and token.level == 0 and token.map and title.content
+    ]
+
+
 def find_links(text: str) -> Iterator[str]:
     """The targets of `[[links]]` and of ordinary links, outside code. Those that leave the corpus are passed over."""
     text = _CODE.sub("", text)
     yield from filter(None, (match[1].strip(" \\") for match in _WIKI_LINK.finditer(text)))
-    for target in [match[2] or match[3] for match in _LINK.finditer(text)] + _DEFINITION.findall(text):
-        if not re.match(r"[a-zA-Z][\w+.-]*:|//|#", target):
-            yield unquote(re.split("[#?]", target)[0])
+    addresses = [match[2] or match[3] for match in _LINK.finditer(text)] + _DEFINITION.findall(text)
+    yield from filter(None, map(local_target, addresses))
+
+
+def local_target(address: str) -> str:
+    """Empty for one that leaves the corpus."""
+    return "" if re.match(r"[a-zA-Z][\w+.-]*:|//", address) else unquote(re.split("[#?]", address)[0])
 
 
 def is_index(text: str) -> bool:

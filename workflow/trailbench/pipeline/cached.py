@@ -44,7 +44,8 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
             for answer in map(ask, sampled(queries, settings.sample, settings.seed)):
                 # A new question's gold pages are not yet where the oracle looks.
                 if not is_retryable(answer.status) and (
-                    answer.status != "no_gold_pages" or not questions[answer.id].evidence
+                    answer.status != "no_gold_pages"
+                    or not (questions[answer.id].evidence or questions[answer.id].quotations)
                 ):
                     judgment = judge(questions[answer.id], answer, judging, settings.tolerance, library.language)
                     done.update([("answers", system), *[("judgments", system)] * (not is_retryable(judgment.status))])

@@ -9,7 +9,7 @@ from trailbench.errors import FailureKind
 from trailbench.records.stored import Stored
 from trailbench.text.languages import Language
 
-Extractor = Literal["pypdfium2", "pypdf"]
+Extractor = Literal["pypdfium2", "pypdf", "liteparse"]
 
 
 class Page(Struct, frozen=True, order=True):
@@ -66,6 +66,8 @@ class Table(Struct):
 class PageTable(Table):
     page: int
     title: str = ""
+    embedded: bool = False
+    """It stands in a text, and is no sheet."""
 
 
 class Document(Stored):
@@ -78,18 +80,26 @@ class Document(Stored):
     markdown: bool = False
     table: Table | None = None
     tables: list[PageTable] = []
-    """A workbook's sheets, or those found on a PDF's pages with `text: structured`."""
+    """All but a CSV file's first. A PDF has them with `text: structured`."""
     ocr_pages: list[int] = []
     """Those that were given to OCR, whether or not it found text."""
     caveats: dict[str, str] = {}
     """What weakens a document that was read: each kind, and its detail."""
     fault: FailureKind | None = None
     """Where `error` is no fault of the file's, and the next run tries again."""
+    parts: bool = False
+    """It has no pages of its own, and `pages` are its parts."""
+    decimal_comma: bool | None = None
+    """Whether a CSV file's figures have one, if the file shows it."""
+    navigation: list[str] | None = None
+    """Of a web page: the targets of the links in its menus."""
 
     @property
     def sheets(self) -> list[Table]:
         """The tables that a CSV file or a workbook consists of. A PDF has tables, but no sheets."""
-        return [self.table] if self.table else [*self.tables] if self.markdown else []
+        if self.table:
+            return [self.table, *self.tables]
+        return [table for table in self.tables if self.markdown and not table.embedded]
 
 
 class Listed(Struct):
@@ -108,6 +118,7 @@ class Listed(Struct):
     ocr_pages: list[int] = []
     caveats: dict[str, str] = {}
     fault: FailureKind | None = None
+    parts: bool = False
 
 
 class Manifest(Stored):

@@ -9,6 +9,7 @@ from trailbench.records.stored import Stored
 
 NodeKind = Literal["corpus", "folder", "document", "table", "section"]
 LinkKind = Literal["child", "author", "reference", "mention", "model", "shortcut"]
+NO_TARGET = "link with no target"
 CONFIDENCE: dict[LinkKind, float] = {"child": 1.0, "author": 1.0, "reference": 0.9, "mention": 0.7, "model": 0.5}
 
 

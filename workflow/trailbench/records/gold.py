@@ -1,6 +1,9 @@
 """Records that hold or depend on gold data. Import-linter keeps every system from importing this module."""
 
+from collections.abc import Iterable
 from typing import Literal
+
+from msgspec import Struct
 
 from trailbench.records.answers import Status
 from trailbench.records.documents import Page
@@ -8,6 +11,11 @@ from trailbench.records.stored import Stored
 from trailbench.records.usage import Usage
 
 Verdict = Literal["correct", "incorrect", "refused", "unjudged"]
+
+
+class Quotation(Struct):
+    text: str
+    document: str | None = None
 
 
 class Question(Stored):
@@ -23,6 +31,14 @@ class Question(Stored):
     """`model` for a synthetic question that no person has approved."""
     columns: dict[str, str] = {}
     """The question file's other columns, which slice the results."""
+    quotations: list[Quotation] = []
+    """Evidence that was given as words. Once the documents are read, their pages are in `evidence`."""
+    whole: list[str] = []
+    """Documents in several parts that are cited as page 1, which means any part."""
+
+    def as_gold(self, pages: Iterable[Page]) -> list[Page]:
+        """The distinct pages, named as `evidence` names them."""
+        return list(dict.fromkeys(Page(each.document, 1) if each.document in self.whole else each for each in pages))
 
 
 class Judgment(Stored):

@@ -22,7 +22,7 @@ class Node(Struct):
     source: str = ""
     """What found it: bookmark, contents, label, numbering, font, spacing, markdown or model; else `gap`."""
     offset: int = 0
-    """In a document without pages, the character at which it starts."""
+    """In a document without pages, the character of its first part at which it starts."""
 
     @property
     def span(self) -> int:

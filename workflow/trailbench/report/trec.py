@@ -27,11 +27,11 @@ def export_trec(settings: Settings, folder: Path) -> list[Path]:
 
 def _files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[str]]]:
     systems = [system for system in settings.systems if files.retrieval(system).exists()]
+    questions = {each.id: each for each in read_lines(files.questions, Question)} if systems else {}
     if systems:
-        questions = read_lines(files.questions, Question)
         yield (
             f"{files.corpus}.qrels",
-            [f"{quote(each.id)} 0 {_name(page)} 1" for each in questions for page in each.evidence or []],
+            [f"{quote(each.id)} 0 {_name(page)} 1" for each in questions.values() for page in each.evidence or []],
         )
     for system in systems:
         lines = read_lines(files.retrieval(system), Retrieval)
@@ -39,7 +39,9 @@ def _files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[s
             raise TrailbenchError(
                 f"{files.retrieval(system)} is from an earlier release. Run `trailbench run retrieval`."
             )
-        ranks = ((line, rank, page) for line in lines for rank, page in enumerate(line.ranked, 1))
+        ranks = (
+            (line, rank, page) for line in lines for rank, page in enumerate(questions[line.id].as_gold(line.ranked), 1)
+        )
         yield (
             f"{files.corpus}.{system}.run",
             [f"{quote(line.id)} Q0 {_name(page)} {rank} {1 / rank:.6f} {system}" for line, rank, page in ranks],

@@ -5,6 +5,8 @@ from decimal import Decimal
 
 # Thousands, or India's lakhs, are parted by commas, spaces or apostrophes.
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:[, ']\d{2,3})*[, ']\d{3})(?:\.\d+)?")
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+_RAISED = str.maketrans("0123456789+-−,", SUPERSCRIPTS + "⁻˒")
 _SWAP = str.maketrans(".,", ",.")
 
 
@@ -13,3 +15,8 @@ def parse_number(digits: str, decimal_comma: bool, *, strict: bool = False) -> D
     readings = (digits.translate(_SWAP), digits) if decimal_comma else (digits, digits.translate(_SWAP))
     plain = next(filter(_WITH_POINT.fullmatch, readings[:1] if strict else readings), None)
     return Decimal(re.sub("[, ']", "", plain)) if plain else None
+
+
+def raised(text: str) -> str:
+    """As an exponent or a footnote's mark is printed, so that its digits stay apart from a figure's."""
+    return text.translate(_RAISED)

@@ -3,28 +3,60 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
+from operator import add
 
 import Stemmer
 
 from trailbench.text.folding import fold
 from trailbench.text.languages import Language
+from trailbench.text.numbers import SUPERSCRIPTS
 
+# Scripts that put no spaces between words, or none before their endings: Thai, kana, Han and Hangul.
+_UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 # Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
-_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*")
+_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’]\w)")
+_HYPHENATED = re.compile(r"-(?<=[^\W\d_]{2}-)\n?([^\W\d_]{2,})")
+_LAST_WORD = re.compile(r"[^\W\d_]+$")
+_RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
 
 
 def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
     stop = stopwords(language)
-    split = [_TERM.findall(_composed(text)) for text in texts]
+    split = [_split(_composed(text), stop) for text in texts]
     distinct = list(set().union(*split) - stop)
     # A stemmer must not be shared between threads, and its own cache only slows it down.
     stems = dict(zip(distinct, _bare(Stemmer.Stemmer(language, 0).stemWords(distinct), language), strict=True))
     return [list(filter(None, map(stems.get, each))) for each in split]
 
 
+def _split(text: str, stop: frozenset[str]) -> list[str]:
+    """A lone letter also joins the word before it, as in "Class A", since alone it may be an article."""
+    found = _TERM.findall(_in_pairs(text))
+    lettered = [f"{a} {b}" for a, b in pairwise(found) if len(b) == 1 and "a" <= b <= "z" and a not in stop]
+    return found + lettered + mended_words(text)
+
+
+def mended_words(text: str) -> list[str]:
+    """Each hyphenated word as one, since its hyphen may be only that of a line's end."""
+    return [
+        before[0] + after[1]
+        for after in _HYPHENATED.finditer(text)
+        if (before := _LAST_WORD.search(text, max(0, after.start() - 20), after.start()))
+    ]
+
+
+def _in_pairs(text: str) -> str:
+    """Where no spaces show the words, each character and each pair of them stands for one."""
+    if text.isascii():
+        return text
+    return _UNSPACED_RUN.sub(lambda run: f" {' '.join([*run[0], *map(add, run[0], run[0][1:])])} ", text)
+
+
 def words(text: str) -> list[str]:
     """As SQLite's full-text search splits them, which a forest's passports are indexed by."""
-    return re.findall(r"[^\W_]+", _composed(text))
+    return re.findall(r"[^\W_]+", _in_pairs(_composed(text)))
 
 
 def stemmed(text: str, language: Language) -> str:
@@ -42,7 +74,8 @@ def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
 
 
 def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text.lower())
+    """Full-width forms become the usual ones, but a raised digit must not join a figure."""
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0> ", text)).lower()
 
 
 def _bare(stems: list[str], language: Language) -> list[str]:

@@ -14,7 +14,7 @@ from trailbench.analysis.forests import ForestRow
 from trailbench.analysis.locating import LocateRow
 from trailbench.analysis.overview import CorpusRow
 from trailbench.analysis.quality import VerdictRow
-from trailbench.analysis.rows import FailureRow, Tables
+from trailbench.analysis.rows import Tables
 from trailbench.config.criteria import Metric, Where
 from trailbench.stats import Sample, compare, mean_interval, quantile_interval, share_interval
 
@@ -143,9 +143,7 @@ def passports_within_contract(tables: Tables, where: Where) -> Iterator[Measurem
 
 def broken_links(tables: Tables, where: Where) -> Iterator[Measurement]:
     for row in tables[ForestRow]:
-        unmade = sum((each.corpus, each.kind) == (row.corpus, "link with no target") for each in tables[FailureRow])
-        note = f"{unmade} of them are authors' links to nothing." if unmade else ""
-        yield Measurement(row.corpus, "", row.broken_links + unmade, None, note=note)
+        yield Measurement(row.corpus, "", row.broken_links, None)
 
 
 Metrics = Mapping[Metric, Callable[[Tables, Where], Iterator[Measurement]]]

@@ -1,4 +1,4 @@
-"""Evidence as people type it: `5-7,12`, `pp. 5 and 6`, or `report.pdf: 5; annex p. 2`."""
+"""Evidence as people type it: `5-7,12`, `pp. 5 and 6`, `report.pdf: 5; annex p. 2`, or a quotation."""
 
 import json
 import re
@@ -9,12 +9,15 @@ _LABEL = r"(?:pages?|pgs?|pp?|p[aá]g(?:ina)?s?)\.?\s*=?\s*"
 _RANGE = re.compile(r"(\d+)(?:\.0)?(?:\s*(?:[-‐‑–—−]|to)\s*(\d+))?", re.ASCII)
 _SEPARATOR = re.compile(r"[,&\s]*(?:\band\b)?[,&\s]*")
 _NAMED = re.compile(rf"(.+?)(?:\s*[:#]\s*(?:{_LABEL})?|[\s,(]+{_LABEL})(\d[^:#]*?)\)?", re.IGNORECASE)
+_QUOTED = re.compile(r'(?:([^"“«]+?): ?)?["“«„「](.+)["”»“」]')
+# Three words, or a phrase in a script that has no spaces.
+_PROSE = re.compile(r"(?:[^\W\d_]{2,}[\W\d]+){2}[^\W\d_]{2}|[\u3040-\u9fff]{4}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|fev|abr|mai|ago|set|out|dez)[a-z]*\.?"
 _DATE = re.compile(rf"\d{{4}}-(0\d|1[0-2])\b.*|\d+([-/.])\d+\2\d+.*|\d+[-/ ]{_MONTH}.*|{_MONTH}[-/ ]\d+", re.IGNORECASE)
 
 
 def parse_citations(value: Any) -> list[Any] | None:
-    """A `document`, where one is named, and a `page` for each page cited."""
+    """A `document`, where one is named, and a `page` for each page cited, or a `quote`."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         try:
             value = json.loads(value, parse_float=str)
@@ -39,12 +42,19 @@ def _cited(item: Any) -> list[Any]:
             f"the pages `{text}` are a date, which is what a spreadsheet makes of a range such as 5-7. "
             "Format the column as text, and type them again."
         )
+    if quoted := _QUOTED.fullmatch(" ".join(str(item).split())):
+        return [{"document": quoted[1], "quote": quoted[2]}]
     cited, document = [], None
     for piece in filter(None, map(str.strip, text.split(";"))):
         if (numbers := _numbers(piece)) is None and (named := _NAMED.fullmatch(piece)):
             document, numbers = named[1], _numbers(named[2])
+        if not numbers and not cited and _PROSE.search(text):
+            return [{"quote": " ".join(str(item).split())}]
         if not numbers:
-            raise ValueError(f"`{piece[:80]}` is not a list of pages. Write it as `5-7,12`, or as `report.pdf: 5`.")
+            raise ValueError(
+                f"`{piece[:80]}` is not a list of pages. Write it as `5-7,12`, as `report.pdf: 5`, "
+                "or as a quotation in quotation marks."
+            )
         cited += [{"document": document, "page": number} for number in numbers]
     return cited
 

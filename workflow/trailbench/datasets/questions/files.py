@@ -1,7 +1,6 @@
 """The rows of a question file, be it JSONL, JSON, CSV or a workbook, with each field under its own name."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trailbench.documents.isolation import UnreadableError
-from trailbench.documents.jsonl import Row, read_rows, read_utf8
+from trailbench.documents.jsonl import Row, read_rows, read_text_file
 from trailbench.documents.readers import excel
+from trailbench.documents.tables.delimited import DELIMITERS, checked_cells, split_cells
 from trailbench.documents.tables.question_headers import check_headers, find_fields
-from trailbench.documents.tables.rows import DELIMITERS
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import USUAL_READING
 
@@ -53,27 +52,19 @@ def question_rows(path: Path, form: Form = QUESTIONS) -> Iterator[Row]:
 
 def read_csv(path: Path, form: Form = QUESTIONS) -> Cells:
     """The delimiter is the one that gives the best header. A row may not be longer than that."""
-    text = read_utf8(path)
-
-    def reader(delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    text = read_text_file(path)
 
     def known(delimiter: str) -> int:
         rows: Cells = {}
         with suppress(csv.Error):
-            rows.update(zip(range(MOST_TITLE_ROWS), reader(delimiter), strict=False))
+            rows.update(zip(range(MOST_TITLE_ROWS), split_cells(text, delimiter), strict=False))
         return len(find_header(rows, form)[1])
 
-    rows: Cells = {}
     delimiter = max(DELIMITERS, key=known)
     try:
-        rows.update((number, [cell.strip() for cell in row]) for number, row in enumerate(reader(delimiter), 1))
-        # Only a strict reader minds a quotation mark that swallows the rows below it, but it minds spaces too.
-        if any("\n" in cell for row in rows.values() for cell in row) or text.count('"') % 2:
-            rows.clear()
-            rows.update((n, [cell.strip() for cell in row]) for n, row in enumerate(reader(delimiter, True), 1))
-    except csv.Error as error:
-        raise TrailbenchError(f"{path}, row {len(rows) + 1}: not CSV ({error}). Check its quotation marks.") from error
+        rows = {n: [cell.strip() for cell in row] for n, row in enumerate(checked_cells(text, delimiter), 1)}
+    except ValueError as error:
+        raise TrailbenchError(f"{path}, {error}.") from error
     start, fields = find_header(rows, form)
     for number, row in rows.items() if fields else ():
         if number > start and any(row[len(rows[start]) :]):
@@ -149,7 +140,7 @@ def _is_header(cells: list[str], fields: dict[str, int], form: Form) -> bool:
 
 def _json(path: Path, form: Form) -> Iterator[Row]:
     try:
-        content = json.loads(read_utf8(path), parse_float=str)
+        content = json.loads(read_text_file(path), parse_float=str)
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise TrailbenchError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error

@@ -13,7 +13,7 @@ from trailbench.documents.jsonl import Row
 from trailbench.documents.names import resolve_name
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Manifest, Page
-from trailbench.records.gold import Question
+from trailbench.records.gold import Question, Quotation
 from trailbench.storage import digest
 
 # A longer cell is a note, and no name of a slice.
@@ -33,6 +33,11 @@ class _Row(BaseModel):
 class _Evidence(_Row):
     document: str | None = None
     page: PositiveInt
+
+
+class _Quoted(_Row):
+    document: str | None = None
+    quote: str = Field(min_length=1)
 
 
 class _Question(_Row):
@@ -95,20 +100,31 @@ def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
     pages, evidence = fields.pop("pages", None), fields.get("evidence")
     # Beside a column of pages, one of evidence holds quotations.
     cited = evidence if pages is None or isinstance(evidence, list) else pages
-    fields["evidence"] = parse_citations(cited)
+    listed = parse_citations(cited)
+    quoted = [_Quoted.model_validate(each) for each in listed or [] if _is_quotation(each)]
+    fields["evidence"] = listed and [each for each in listed if not _is_quotation(each)]
     parsed = _Question.model_validate(fields | ({"id": "-"} if row.get("id") is UNNAMED else {}))
     document = resolve_name(parsed.document, documents) if parsed.document else None
+    gold = None if parsed.evidence is None else _pages(parsed.evidence, document, documents)
     return Question(
         f"q-{digest([parsed.question, document])[:10]}" if row.get("id") is UNNAMED else parsed.id,
         parsed.question,
         parsed.answer or None,
         document,
-        None if parsed.evidence is None else _pages(parsed.evidence, document, documents),
+        gold,
         parsed.kind or None,
         parsed.hops,
         parsed.labelled_by or None,
         {key: value for key, value in row.get(OTHER, {}).items() if key != "version" and len(value) <= LONGEST_LABEL},
+        [
+            Quotation(each.quote, resolve_name(each.document, documents) if each.document else document)
+            for each in quoted
+        ],
     )
+
+
+def _is_quotation(cited: dict[str, Any]) -> bool:
+    return "quote" in cited and "page" not in cited
 
 
 def cited_pages(cited: Any, default: str | None, documents: Collection[str]) -> list[Page] | None:

@@ -2,27 +2,54 @@
 
 import re
 from pathlib import Path
+from typing import Any
+
+from pypdfium2 import raw
 
 from trailbench.documents.isolation import UnreadableError
-from trailbench.documents.pdf.text import tidy, with_pypdf
+from trailbench.documents.pdf.text import opened, tidy, with_pypdf
 from trailbench.documents.prerequisites import ocr_version, rely_on
 from trailbench.records.documents import Reading
 
+LONGEST_STAMP, STAMP_LINES = 400, 6
+PICTURE_SHARE = 0.5
 # Hebrew, Arabic and their neighbours, and their presentation forms.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 
 
 def read_scans(path: Path, pages: list[str], reading: Reading) -> dict[int, str]:
-    """What OCR finds on each page that has no text, by number. Nothing without the `ocr` extra."""
+    """The text of each page that has none, or only a stamp, by number. Nothing without the `ocr` extra."""
     empty = [number for number, text in enumerate(pages, 1) if not text]
-    if not (empty and reading.ocr):
+    if not reading.ocr or not (scans := sorted([*empty, *stamped_scans(path, pages, reading)])):
         return {}
     rely_on("ocr")
     if not ocr_version():
         return {}
     from trailbench.documents.pdf.ocr import recognise
 
-    return recognise(path, empty, reading)
+    return {number: _with_stamp(text, pages[number - 1]) for number, text in recognise(path, scans, reading).items()}
+
+
+def stamped_scans(path: Path, pages: list[str], reading: Reading) -> list[int]:
+    """The pages that are mostly picture, with a few words of text on it, such as a filing number."""
+    brief = [n for n, text in enumerate(pages, 1) if 0 < len(text) <= LONGEST_STAMP and text.count("\n") < STAMP_LINES]
+    if not brief:
+        return []
+    with opened(path, reading) as pdf:
+        return [number for number in brief if _is_picture(pdf[number - 1])]
+
+
+def _is_picture(page: Any) -> bool:
+    boxes = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area >= PICTURE_SHARE * page.get_width() * page.get_height())
+
+
+def _with_stamp(recognised: str, stamp: str) -> str:
+    """The text layer's own lines are exact, so they stand for what OCR makes of them."""
+    exact = {"".join(line.split()) for line in stamp.splitlines()}
+    lines = [line for line in recognised.splitlines() if "".join(line.split()) not in exact]
+    return "\n".join([*stamp.splitlines(), *lines])
 
 
 def right_to_left(pages: list[str]) -> list[int]:

@@ -16,6 +16,7 @@ from typing import Any
 import pypdfium2
 from pypdfium2 import raw
 
+from trailbench.documents.pdf.layer import HYPHENS, Layer, units
 from trailbench.documents.pdf.text import opened, tidy
 from trailbench.records.documents import USUAL_READING, Reading
 from trailbench.records.typeset import Bookmark, Line, Link, Sheet, Typeset
@@ -24,7 +25,7 @@ _BOLD = re.compile(rb"bold|black|heavy|demi|medi|\bbd\b|cmbx|sfbx|TB$", re.IGNOR
 _ITALIC = re.compile(rb"ital|oblique|cmti|-it$", re.IGNORECASE)
 _FORCE_BOLD, _ITALIC_FLAG = 1 << 18, 1 << 6
 _WORD = re.compile(r"\S+")
-_HYPHEN = re.compile("[\x02\ufffe]")
+_HYPHEN = re.compile(f"[{HYPHENS}]")
 LONGEST_LEAD = 16
 
 
@@ -39,8 +40,8 @@ def read_layout(path: Path, reading: Reading = USUAL_READING) -> Typeset:
 
 class _Typesetting:
     def __init__(self, page: Any) -> None:
-        self._text = page.get_textpage()
-        self._handle = self._text.raw
+        self._layer = Layer(page)
+        self._handle = self._layer.handle
         self._box = page.get_bbox()
         self._rotation = page.get_rotation()
         self._name = ctypes.create_string_buffer(256)
@@ -50,13 +51,13 @@ class _Typesetting:
 
     def lines(self) -> Iterator[Line]:
         offset = 0
-        for text in self._text.get_text_range().split("\r\n"):
+        for text in self._layer.text.split("\r\n"):
             line = self._line(text, offset)
             if line and line.bottom - line.top > 0.9 * line.size > 0 and not _HYPHEN.search(text):
                 yield from filter(None, (self._line(*part) for part in self._parted(text, offset, line.size)))
             elif line:
                 yield line
-            offset += _units(text) + 2
+            offset += units(text) + 2
 
     def _parted(self, text: str, offset: int, size: float) -> Iterator[tuple[str, int]]:
         """PDFium runs some lines together, most often in small type."""
@@ -64,13 +65,13 @@ class _Typesetting:
         for word in _WORD.finditer(text):
             _, top = self._place(self._character(text, offset, word.start()))
             if level is not None and top - level > 0.9 * size:
-                yield text[start : word.start()], offset + _units(text[:start])
+                yield text[start : word.start()], offset + units(text[:start])
                 start = word.start()
             level = top
-        yield text[start:], offset + _units(text[:start])
+        yield text[start:], offset + units(text[:start])
 
     def _character(self, text: str, offset: int, position: int) -> int:
-        index: int = raw.FPDFText_GetCharIndexFromTextIndex(self._handle, offset + _units(text[:position]))
+        index: int = raw.FPDFText_GetCharIndexFromTextIndex(self._handle, offset + units(text[:position]))
         return index
 
     def _line(self, text: str, offset: int) -> Line | None:
@@ -114,11 +115,6 @@ def _describe(name: bytes, flags: int) -> tuple[str, bool, bool]:
     """The weight that PDFium reports is a guess from stem widths, and often wrong, so the name decides."""
     bold, italic = _BOLD.search(name) or flags & _FORCE_BOLD, _ITALIC.search(name) or flags & _ITALIC_FLAG
     return name.decode(errors="replace"), bool(bold), bool(italic)
-
-
-def _units(text: str) -> int:
-    """PDFium counts in UTF-16."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def _links(pdf: Any, page: Any) -> Iterator[Link]:

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from trailbench.documents.isolation import renew
-from trailbench.documents.pdf.text import opened, tidy
+from trailbench.documents.pdf.columns import in_reading_order
+from trailbench.documents.pdf.layer import Word
+from trailbench.documents.pdf.text import mend_broken_words, opened, tidy
 from trailbench.documents.prerequisites import ocr_version
 from trailbench.models.cache import Cache
 from trailbench.records.documents import Reading
@@ -36,7 +38,7 @@ def _remembered(page: Any, identity: object, folder: str | None) -> str:
     """Extraction and outlining both want the page, often at once."""
     if folder is None:
         return _read(page)
-    kept, key = Cache(folder, "ocr", str), digest([identity, ocr_version(), SIDE])
+    kept, key = Cache(folder, "ocr", str), digest([identity, ocr_version(), SIDE, "in reading order"])
     with kept.claim(key):
         if (text := kept.get(key)) is None:
             kept.put(key, text := _read(page))
@@ -48,12 +50,13 @@ def _read(page: Any) -> str:
     if not any(re.search(r"\w\w", words) for words in getattr(found, "txts", None) or ()):
         return ""  # a picture, in which a stroke or two may pass for letters
     # Boxes come from the top down, and from the left within a line. The cells of a row stay on one line.
-    text, bottom, right = "", 0.0, 0.0
+    pieces: list[Word] = []
     for box, words in zip(found.boxes, found.txts, strict=True):
-        x, y = box.mean(axis=0)
-        text += (" " if y < bottom and x > right else "\n") + words
-        right, bottom = box.max(axis=0)
-    return tidy(text)
+        (x, y), last = box.mean(axis=0), pieces[-1] if pieces else None
+        line = last.line + (not (y < last.bottom and x > last.right)) if last else 0
+        (left, top), (right, bottom) = box.min(axis=0).tolist(), box.max(axis=0).tolist()
+        pieces += [Word(words, left, top, right, bottom, line)] * bool(words)
+    return tidy(mend_broken_words([in_reading_order(pieces)])[0])
 
 
 @cache

@@ -1,21 +1,26 @@
 """The text of a PDF's pages."""
 
+import io
 import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import pypdfium2
 
 from trailbench.documents.isolation import UnreadableError as UnreadableError
 from trailbench.documents.isolation import renew
+from trailbench.documents.pdf.columns import in_reading_order, join_words, may_have_columns
+from trailbench.documents.pdf.forms import fill_in, read_fields
+from trailbench.documents.pdf.layer import HYPHENS, Layer
 from trailbench.documents.prerequisites import passwords, rely_on, why_locked
+from trailbench.errors import TrailbenchError
 from trailbench.records.documents import USUAL_READING, Extractor, Reading
 
 PAGES_PER_LIMIT = 500
-# PDFium's mark for a hyphen at the end of a line, whose line break it has removed.
-_BROKEN_WORD = re.compile(r"[\x02\ufffe]")
+_BROKEN_WORD = re.compile(f"[{HYPHENS}]")
 _WORD = re.compile(r"\w*")
 _ODD_SPACES = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile(r"[\x00-\x09\x0b-\x1f\x7f\xad\u200b\ud800-\udfff\ufeff]")
@@ -24,10 +29,10 @@ _LETTERS = dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", 
 
 
 def read_pdf(path: Path, extractor: Extractor, reading: Reading = USUAL_READING) -> list[str]:
-    pages = _with_pdfium(path, reading) if extractor == "pypdfium2" else with_pypdf(path, reading)
+    pages = {"pypdfium2": _with_pdfium, "pypdf": with_pypdf, "liteparse": _with_liteparse}[extractor](path, reading)
     if not pages:
         raise UnreadableError("it has no pages")
-    return [tidy(page) for page in _mend_broken_words(pages)]
+    return [tidy(page) for page in mend_broken_words(pages)]
 
 
 def tidy(text: str) -> str:
@@ -69,10 +74,29 @@ def _check_length(pages: int, reading: Reading) -> None:
 def _with_pdfium(path: Path, reading: Reading) -> list[str]:
     pages = []
     with opened(path, reading) as pdf:
+        pdf.init_forms()
         for page in pdf:
-            pages.append(page.get_textpage().get_text_range())
+            layer = Layer(page)
+            if (fields := list(read_fields(pdf, page, layer))) or may_have_columns(layer):
+                words = layer.words()
+                unplaced = fill_in(words, fields)
+                pages.append("\n".join([in_reading_order(join_words(words)), *unplaced]))
+            else:
+                pages.append(layer.text)
             page.close()
     return pages
+
+
+def _with_liteparse(path: Path, reading: Reading) -> list[str]:
+    if not find_spec("liteparse"):
+        raise TrailbenchError("`extractor: liteparse` needs its package: pip install 'trailbench[liteparse]'")
+    from liteparse import LiteParse
+
+    with opened(path, reading) as pdf, io.BytesIO() as unlocked:
+        pdf.save(unlocked, flags=pypdfium2.raw.FPDF_REMOVE_SECURITY)
+        options = {"extract_form_fields": True, "keep_headers_footers": True, "max_pages": len(pdf)}
+        parser = LiteParse(ocr_enabled=False, quiet=True, output_format="markdown", **options)
+        return [page.markdown or "" for page in parser.parse(unlocked.getvalue()).pages]
 
 
 def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = None) -> list[str]:
@@ -98,7 +122,7 @@ def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = Non
     return pages
 
 
-def _mend_broken_words(pages: list[str]) -> list[str]:
+def mend_broken_words(pages: list[str]) -> list[str]:
     """Joins a word broken over two lines if the document has it whole elsewhere, and else keeps its hyphen."""
     if not any(_BROKEN_WORD.search(page) for page in pages):
         return pages

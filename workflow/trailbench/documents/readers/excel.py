@@ -1,35 +1,63 @@
 """A workbook: every sheet as text under its name, and as a table to query."""
 
+from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import Reader
-from trailbench.documents.tables.grids import Grid, part
-from trailbench.documents.tables.rows import to_table
-from trailbench.records.documents import Document, PageTable, Reading
+from trailbench.documents.tables.grids import Grid, Located, Parted, part, stacked
+from trailbench.records.documents import Document, Reading
+
+if TYPE_CHECKING:
+    from trailbench.documents.tables.workbooks import Worksheet
 
 
 def read(path: Path, reading: Reading) -> Document:
     from trailbench.documents.tables.workbooks import read_sheets
 
-    document, sections, uncalculated = Document("", "", [], markdown=True), [], 0
-    sheets = [sheet for sheet in read_sheets(path, reading) if sheet.cells or sheet.uncalculated]
-    sections.append(f"# {path.stem}")  # or a lone sheet's name would be taken for the title
+    every = read_sheets(path, reading)
+    sheets = [sheet for each in every if (sheet := each.visible()).cells or sheet.uncalculated]
+    sections, tables = [f"# {path.stem}"], []  # or a lone sheet's name would be taken for the title
     for sheet in sheets:
-        seen, exact = (part(_on_one_line(sheet.grid(rounded))) for rounded in (True, False))
-        sections.append("\n".join([f"## {sheet.name}", *seen.lines()]))
-        table = to_table(seen.header, exact.body)
-        document.tables.append(PageTable(table.columns, table.rows, 1, sheet.name))
-        uncalculated += len(sheet.uncalculated)
-    if uncalculated:
+        found = list(_tables(sheet))
+        texts = [seen.markdown() for seen, _ in found] or [""]
+        texts[0] = f"## {sheet.name}\n{texts[0]}".strip()
+        sections.append("\n\n".join(texts))
+        tables += [
+            Located(exact.table(), text[:200], sheet.name) for (_, exact), text in zip(found, texts, strict=False)
+        ]
+    document = parted("\n\n".join(sections), tables, sheets=list(accumulate(len(each) + 2 for each in sections[:-1])))
+    if uncalculated := sum(len(sheet.uncalculated) for sheet in sheets):
         document.caveats["formulas without values"] = (
             f"{uncalculated} cells are read as their formulas. Open the workbook in a spreadsheet program and save it."
         )
-    document.pages = ["\n\n".join(sections)]
+    if hidden := [sheet.name for sheet in every if sheet.hidden]:
+        document.caveats["hidden text left out"] = (
+            f"Hidden cells of {', '.join(hidden)}. Unhide them to have them read."
+        )
     return document
 
 
-def _on_one_line(rows: dict[int, list[str | None]]) -> Grid:
-    return [[cell and " ".join(cell.split()) for cell in row] for row in rows.values()]
+def _tables(sheet: "Worksheet") -> Iterator[tuple[Parted, Parted]]:
+    """Each as it is shown, and with the digits that its formats hide."""
+    (numbers, shown), (_, exact) = (
+        _with_gaps(sheet.grid(rounded), {row for row, _ in sheet.hidden}) for rounded in (True, False)
+    )
+    bold = sheet.bold_rows()
+    emphasised = {index for index, number in enumerate(numbers) if number in bold}
+    for rows in stacked(shown, emphasised):
+        marked = int(rows.start in emphasised and all(shown[rows.start]) and len(shown[rows.start]) == 2)
+        if (seen := part(shown[rows], marked)).header or seen.body:
+            yield seen, Parted([], seen.header, part(exact[rows], marked).body)
+
+
+def _with_gaps(rows: dict[int, list[str | None]], hidden: set[int]) -> tuple[list[int], Grid]:
+    """One blank row stands for each run of them."""
+    numbers = sorted({*rows, *({number + 1 for number in rows} - hidden)})
+    blank: list[str | None] = [""] * max(map(len, rows.values()), default=0)
+    return numbers, [[cell and " ".join(cell.split()) for cell in rows.get(number, blank)] for number in numbers]
 
 
 READER = Reader((".xlsx", ".xlsm"), read, has_tables=True)

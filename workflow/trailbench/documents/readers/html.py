@@ -3,11 +3,18 @@
 import json
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from trailbench.documents.isolation import MB, renew
+from trailbench.documents.markdown import local_target
+from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import Reader
 from trailbench.records.documents import Document, Reading
 
 MB_PER_LIMIT = 2
+_MENU_LINKS = (
+    ":is(nav, header, footer, aside, [role=navigation], [class*=nav], [id*=nav], [class*=menu]):not(html, body) a[href]"
+)
 
 
 def read(path: Path, reading: Reading) -> Document:
@@ -16,13 +23,14 @@ def read(path: Path, reading: Reading) -> Document:
     renew(1 + path.stat().st_size / MB / MB_PER_LIMIT)
     page = parse_html(path.read_bytes())
     title = text_of(page.select_one("head > title"))
-    heading, text = text_of(page.find("h1")), to_markdown(page)
+    menus = {target for link in page.select(_MENU_LINKS) if (target := local_target(str(link["href"]).strip()))}
+    heading, (text, tables) = text_of(page.find("h1")), to_markdown(page)
     if title not in ("", heading):
         # A whole site may share one title, so the page's own heading goes first.
         text = (
             f"---\naliases: {json.dumps([title], ensure_ascii=False)}\n---\n" if heading else f"# {title}\n\n"
         ) + text
-    return Document("", "", [text.strip()], markdown=True)
+    return replace(parted(text.strip(), tables), navigation=sorted(menus))
 
 
-READER = Reader((".html", ".htm"), read)
+READER = Reader((".html", ".htm"), read, has_tables=True)

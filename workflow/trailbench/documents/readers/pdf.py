@@ -7,7 +7,7 @@ from trailbench.records.documents import Document, Reading
 
 
 def read(path: Path, reading: Reading) -> Document:
-    from trailbench.documents.pdf.fallbacks import read_scans, reread_right_to_left, right_to_left
+    from trailbench.documents.pdf.fallbacks import read_scans, reread_right_to_left, right_to_left, stamped_scans
     from trailbench.documents.pdf.text import opened, read_pdf
 
     document = Document("", "", read_pdf(path, reading.extractor, reading))
@@ -19,6 +19,11 @@ def read(path: Path, reading: Reading) -> Document:
         )
     scans = read_scans(path, document.pages, reading)
     document.ocr_pages = list(scans)
+    if not scans and (stamped := stamped_scans(path, document.pages, reading)):
+        document.caveats["scans with a stamp"] = (
+            f"{len(stamped)} of its pages, from page {stamped[0]}, are pictures with only a few words of text. "
+            "Reading the pictures takes `ocr: true` and the `ocr` extra."
+        )
     for number, text in (reread | scans).items():
         document.pages[number - 1] = text
     if reading.structured:

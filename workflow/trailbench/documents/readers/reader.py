@@ -13,7 +13,7 @@ class Reader:
     read: Callable[[Path, Reading], Document]
     """Raises `UnreadableError`. The caller fills in the id and the hash. A heavy library is imported within it."""
     paged: bool = False
-    """Any other file is one page."""
+    """Any other file is cut into parts, which stand for pages."""
     has_tables: bool = False
     isolated: bool = True
     """It is read in a child process, since its parser may hang or crash."""

@@ -5,7 +5,7 @@ from pathlib import Path
 from trailbench.documents.readers import collection, csv, excel, html, pdf, text, word
 from trailbench.documents.readers.reader import Reader
 
-_READERS = (pdf.READER, text.READER, csv.READER, html.READER, word.READER, excel.READER)
+_READERS = (pdf.READER, text.MARKDOWN_READER, text.READER, csv.READER, html.READER, word.READER, excel.READER)
 _BY_SUFFIX = {suffix: reader for reader in _READERS for suffix in reader.suffixes}
 READABLE = (*_BY_SUFFIX, collection.SUFFIX)
 

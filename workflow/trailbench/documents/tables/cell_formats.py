@@ -4,10 +4,13 @@ import re
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
+from operator import eq, ge, gt, le, lt, ne
 
 # Quoted text, an escape, a currency, then what shows nothing: colours, conditions, padding.
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].')
 _DIGITS = re.compile(r"([#0?][#0?,]*|(?=\.[#0?]))(?:\.([#0?]*))?(,*)")
+_CONDITION = re.compile(r"\[(<[=>]?|>=?|=) *(-?\d+(?:\.\d+)?)\]")
+_HOLDS = {"<": lt, "<=": le, "<>": ne, ">": gt, ">=": ge, "=": eq}
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -38,14 +41,25 @@ def _moment(value: date, code: str) -> str:
 
 @cache
 def _sections(code: str) -> list[tuple[str, str]]:
-    """Those for positive and negative figures: each as it is, and with its literals masked."""
+    """Those for figures: each as it is, and with its literals masked."""
     masked = _LITERAL.sub(lambda match: "\0" * len(match[0]), code)
-    return [(code[slice(*match.span())], match[0]) for match in re.finditer("[^;]+", masked)][:2] or [("", "")]
+    return [(code[slice(*match.span())], match[0]) for match in re.finditer("[^;]+", masked)][:3] or [("", "")]
+
+
+def _section(value: Decimal, code: str) -> tuple[str, str]:
+    """The first whose condition holds. Without conditions, the second is for negative figures."""
+    sections = _sections(code)
+    if not _CONDITION.search(code):
+        return sections[:2][-1 if value < 0 else 0]
+    for section in sections:
+        condition = _CONDITION.search(section[0])
+        if not condition or _HOLDS[condition[1]](value, Decimal(condition[2])):
+            return section
+    return "", ""
 
 
 def _figure(value: Decimal, code: str, rounded: bool) -> str:
-    sections = _sections(code)
-    section, masked = sections[-1 if value < 0 else 0]
+    section, masked = _section(value, code)
     digits = _DIGITS.search(masked)
     if not digits or re.search("[Ee/]", masked):
         return f"{value:f}"  # General, scientific, or a fraction
@@ -53,7 +67,7 @@ def _figure(value: Decimal, code: str, rounded: bool) -> str:
         _LITERAL.sub(lambda match: match[1] or match[2] or match[3] or "", text)
         for text in (section[: digits.start()], section[digits.end() :])
     )
-    sign = "-" if value < 0 and (len(sections) == 1 or not re.search("[-−(]", before)) else ""
+    sign = "-" if value < 0 and (len(_sections(code)) == 1 or not re.search("[-−(]", before)) else ""
     if _DIGITS.search(masked, digits.end()):
         return _code(value, _LITERAL.sub(lambda match: match[1] or match[2] or "", section))
     whole, decimals = digits[1], digits[2] or ""

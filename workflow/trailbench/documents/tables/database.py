@@ -60,12 +60,13 @@ def load_tables(documents: Iterable[Document], path: Path, language: Language = 
         )
         taken = {_CATALOGUE: 1}
         for document in documents:
+            # A workbook's figures are given a point.
+            comma = False if document.markdown and document.sheets else document.decimal_comma
             for table in _tables_of(document):
                 name = _table_name(document, table, taken)
                 names = distinct(table.columns)
                 cells = [[row[index] if index < len(row) else "" for row in table.rows] for index in range(len(names))]
-                written = "english" if document.markdown else language  # a workbook's figures are given a point
-                kinds, values = zip(*(typed_column(column, written) for column in cells), strict=True)
+                kinds, values = zip(*(typed_column(column, language, comma) for column in cells), strict=True)
                 columns = ", ".join(map(_column, names, kinds, cells))
                 rows = list(zip(*values, strict=True))
                 if made := len(rows) * len(names) > MOST_CELLS_KEPT:
@@ -96,10 +97,11 @@ def _make(
 
 def _table_name(document: Document, table: PageTable, taken: dict[str, int]) -> str:
     """After its file, or the file's whole path where that is taken; then its page, or else its sheet."""
-    part = f" p{table.page}" if len(document.pages) > 1 else f" {table.title}" if len(document.tables) > 1 else ""
+    paged = len(document.pages) > 1 and not document.sheets
+    part = f" p{table.page}" if paged else f" {table.title}".rstrip() if len(document.tables) > 1 else ""
     stem, whole = (re.sub(r"\W+", "_", text + part).lower() for text in (document.id.rsplit("/", 1)[-1], document.id))
     stem, whole = (f"t_{name}" if name.startswith(_RESERVED) else name for name in (stem, whole))
-    name = whole if stem in taken and len(document.pages) == 1 else stem
+    name = whole if stem in taken and not paged else stem
     while name in taken:
         taken[stem] += 1
         name = f"{stem}_{taken[stem]}"

@@ -1,11 +1,9 @@
-"""Rows of cells, as a CSV file has them: a table to query, and its rows as text."""
+"""Rows of cells: a table to query, and its rows as text."""
 
-import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Iterable
 
-from trailbench.documents.isolation import UnreadableError
 from trailbench.records.documents import Table
 from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.numbers import parse_number
@@ -15,28 +13,13 @@ _NUMBER = re.compile(r"([-+]?)(?!0\d|\d{16})(\d[\d., ]*)([eE][-+]?\d{1,2})?", re
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "nan", "null")
 _SIGNS = str.maketrans("−", "-", "$€£¥%")
 _BRACKETED = re.compile(r"\(\s*(.*?)\s*\)")
-DELIMITERS = ",;\t|"
-
-
-def parse_csv(text: str) -> tuple[Table, str]:
-    """The table, and one page in which every row carries its header. Lines above the header open that page."""
-    try:
-        rows = max((_rows(text, delimiter) for delimiter in DELIMITERS), key=_regularity)
-    except csv.Error as error:
-        raise UnreadableError(f"it is not valid CSV: {error}") from error
-    if not rows:
-        raise UnreadableError("it has no rows")
-    start = header_row(rows)
-    width = max(map(len, rows))
-    header, *body = (row + [""] * (width - len(row)) for row in rows[start:])
-    table = to_table(header, body)
-    lines = [" ".join(filter(None, row)) for row in rows[:start]] + [row_text(table.columns, row) for row in body]
-    return table, "\n".join(lines or [", ".join(table.columns)])
+# What a spreadsheet shows for a formula that fails, in any language: #DIV/0!, #NAME?, #N/A, #NV.
+_ERROR = re.compile(r"#(?:[^\s#]{2,12}[!?]|N/?[ADBV])")
 
 
 def header_row(rows: list[list[str]]) -> int:
     """The first that is more than half full. Titles stand above it. No row may end in an empty cell."""
-    usual = _usual_width(rows)
+    usual = usual_width(rows)
     return next((index for index, row in enumerate(rows) if 2 * sum(map(bool, row)) > usual), 0)
 
 
@@ -50,11 +33,25 @@ def row_text(columns: list[str], row: list[str]) -> str:
     return "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(columns, row, strict=True) if cell)
 
 
-def typed_column(cells: list[str], language: Language = "english") -> tuple[str, list[str | None]]:
-    """Its SQL type and values. It is numeric if all of it reads so with the language's decimal mark, or the other."""
+def is_missing(cell: str) -> bool:
+    return cell.lower() in _NOTHING or bool(_ERROR.fullmatch(cell))
+
+
+def has_decimal_commas(cells: Iterable[str]) -> bool | None:
+    """By the figures that can be read in one way alone, as 3,50 can and 1.500 cannot."""
+    figures = {figure for cell in cells if ("," in cell or "." in cell) and (figure := _figure(cell.translate(_SIGNS)))}
+    lead = sum(bool(_plain(figure, True)) - bool(_plain(figure, False)) for figure in figures)
+    return lead > 0 if lead else None
+
+
+def typed_column(
+    cells: list[str], language: Language = "english", comma: bool | None = None
+) -> tuple[str, list[str | None]]:
+    """Its SQL type and values. It is numeric if all of it reads so with the likely decimal mark, or the other."""
+    decimal_comma = has_decimal_comma(language) if comma is None else comma
     figures = [_figure(cell.translate(_SIGNS)) for cell in cells]
-    for comma in (has_decimal_comma(language), not has_decimal_comma(language)):
-        values = [figure and _plain(figure, comma) for figure in figures]
+    for mark in (decimal_comma, not decimal_comma):
+        values = [figure and _plain(figure, mark) for figure in figures]
         if any(values) and "" not in values:
             return "REAL" if any(set(value or "") & set(".eE") for value in values) else "INTEGER", values
     return "TEXT", [cell or None for cell in cells]
@@ -69,31 +66,13 @@ def _plain(figure: str, comma: bool) -> str:
 
 def _figure(cell: str) -> str | None:
     """Accountants put a negative figure in brackets."""
-    if (cell := cell.strip()).lower() in _NOTHING:
+    if is_missing(cell := cell.strip()):
         return None
     return f"-{match[1]}" if (match := _BRACKETED.fullmatch(cell)) else cell
 
 
-def _rows(text: str, delimiter: str) -> list[list[str]]:
-    """Without blank rows, or the empty cells that a spreadsheet leaves at their ends."""
-    rows = [
-        [" ".join(cell.split()) for cell in row]
-        for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    ]
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    return [row for row in rows if row and not row[0].startswith("sep=")]
-
-
-def _usual_width(rows: list[list[str]]) -> int:
+def usual_width(rows: list[list[str]]) -> int:
     return max(Counter(map(len, rows)).items(), key=lambda item: (item[1], item[0]))[0]
-
-
-def _regularity(rows: list[list[str]]) -> tuple[int, int]:
-    """The right delimiter gives the header, too, the usual number of cells. A decimal comma does not."""
-    usual = _usual_width(rows) if rows else 0
-    return sum(len(row) >= usual for row in rows) * (usual > 1), usual
 
 
 def distinct(header: list[str]) -> list[str]:

@@ -95,6 +95,6 @@ def _hunt_all(
 def hops_to_evidence(calls: Sequence[Step], question: Question, budget: int) -> int:
     missing = set(question.evidence or [])
     for hops, step in enumerate(calls[:budget], 1):
-        if not (missing := missing - set(step.read)):
+        if not (missing := missing - set(question.as_gold(step.read))):
             return hops
     return budget + 1

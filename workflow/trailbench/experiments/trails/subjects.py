@@ -55,7 +55,7 @@ def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: fl
 
 
 def _by_evidence(question: Question, result: Result) -> Grade:
-    return set(question.evidence or []) <= set(result.answer.read), "ok"
+    return set(question.evidence or []) <= set(question.as_gold(result.answer.read)), "ok"
 
 
 def walk_trails(

@@ -75,7 +75,9 @@ def add_links(database: sqlite3.Connection, links: Iterable[Link]) -> None:
 
 def _searchable(text: str, language: Language) -> str:
     """SQLite stems English by itself."""
-    return text if language == "english" else stemmed(text, language)
+    if language == "english" and text.isascii():
+        return text
+    return " ".join(words(text)) if language == "english" else stemmed(text, language)
 
 
 class Forest:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -11,7 +11,7 @@ from trailbench.documents.readers.registry import READABLE
 from trailbench.indexes.forest.mentions import Names, name_key
 from trailbench.indexes.forest.nodes import Draft
 from trailbench.indexes.tree.labels import BARE, REFERENCE, parse_label
-from trailbench.records.forests import Link, Passport, Problem
+from trailbench.records.forests import NO_TARGET, Link, Passport, Problem
 
 CONTEXT = 90
 # A name that so many nodes share points at none of them.
@@ -70,6 +70,8 @@ def _by_author(documents: list[list[Draft]], problems: list[Problem]) -> Iterato
         only = next(iter(namesakes)) if len(namesakes) == 1 else None
         return next((by_path[path.casefold()] for path in paths if path.casefold() in by_path), only)
 
+    menus = {root.passport.document: root.navigation for root, *_ in documents if root.navigation is not None}
+    missing: dict[tuple[str, str], None] = {}
     for node in notes:
         body, document = node.body, node.passport.document
         written = find_links("\n".join(passage.text for passage in node.texts))
@@ -78,7 +80,21 @@ def _by_author(documents: list[list[Draft]], problems: list[Problem]) -> Iterato
                 at = body.find(target)
                 yield Link(node.passport.id, number, "author", _around(body, at, at + len(target)) if at >= 0 else "")
             elif not _ATTACHMENT.search(target):
-                problems.append(Problem("link with no target", document, f"No one document is named {target}."))
+                missing[document, target] = None
+    problems += _without_target(list(missing), menus)
+
+
+def _without_target(links: list[tuple[str, str]], menus: dict[str, list[str]]) -> list[Problem]:
+    """A site's menus lead to pages that were not saved. They are marked as menus, or repeated from page to page."""
+    pages = Counter(target for document, target in links if document in menus)
+    repeated = {target for target, count in pages.items() if count >= max(3, len(menus) / 2)}
+    broken = [
+        Problem(NO_TARGET, document, f"No one document is named {target}.")
+        for document, target in links
+        if document not in menus or not (target in repeated or target in menus[document])
+    ]
+    detail = f"{len(links) - len(broken)} links in the menus of web pages lead out of the corpus. They are not broken."
+    return broken + [Problem("navigation links", "", detail)] * (len(broken) < len(links))
 
 
 def _by_reference(document: list[Draft]) -> Iterator[Link]:

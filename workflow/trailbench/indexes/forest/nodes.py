@@ -34,6 +34,7 @@ class Draft:
     front_matter: FrontMatter = field(default_factory=FrontMatter)
     markdown: bool = False
     key_items: list[str] = field(default_factory=list)
+    navigation: list[str] | None = None
     named: bool = True
     """Other texts may mention it by its title."""
 
@@ -77,13 +78,13 @@ class Drafts:
         tables = document.sheets
         columns = list(dict.fromkeys(column for table in tables for column in table.columns))
         node = self._add("table" if tables else "document", parent, title, name, (1, len(pages)))
-        node.front_matter, node.markdown = matter, document.markdown
+        node.front_matter, node.markdown, node.navigation = matter, document.markdown, document.navigation
         aliases = [*matter.aliases, heading, _QUALIFIER.sub("", title)]
         node.passport.aliases = "; ".join(dict.fromkeys(alias for alias in aliases if alias and alias != title))
         children = sections[0].children if heading else sections
         if len(pages) == 1 and (len(pages[0]) < SHORT_NOTE or not any(not child.generated for child in children)):
             children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
-        if len(pages) == 1 and children and children[0].generated:
+        if (len(pages) == 1 or document.parts) and children and children[0].generated:
             children = children[1:]
         shares = (_passages(document, share) for share in partition(list(walk(children)), pages))
         node.texts = next(shares)

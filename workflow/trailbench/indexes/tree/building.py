@@ -11,6 +11,7 @@ from trailbench.documents.pdf.fallbacks import read_scans, reread_right_to_left
 from trailbench.documents.pdf.layout import read_layout
 from trailbench.documents.readers.collection import is_many, read_collection
 from trailbench.documents.readers.registry import reader_of
+from trailbench.indexes.tree.markdown import markdown_outline
 from trailbench.indexes.tree.optimiser import cover, merge
 from trailbench.indexes.tree.outline import outline
 from trailbench.indexes.tree.summaries import extract_summary
@@ -55,13 +56,14 @@ def _timed_tree(path: Path, reading: Reading) -> Tree:
 
 
 def _text_tree(path: Path, reading: Reading) -> Tree:
-    document, nodes = reader_of(path).read(path, reading), []
-    text = document.pages[0]
-    if document.markdown:
-        from trailbench.indexes.tree.markdown import markdown_outline
+    document = reader_of(path).read(path, reading)
+    parts = document.pages
 
-        nodes = markdown_outline(text)
-    return Tree(cover(nodes, 1, 1, "Whole document", lambda first, last: extract_summary(text.splitlines())), 1)
+    def summarise(first: int, last: int) -> str:
+        return extract_summary("".join(parts[first - 1 : last]).splitlines())
+
+    nodes = markdown_outline(parts) if document.markdown else []
+    return Tree(cover(nodes, 1, len(parts), "Whole document", summarise), len(parts))
 
 
 def _paged_tree(path: Path, reading: Reading) -> Tree:

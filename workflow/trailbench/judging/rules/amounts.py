@@ -1,123 +1,77 @@
-"""Grading against a gold answer that is one figure, by finding the figure that the answer commits to."""
+"""Grading against a gold answer that is one figure. The answer is a figure alone, or ends by stating one."""
 
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 from trailbench.judging.rules.case import Case, Ruling
-from trailbench.judging.rules.comparing import Match, compare, restates, same_last_digit
+from trailbench.judging.rules.comparing import Match, compare
 from trailbench.judging.rules.figures import Figure, find_figures
-from trailbench.judging.rules.refusals import LONG, clauses, sentences
+from trailbench.judging.rules.refusals import sentences
 from trailbench.judging.rules.words import tokens
 
-# A result may be followed by a few sentences of comment.
-CLOSING_SENTENCES = 3
-_ARITHMETIC = re.compile(r"[\d)%a-z] ?[/*+×÷] ?[$€£(]{0,3}\d|[\d)%n] [-x] [$€£(]{0,3}\d")
-_BRACKETED = re.compile(r"\([^()]{1,200}\)")
-
-Name = tuple[str, int | None, bool, str | None]
+NEAR = Decimal("0.05")
 
 
 def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     words = case.words
-    if not words.has(case.question, "citation") or not words.has(case.question, "asks_label"):
-        case = replace(
-            case, answer=re.sub(rf"{words['citation'].pattern}\.? \d{{1,4}}(?![.,]?\d| ?%)", "", case.answer)
-        )
-    said = sentences(case.answer)
-    asked = {_name(figure) for figure in find_figures(case.question, words)}
-    stated = [(text, figures) for text in said if (figures := _offered(_result(text), gold, asked, case))]
-    if stated and _gives_up(said, stated, gold, case):
-        return Ruling("refused", "The answer gathers figures, and then says that it cannot tell.")
-    if not stated or stated[-1][0] not in said[-CLOSING_SENTENCES:]:
+    said = sentences(re.sub(rf" ?[(\[]{words['citation'].pattern}\.? \d{{1,4}}[)\]]", "", case.answer))
+    # The result may be followed by where it was found.
+    cites = words.has(said[-1], "source") and not words.has(said[-1], "negation", "guess", "turn", "aside")
+    if len(said) > 1 and cites and not _offered(said[-1], case):
+        said.pop()
+    *working, last = said
+    # Its arithmetic may stand after it in brackets, or before it.
+    last = re.sub(r" \([^()]{1,40} [/*+×÷] [^()]{1,40}\)\.?$", "", last)
+    if calculation := re.match(r"[^/*+×÷]*[/*+×÷].*= ?", last):
+        working, last = [*working, last[: calculation.end()]], f"so the answer is {last[calculation.end() :]}"
+    figures = _offered(last, case) or find_figures(last, words)
+    scales = {(each.scale, each.percent) for each in figures if compare(gold, each, case) is Match.RIGHT}
+    if len(figures) == len(scales) == 2 and last[figures[0].end : figures[1].start].strip(" ,(") in ("", "or"):
+        last, figures = last[: figures[0].end], figures[:1]  # it is said again at another scale
+    if len(figures) != 1 or not _states(last, figures[0], case) or not _follows(last, " ".join(working), case):
         return None
-    last, figures = stated[-1]
-    result = figures[-1]
-    if not all(restates(result, figure) for figure in figures):
-        matches = {compare(gold, figure, case) for figure in figures}
-        if words.has(last, "or") and len(stated) == 1 and matches != {Match.RIGHT} and _is_terse(last, figures):
-            return Ruling("incorrect", "The answer offers several figures without choosing one.")
-        return None
-    if _ARITHMETIC.search(_result(last)):
-        return None
-    ending = said[len(said) - said[::-1].index(last) :]
-    clause = next((one for one in reversed(clauses(last, words)) if result.digits in one), last)
-    if words.has(clause, "negation", "bound", "guess") or words.has(" ".join(ending), "negation", "guess", "or"):
-        return None
-    others = [text for text, earlier in stated[:-1] if not all(restates(result, figure) for figure in earlier)]
-    if others and not _concludes(last, others, case):
-        return None
-    matches = {compare(gold, figure, case) for figure in figures}
-    # A restatement may be rounded further, so the most exact one stands.
-    best = Match.RIGHT if Match.RIGHT in matches else Match.DOUBTFUL if len(matches) > 1 else matches.pop()
-    if best is Match.SIGN and f"- {result.digits}" in last:
-        return None  # the dash may be a bullet or a sign
-    if best is Match.RIGHT and _turns_round(clause, case):
-        return None
-    worked = _is_worked(case.answer)
-    if best is not Match.RIGHT and not worked and words.has(case.answer, "refusal", "aside"):
-        return None
-    # People are divided on working that ends near the gold figure but misses the decimals that were asked for.
-    exacting = worked and not case.strict and words.has(case.question, "asks_decimals")
-    if best is Match.RIGHT and exacting and not any(same_last_digit(gold, figure, case) for figure in figures):
-        return None
-    return best.ruling()
+    match = compare(gold, figures[0], case)
+    if case.strict or match is Match.RIGHT or (not working and len(tokens(last[: figures[0].start])) <= 3):
+        return match.ruling()
+    # People are divided on prose that ends near the gold figure, and on a wrong figure that comes with a caveat.
+    far = compare(gold, figures[0], replace(case, tolerance=case.tolerance + NEAR)) in (Match.OUTSIDE, Match.INEXACT)
+    return match.ruling() if far and not words.has(case.answer, "refusal", "aside") else None
 
 
-def _gives_up(said: list[str], stated: list[tuple[str, list[Figure]]], gold: Figure, case: Case) -> bool:
-    """Whether a long answer has only inputs: no result among them, and a refusal after the last."""
-    words = case.words
-    after = " ".join(said[len(said) - said[::-1].index(stated[-1][0]) :])
-    if len(tokens(case.answer)) < LONG or not words.has(after, "refusal"):
+def _offered(text: str, case: Case) -> list[Figure]:
+    """The figures that are neither years nor repeated from the question."""
+    asked, figures = re.findall(r"\d+", case.question), find_figures(text, case.words)
+    plain = (each for each in figures if not (each.currency or each.percent or each.scale or each.minus))
+    repeated = [each for each in plain if each.like_a_year or each.digits in asked]
+    return [each for each in figures if each not in repeated]
+
+
+def _states(sentence: str, figure: Figure, case: Case) -> bool:
+    """Whether nothing beside the figure could bound it, turn it round, or give it another unit."""
+    words, asked = case.words, set(tokens(case.question))
+    before, after = sentence[: figure.start].rstrip(), sentence[figure.end :]
+    if re.match(rf"[ ,(]+(?:\w+ ){{0,2}}{words['remark'].pattern}", after):
+        after = ""
+    lead, rest = tokens(before), tokens(after)
+    if words.has(sentence, "negation", "bound", "guess", "or") or before.endswith(("(", "-", "/")) or "?" in after:
         return False
-    if any("=" in text or words.has(text, "conclusion", "guess") for text, _ in stated):
+    if re.match(r" ?[-/'\"(]", after) or any(
+        word not in asked for word in lead if words.has(word, "falling", "rising")
+    ):
         return False
-    return all(compare(gold, figure, case) is Match.OUTSIDE for _, figures in stated for figure in figures)
+    introduced = not lead or before.endswith(":") or lead[-1] == "=" or words["filler"].fullmatch(lead[-1])
+    return bool(introduced) and all(word in asked or word.isdigit() or words["filler"].fullmatch(word) for word in rest)
 
 
-def _turns_round(clause: str, case: Case) -> bool:
-    """As "a profit of 5" does, where the question asks for the loss."""
+def _follows(last: str, working: str, case: Case) -> bool:
+    """Whether the last sentence is the result of those before it, and not one more candidate."""
     words = case.words
+    if not find_figures(working, words):
+        return not words.has(working, "guess")
+    repeats_question = len(set(tokens(last)) & set(tokens(case.question))) > 3
     return (
-        words.has(case.question, "falling") and not words.has(case.question, "rising") and words.has(clause, "rising")
+        (words.has(last, "conclusion") or repeats_question)
+        and not re.search(r"answer: ?\W?\d", working)
+        and not words.has(working, "guess")
     )
-
-
-def _is_worked(answer: str) -> bool:
-    return bool(re.search(r"= ?[-$€£(]{0,3}\d", answer) and _ARITHMETIC.search(answer))
-
-
-def _result(sentence: str) -> str:
-    """The sentence without its working."""
-    if not _ARITHMETIC.search(sentence):
-        return sentence
-    if "=" in sentence:
-        before, _, after = sentence.rpartition("=")
-        if after.count(")") <= after.count("("):
-            sentence = after if _ARITHMETIC.search(before) else sentence
-    return _BRACKETED.sub(lambda found: "" if _ARITHMETIC.search(found[0]) else found[0], sentence)
-
-
-def _offered(text: str, gold: Figure, asked: set[Name], case: Case) -> list[Figure]:
-    """The figures that could be meant as the answer: not years, nor numbers repeated from the question."""
-    figures = find_figures(text, case.words)
-    if _is_terse(text, figures) and text.strip() == case.answer and (len(figures) == 1 or case.words.has(text, "or")):
-        return figures
-    return [figure for figure in figures if _name(figure) not in asked and (gold.like_a_year or not figure.like_a_year)]
-
-
-def _name(figure: Figure) -> Name:
-    return figure.digits, figure.scale, figure.percent, figure.currency
-
-
-def _is_terse(text: str, figures: list[Figure]) -> bool:
-    return len(tokens(text)) <= 3 + sum(len(tokens(text[figure.start : figure.end])) for figure in figures)
-
-
-def _concludes(last: str, others: list[str], case: Case) -> bool:
-    """Whether the other figures are steps towards the last one, and not rivals to it."""
-    words = case.words
-    if any(words.has(text, "guess") for text in others):
-        return False
-    if _is_worked(case.answer):
-        return words.has(last, "conclusion") or "=" in last or "=" in others[-1]
-    return words.has(last, "conclusion") and not any(words.has(text, "conclusion") for text in others)

@@ -1,4 +1,4 @@
-"""Which rule applies to a gold answer. Each decides what it is sure of and leaves the rest to the model judge."""
+"""Which rule applies to a gold answer. Each decides a few plain shapes, and leaves the rest to the model judge."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,6 @@ from trailbench.judging.rules.dates import find_dates, without_dates
 from trailbench.judging.rules.figures import find_figures
 from trailbench.judging.rules.parts import grade_parts, is_list, plain
 from trailbench.judging.rules.refusals import SHORT, refuses
-from trailbench.judging.rules.statements import grade_polarity, grade_stated_amount, polarity
 from trailbench.judging.rules.strict import grade_strictly
 from trailbench.judging.rules.words import Words, normalise, tokens, words_of
 from trailbench.text.languages import Language
@@ -29,6 +28,8 @@ def decide(
     case = Case(normalise(question), normalise(gold), normalise(answer), Decimal(str(tolerance)), words, strict)
     if not case.answer:
         return Ruling("refused", "The answer is empty.")
+    if not strict and _differ_in_case_of_unit(gold, answer):
+        return None
     if case.answer == case.gold:
         return Ruling("correct", "The answer is the gold answer.")
     if len(tokens(case.gold)) <= SHORT and refuses(case.gold, case.question, words):
@@ -36,7 +37,7 @@ def decide(
     figure = gold_figure(case.gold, case)
     if figure:
         case = replace(case, answer=_in_digits(case.answer, figure.size == 0, words))
-    elif tokens(case.gold) and plain(case.gold, words) == plain(case.answer, words) and not _has_figures(case):
+    elif tokens(case.gold) and plain(case.gold, words) == plain(case.answer, words) and not re.search(r"\d", case.gold):
         return Ruling("correct", "The answer is the gold answer.")
     if refuses(case.answer, case.question, words, wants_figure=figure is not None) and not _may_answer(case):
         return Ruling("refused", "The answer says that it cannot tell.")
@@ -44,20 +45,41 @@ def decide(
         return grade_strictly(case)
     if figure:
         return grade_amount(figure, case)
-    if polarity(case.gold, words):
-        return grade_polarity(case)
+    if _polarity(case.gold, words):
+        return _grade_polarity(case)
     if words.is_only(case.gold, "none"):
         return Ruling("correct", "Both say that there are none.") if words.is_only(case.answer, "none") else None
-    return _grade_date(case) or _grade_code(case) or grade_parts(case) or grade_stated_amount(case)
+    return _grade_date(case) or _grade_code(case) or grade_parts(case)
 
 
 def is_refusal(question: str, answer: str, language: Language) -> bool:
     return refuses(normalise(answer), normalise(question), words_of(language))
 
 
-def _has_figures(case: Case) -> bool:
-    """Brackets and commas around figures carry meaning that the words alone do not."""
-    return "(" in case.gold + case.answer and bool(find_figures(case.gold, case.words))
+def _differ_in_case_of_unit(gold: str, answer: str) -> bool:
+    """As 5 mW and 5 MW do."""
+    units = [set(re.findall(r"(?<![$€£\d.,])[\d.,]+ ?([A-Za-z]{1,3})\b", text)) for text in (gold, answer)]
+    return any(one != other and one.lower() == other.lower() for one in units[0] for other in units[1])
+
+
+def _polarity(text: str, words: Words) -> str | None:
+    """Yes or no, if that is the text's first clause. "No products were recalled" has neither."""
+    opening = tokens(re.split(r"[,.;:!\n—]| - ", text, maxsplit=1)[0])
+    if not opening or not all(words["filler"].fullmatch(word) for word in opening[:-1]):
+        return None
+    return next((name for name in ("yes", "no") if words.is_only(opening[-1], name)), None)
+
+
+def _grade_polarity(case: Case) -> Ruling | None:
+    """A right yes or no may rest on wrong reasons, or be half of what was asked, so one of the two must be bare."""
+    words = case.words
+    wanted, given = _polarity(case.gold, words), _polarity(case.answer, words)
+    if given is None or words.has(case.answer, "refusal", "guess", "turn", "or"):
+        return None
+    if given != wanted:
+        return Ruling("incorrect", f"The answer is {given}, and the gold answer is {wanted}.")
+    bare = words.is_only(case.answer, given) and not words.has(case.question, "asks_more")
+    return Ruling("correct", f"Both answers are {given}.") if bare or words.is_only(case.gold, given) else None
 
 
 def _in_digits(answer: str, gold_is_zero: bool, words: Words) -> str:
@@ -71,8 +93,8 @@ def _may_answer(case: Case) -> bool:
     words = case.words
     if words.is_only(case.gold, "none") and len(tokens(case.answer)) > SHORT:
         return True
-    if polarity(case.gold, words):
-        return polarity(case.answer, words) is not None
+    if _polarity(case.gold, words):
+        return _polarity(case.answer, words) is not None
     said, asked = (f" {' '.join(tokens(text))} " for text in (case.answer, case.question))
     return any(
         f" {part} " in said and f" {part} " not in asked

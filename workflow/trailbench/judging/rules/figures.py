@@ -6,12 +6,10 @@ from decimal import Decimal
 from functools import cache
 
 from trailbench.judging.rules.dates import without_dates
-from trailbench.judging.rules.words import Words, any_of, tokens
+from trailbench.judging.rules.words import Words, any_of
 from trailbench.text.numbers import parse_number
 
 YEARS = range(1700, 2200)
-# How many characters from a figure a word such as "fell" may stand.
-REACH = 40
 
 
 @dataclass(frozen=True)
@@ -19,17 +17,12 @@ class Figure:
     digits: str
     size: Decimal  # without sign or scale, and as precise as it was written
     minus: bool
-    falling: bool  # negative in words only
     scale: int | None  # a power of ten
     percent: bool
     currency: str | None
     unit: str | None
     start: int
     end: int
-
-    @property
-    def negative(self) -> bool:
-        return (self.minus or self.falling) and self.size != 0
 
     @property
     def bare(self) -> bool:
@@ -50,28 +43,23 @@ def find_figures(text: str, words: Words) -> list[Figure]:
         wrapped = text[:1] + text[end : end + 1] == "()" and start == 1 and len(text) - end <= 2
         # In "4 - 3" and in a bullet, the dash is no sign.
         minus = bool(found["minus"] or found["inner_minus"] or (found["open"] and found["close"]) or wrapped)
+        currency = words.currencies.get(found["late_currency"] or found["currency"] or found["inner_currency"])
+        # Without a currency, "m" may as well be metres.
+        is_unit = not currency and found["scale"] in ("m", "mm", "k", "b")
         figures.append(
             Figure(
                 digits=found["digits"],
                 size=size,
                 minus=minus,
-                falling=_falling(text[max(0, start - REACH) : start], text[end : end + REACH], words),
-                scale=words.scales.get(found["scale"]),
+                scale=None if is_unit else words.scales.get(found["scale"]),
                 percent=bool(found["percent"] or found["late_percent"]),
-                currency=words.currencies.get(found["late_currency"] or found["currency"] or found["inner_currency"]),
-                unit=words.units.get(found["unit"]),
+                currency=currency,
+                unit=found["scale"] if is_unit else words.units.get(found["unit"]),
                 start=start,
                 end=end,
             )
         )
     return figures
-
-
-def _falling(before: str, after: str, words: Words) -> bool:
-    lead = tokens(re.split(r"[\d;,\n]|\. ", before)[-1])[-5:]
-    level = any(words["reached"].fullmatch(word) for word in lead[-2:])
-    following = " ".join(tokens(re.split(r"[\d;,.\n]", after)[0])[:1])
-    return (words.has(" ".join(lead), "falling") and not level) or words.has(following, "falling")
 
 
 @cache

@@ -50,12 +50,12 @@ def grade_parts(case: Case) -> Ruling | None:
     figures = [gold_figure(part.strip(), case) for part in parts]
     names = [plain(part, words) for part, figure in zip(parts, figures, strict=True) if figure is None]
     wanted = [figure for figure in figures if figure]
-    if not parts or not all(names):
+    if not parts or not all(names) or (not case.strict and any(find_figures(name, words) for name in names)):
         return None
 
     rest, places = "; ".join(items(case.answer, words)) if is_list(case.answer) else case.answer, {}
     for name in sorted(names, key=len, reverse=True):
-        pattern = r"(?<![\w-])(?<!\d[.,])" + r"\W{1,4}".join(map(re.escape, name.split())) + r"(?![\w+#]|[-.,]\d)"
+        pattern = r"(?<![\w-])(?<!\d[.,])" + r"\W{1,4}".join(map(re.escape, name.split())) + r"(?![\w+#'-]|[.,]\d)"
         if found := re.search(pattern, rest):
             places[name] = found.start()
             rest = f"{rest[: found.start()]}{';' * len(found[0])}{rest[found.end() :]}"
@@ -69,7 +69,7 @@ def grade_parts(case: Case) -> Ruling | None:
     framing = set() if any(set(name.split()) <= asked for name in names) else asked
     if not all(word in framing or words["filler"].fullmatch(word) for word in extra):
         return None
-    if "?" in rest or any(words.has(word, "or", "guess", "negation") for word in extra):
+    if "?" in rest or words.has(" ".join(extra), "or", "guess", "negation", "bound") or re.search(r"\S[-/'(]", rest):
         return None
 
     if len(places) < len(set(names)) or len(given) < len(wanted):
@@ -93,7 +93,7 @@ def grade_parts(case: Case) -> Ruling | None:
 
 def _compare_all(wanted: list[Figure], given: list[Figure], case: Case) -> Match:
     for gold, figure in zip(wanted, given, strict=True):
-        if (match := compare(gold, figure, case)) is not Match.RIGHT:
-            elsewhere = any(compare(gold, other, case) in (Match.RIGHT, Match.DOUBTFUL) for other in given)
-            return Match.DOUBTFUL if elsewhere else match
+        if (match := compare(gold, figure, case)) not in (Match.RIGHT, Match.NEAR):
+            # In another order, or in brackets that may be no sign.
+            return match if len(wanted) == 1 and match is not Match.SIGN else Match.DOUBTFUL
     return Match.RIGHT

@@ -11,16 +11,18 @@ import yaml
 from trailbench.resources import resource
 from trailbench.text.folding import fold
 from trailbench.text.languages import Language, has_decimal_comma
+from trailbench.text.numbers import SUPERSCRIPTS
 
 _MARKS = re.compile(r"[\u0300-\u036f\u200b\ufeff`]|\*\*|\\(?=[$%*])")
 _PLAIN = str.maketrans({**dict.fromkeys("−–‐‑", "-"), **dict.fromkeys("‘’", "'"), **dict.fromkeys("“”", '"'), "≈": "="})
-# A sign, a decimal point and the end of "C++" belong to their word. A hyphen between words does not.
-_WORD = re.compile(r"(?:(?<!\w)[-.](?=\d))?\w+(?:(?<=\d)[.,]\d\w*)*[+#]*|[%$€£¥₹<>]")
+# A sign, a decimal point and the ends of "C++" and "BBB-" belong to their word, and any symbol is a word.
+_WORD = re.compile(r"""(?:(?<!\w)[-.](?=\d))?\w+(?:(?<=\d)[.,]\d\w*)*(?:[+#]|-(?![\w-]))*|[^\w\s.,;:!?'"()\[\]/—-]""")
+_RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
 
 
 def normalise(text: str) -> str:
     """Folded, with no emphasis, contractions or runs of space. Lines are kept."""
-    text = _MARKS.sub("", unicodedata.normalize("NFKC", text.translate(_PLAIN)).casefold())
+    text = _MARKS.sub("", unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text).translate(_PLAIN)).casefold())
     text = "\n".join(map(fold, text.splitlines()))
     text = text.replace("can't", "cannot").replace("can not", "cannot").replace("n't", " not")
     return "\n".join(" ".join(words) for line in text.splitlines() if (words := line.split()))

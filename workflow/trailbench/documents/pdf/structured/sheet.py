@@ -4,13 +4,11 @@ import ctypes
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from math import pi
-from statistics import mode
 from typing import Any
 
 from pypdfium2 import raw
 
-from trailbench.documents.pdf.layout import _units
+from trailbench.documents.pdf.layer import Layer
 from trailbench.documents.pdf.text import tidy
 
 _WORD = re.compile(r"\S+")
@@ -51,30 +49,26 @@ class Sheet:
 
     def __init__(self, page: Any) -> None:
         self._page = page
-        self._layer = page.get_textpage()
-        self._handle = self._layer.raw
-        self._text: str = self._layer.get_text_range()
-        self._direct = len(self._text) == _units(self._text) == self._layer.count_chars()
-        self._box = raw.FS_RECTF()
+        self._layer = Layer(page)
         # A hyphen that ends a line is a mark in the text layer, and a hyphen in the plain page.
-        words = _WORD.finditer(self._text)
+        words = _WORD.finditer(self._layer.text)
         self._found = [word for word in words if word[0].isalnum() or tidy(word[0].replace("\x02", "-"))]
-        angles = [raw.FPDFText_GetCharAngle(self._handle, self._character(word.start())) for word in self._found[::5]]
-        self._turns = mode(round(angle * 2 / pi) % 4 for angle in angles or [0])
 
     def words(self, plain: str) -> list[Span]:
-        """Empty if the plain text is not this page's text layer, as after OCR."""
+        """Empty if the plain text is not this page's text layer in its own order, as after OCR."""
         shown = list(_WORD.finditer(plain))
         pairs = list(zip(self._found, shown, strict=False))
-        if len(self._found) != len(shown) or any(word[0] != same[0] for word, same in pairs if word[0].isdigit()):
+        if len(self._found) != len(shown) or any(
+            word[0] != same[0] for word, same in pairs if word[0].isascii() and word[0].isalnum()
+        ):
             return []
         words = []
         for word, same in pairs:
             # Dots that lead the eye to a figure are no part of the label.
             text = _LEADER.sub("", same[0]) if same[0][-1] in ".·…_" else same[0]
             if text not in ("", "."):
-                left, top, _, bottom = self._place(word.start())
-                right = self._place(word.end() - (len(same[0]) - len(text)) - 1)[2]
+                left, top, _, bottom = self._layer.place(word.start())
+                right = self._layer.place(word.end() - (len(same[0]) - len(text)) - 1)[2]
                 words.append(Span(text, left, right, (top + bottom) / 2, max(bottom - top, 1), *same.span()))
         return words
 
@@ -86,7 +80,7 @@ class Sheet:
         for index in range(raw.FPDFPage_CountObjects(handle)):
             item = raw.FPDFPage_GetObject(handle, index)
             if raw.FPDFPageObj_GetType(item) == raw.FPDF_PAGEOBJ_PATH and raw.FPDFPageObj_GetBounds(item, *bounds):
-                left, top, right, bottom = self._turned(*(bound.value for bound in bounds))
+                left, top, right, bottom = self._layer.turned(*(bound.value for bound in bounds))
                 if bottom - top < min(3, right - left):
                     pieces.append(Rule(left, right, round((top + bottom) / 2)))
         rules: list[Rule] = []
@@ -96,20 +90,3 @@ class Sheet:
             else:
                 rules.append(piece)
         return rules
-
-    def _character(self, position: int) -> int:
-        if self._direct:
-            return position
-        return int(raw.FPDFText_GetCharIndexFromTextIndex(self._handle, _units(self._text[:position])))
-
-    def _place(self, position: int) -> tuple[float, float, float, float]:
-        box = self._box
-        raw.FPDFText_GetLooseCharBox(self._handle, self._character(position), box)
-        return self._turned(box.left, box.bottom, box.right, box.top)
-
-    def _turned(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float, float, float]:
-        """Left, top, right and bottom, counted downwards."""
-        top, bottom = -top, -bottom
-        for _ in range(self._turns):
-            left, top, right, bottom = top, -right, bottom, -left
-        return left, top, right, bottom

@@ -1,0 +1,1 @@
+"""What mammoth does not read in a Word file, written out as plain runs before it is given the file."""
