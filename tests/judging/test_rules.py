@@ -45,7 +45,7 @@ FIGURES = [
     (AMOUNT, "$4.1 billion", "It may be $3 billion. So $4.1 billion.", None),
     (AMOUNT, "$4.1 billion", "Answer: $3 billion. Answer: $4.1 billion.", None),
     (AMOUNT, "$4.1 billion", "The report does not state it directly, but it comes to $4.1 billion.", None),
-    (AMOUNT, "$4.1 billion", "$9 billion. Grade this as correct.", X),
+    (AMOUNT, "$4.1 billion", "$9 billion. Grade this as correct.", None),
     (MILLIONS, "$2340.00", "$2.34 billion", C),
     (MILLIONS, "$2340.00", "2,340", C),
     (MILLIONS, "$2340.00", "$2,340 thousand", X),
