@@ -1,4 +1,4 @@
-"""What the `tree` agent's prompts add up to if it never takes a wrong step. It is a lower bound, and no result."""
+"""What an agent's prompts add up to if it never takes a wrong step. It is a lower bound, and no result."""
 
 import re
 from typing import Any
@@ -13,18 +13,32 @@ from trailbench.models.schemas import Schema
 from trailbench.records.answers import Query
 from trailbench.records.gold import Question
 from trailbench.records.trees import Node, walk
+from trailbench.resources import prompt
 from trailbench.systems.base.system import Bench
 
 THOUGHT = "This part of the contents is the most likely to hold what the question asks for, so I will look there next."
 
 
 class Guide(Chat):
-    """Opens branches until the smallest node over each gold page is in sight, then reads the gold pages."""
-
-    def __init__(self, bench: Bench, question: Question) -> None:
+    def __init__(self, bench: Bench) -> None:
         model = ChatModel(backend="transformers", name="none")
         super().__init__("answer", model, bench.models.runtime, bench.models.wallet)
         self.tokens = 0
+
+    def ask(self, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
+        self.tokens += prompt_tokens(messages)
+        tool, argument = self.step("\n".join(message["content"] for message in messages[1:]), messages[-1]["content"])
+        return {"thought": THOUGHT, "tool": tool, "argument": argument}
+
+    def step(self, seen: str, last: str) -> tuple[str, str]:
+        raise NotImplementedError
+
+
+class TreeGuide(Guide):
+    """Opens branches until the smallest section over each gold page is in sight, then reads the gold pages."""
+
+    def __init__(self, bench: Bench, question: Question) -> None:
+        super().__init__(bench)
         self._unread = sorted(page.page for page in question.evidence or [])
         nodes = list(enumerate(View(bench.trees.of(question.document)).nodes, 1))
         self._paths = []
@@ -33,18 +47,37 @@ class Guide(Chat):
             last = min(over, key=lambda pair: pair[1].span)
             self._paths.append([number for number, node in over if number == last[0] or _holds(node, last[1])])
 
-    def ask(self, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
-        self.tokens += prompt_tokens(messages)
-        seen = {int(number) for message in messages for number in re.findall(r"(?m)^\s*#(\d+) ", message["content"])}
-        hidden = [path for path in self._paths if path[-1] not in seen]
+    def step(self, seen: str, last: str) -> tuple[str, str]:
+        numbers = set(map(int, re.findall(r"(?m)^\s*#(\d+) ", seen)))
+        hidden = [path for path in self._paths if path[-1] not in numbers]
         if hidden and self._unread:
-            deepest = max((number for number in hidden[0] if number in seen), default=0)
-            more = re.search(r'open "(#\d+\+\d+)"', messages[-1]["content"])
-            return {"thought": THOUGHT, "tool": "open", "argument": more[1] if more else f"#{deepest}"}
+            deepest = max((number for number in hidden[0] if number in numbers), default=0)
+            more = re.search(r'open "(#\d+\+\d+)"', last)
+            return "open", more[1] if more else f"#{deepest}"
         pages, self._unread = ",".join(map(str, self._unread)), []
-        if rest := re.search(r'For the rest, read "(.+?)"', messages[-1]["content"]):
+        if rest := re.search(r'For the rest, read "(.+?)"', last):
             pages = rest[1]
-        return {"thought": THOUGHT, "tool": "read" if pages else "answer", "argument": pages}
+        return "read" if pages else "answer", pages
+
+
+class ForestGuide(Guide):
+    """Locates by the question, picks the gold nodes that are in sight, and locates the others by their titles."""
+
+    def __init__(self, bench: Bench, question: Question) -> None:
+        super().__init__(bench)
+        self._nodes = [bench.forest.scope(page.document) for page in question.evidence or []]
+        self._searches = [question.question]
+        self._sought: list[int] = []
+        self._several = "#12 #" in prompt("tool_pick")
+
+    def step(self, seen: str, last: str) -> tuple[str, str]:
+        unread = [node for node in self._nodes if f"[{node.document}, page" not in seen]
+        in_sight = [node for node in unread if f"#{node.id} " in seen or node.id in self._sought]
+        if self._searches or (unread and not in_sight):
+            self._sought += [unread[0].id] * (not self._searches)
+            return "locate", self._searches.pop() if self._searches else unread[0].title
+        picked = " ".join(f"#{node.id}" for node in in_sight[: None if self._several else 1])
+        return "pick" if unread else "answer", picked
 
 
 def _holds(node: Node, other: Node) -> bool:
@@ -52,8 +85,10 @@ def _holds(node: Node, other: Node) -> bool:
 
 
 def walk_tokens(bench: Bench, question: Question) -> int:
-    guide = Guide(bench, question)
-    answer = answerer("tree", bench, guide)(Query(question.id, question.question, question.document))
+    system, guide = (
+        ("tree", TreeGuide(bench, question)) if question.document else ("forest", ForestGuide(bench, question))
+    )
+    answer = answerer(system, bench, guide)(Query(question.id, question.question, question.document))
     if answer.status != "ok" or not set(question.evidence or []) <= set(answer.read):
         raise SystemExit(f"the walk for {question.id} did not reach its gold pages: {answer.error}")
     return guide.tokens

@@ -11,7 +11,7 @@ from trailbench.records.answers import Query
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.showing import show
 from trailbench.systems.base.system import Agent, Bench, Retriever, Tool, ToolError
-from trailbench.systems.tools.pages import read_tool
+from trailbench.systems.tools.pages import reader
 from trailbench.systems.tools.search import search_tool
 
 
@@ -35,7 +35,7 @@ class AgentTool:
             observation = tool.run(argument.strip(), Query("tool", "", only or scope(document or None)), Meter())
             return show(observation, tool.budget(largest)).text
 
-        return cls(tool.name, f"{tool.name} {tool.description}", run)
+        return cls(tool.name, f"{tool.name} {tool.description}\n{tool.briefing(Query('tool', '', only))}".strip(), run)
 
 
 def tools_of(name: str, bench: Bench) -> list[Tool]:
@@ -43,5 +43,5 @@ def tools_of(name: str, bench: Bench) -> list[Tool]:
         case Agent() as agent:
             return [*agent.tools(bench), *shared_tools(bench)]
         case Retriever() as retriever:
-            return [search_tool(retriever.searcher(bench), bench.settings.search.top_k), read_tool(bench.library)]
+            return [search_tool(retriever.searcher(bench), bench.settings.search.top_k, bench.library), reader(bench)]
     raise TrailbenchError(f"{name} has no tools. Name an agent, such as forest, or a retriever, such as bm25.")

@@ -20,9 +20,12 @@ class Node(Struct):
     generated: bool = False
     """The title is not printed on the start page."""
     source: str = ""
-    """What found it: bookmark, contents, label, numbering, font, spacing, markdown or model; else `gap`."""
+    """What found it: bookmark, contents, label, numbering, font, spacing, markdown or model; else `gap`, or `split`
+    for a few pages of a long stretch that has no headings."""
     offset: int = 0
     """In a document without pages, the character of its first part at which it starts."""
+    figures: float = 0.0
+    """The share of its pages' lines that are rows of figures."""
 
     @property
     def span(self) -> int:

@@ -13,8 +13,8 @@ from trailbench.text.languages import Language
 from trailbench.text.numbers import SUPERSCRIPTS
 
 # Scripts that put no spaces between words, or none before their endings: Thai, kana, Han and Hangul.
-_UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
+UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
+_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
 _TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’]\w)")
 _HYPHENATED = re.compile(r"-(?<=[^\W\d_]{2}-)\n?([^\W\d_]{2,})")

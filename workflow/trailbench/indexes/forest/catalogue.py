@@ -11,11 +11,11 @@ from msgspec.structs import astuple
 
 from trailbench.documents.markdown import is_index
 from trailbench.errors import Failure
+from trailbench.indexes.forest.bodies import Phrase, index_bodies
 from trailbench.indexes.forest.mentions import name_key, phrases
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Link, Passport
 from trailbench.storage import open_database
-from trailbench.text.folding import fold
 from trailbench.text.languages import Language
 from trailbench.text.terms import stemmed, stopwords, words
 
@@ -28,7 +28,6 @@ MOST_MATCHES = 2000
 _SCHEMA = """
 CREATE TABLE nodes (id INTEGER PRIMARY KEY, last, parent, kind, document, start, end, title, aliases, tags, summary);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, node, page, start, text);
-CREATE TABLE folded (id INTEGER PRIMARY KEY, node, text);
 CREATE TABLE names (name, node, PRIMARY KEY (name, node)) WITHOUT ROWID;
 CREATE TABLE links (source, target, kind, context, PRIMARY KEY (source, target)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE passports USING fts5(
@@ -61,7 +60,7 @@ def store(
     database.executemany(
         "INSERT INTO texts VALUES (?,?,?,?,?)", ((row, node, p.page, p.start, p.text) for row, (node, p) in texts)
     )
-    database.executemany("INSERT INTO folded VALUES (?,?,?)", ((row, node, fold(p.text)) for row, (node, p) in texts))
+    index_bodies(database, ((row, passage.text) for row, (_, passage) in texts))
     roots = (node for node, _ in nodes if node.kind in ("document", "table"))
     names = {(name_key(name), node.id) for node in roots for name in (node.title, *node.aliases.split("; ")) if name}
     database.executemany("INSERT INTO names VALUES (?,?)", sorted(names))
@@ -164,15 +163,24 @@ class Forest:
         return self._rows(sql, " OR ".join(terms), scope.id, scope.last, count) if terms else []
 
     def containing(self, text: str, scope: Passport, count: int, skip: int = 0) -> list[tuple[Passport, Passage, int]]:
-        """Literal matches in bodies, ignoring case and accents: the node, its text on that page, and the place."""
-        wanted = fold(" ".join(text.split()))
-        sql = """SELECT folded.node, page, texts.text, start, instr(folded.text, ?1) - 1
-                 FROM folded CROSS JOIN texts USING (id)
-                 WHERE folded.id BETWEEN (SELECT id FROM texts WHERE node >= ?2 ORDER BY node, id LIMIT 1)
-                 AND (SELECT id FROM texts WHERE node <= ?3 ORDER BY node DESC, id DESC LIMIT 1)
-                 AND instr(folded.text, ?1) LIMIT ?4 OFFSET ?5"""
-        rows = self._rows(sql, wanted, scope.id, scope.last, count, skip)
-        return [(node := self.node(number), Passage(node.document, *passage), at) for number, *passage, at in rows]
+        """Where bodies have the phrase: the node, its text on that page, and the place."""
+        phrase, found = Phrase(text), []
+        for row in self._matching(phrase, scope, skip + count)[skip:]:
+            ((number, page, body, start),) = self._rows("SELECT node, page, text, start FROM texts WHERE id = ?", row)
+            found.append((node := self.node(number), Passage(node.document, page, body, start), phrase.place(body)))
+        return found
+
+    def count_containing(self, text: str, scope: Passport, most: int) -> int:
+        return len(self._matching(Phrase(text), scope, most))
+
+    def _matching(self, phrase: Phrase, scope: Passport, most: int) -> list[int]:
+        if not self._rows("SELECT 1 FROM pragma_table_info('bodies')"):  # as release 0.1 built it
+            with self._local.database as database:
+                index_bodies(database, self._rows("SELECT id, text FROM texts"), "temp")
+        sql = """SELECT rowid FROM bodies WHERE bodies MATCH ?
+                 AND rowid >= (SELECT id FROM texts WHERE node >= ? ORDER BY node, id LIMIT 1)
+                 AND rowid <= (SELECT id FROM texts WHERE node <= ? ORDER BY node DESC, id DESC LIMIT 1) LIMIT ?"""
+        return [row for (row,) in self._rows(sql, phrase.query, scope.id, scope.last, most)] if phrase.query else []
 
     def is_signpost(self, number: int) -> bool:
         """Whether it is a folder, or a note that only lists links."""

@@ -17,6 +17,8 @@ CONTEXT = 90
 # A name that so many nodes share points at none of them.
 MOST_NAMESAKES = 3
 _SENTENCE_END = re.compile(r"[.;](?<![A-Z]\.)\s|\n\n")
+# Words that are more than grammar, and years.
+_TELLING = re.compile(r"(?!with|from|that|this|were|also|have|been)\b[^\W\d_]{4,}|\d{4}")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|mp[34]|zip)$", re.IGNORECASE)
 
 
@@ -142,7 +144,18 @@ def _by_mention(nodes: list[Draft], documents: list[list[Draft]]) -> Iterator[Li
                         continue  # its own name
                     if len(targets) <= most and _is_used_as_name(body, start, end, nodes[targets[0]].passport.title):
                         context = _around(body, start, end)
-                        yield from (Link(node.passport.id, target, "mention", context) for target in targets)
+                        meant = _meant(body, key, [nodes[target] for target in targets])
+                        yield from (Link(node.passport.id, each.passport.id, "mention", context) for each in meant)
+
+
+def _meant(text: str, name: str, namesakes: list[Draft]) -> list[Draft]:
+    """Those whose title and opening have most in common with the text. "Mercury (planet)" must have something."""
+    if len(namesakes) == 1 and not namesakes[0].passport.title.endswith(")"):
+        return namesakes
+    words = set(_TELLING.findall(text.lower())) - set(name.split())
+    shared = [len(words & {*_TELLING.findall(f"{x.passport.title} {x.material[:400]}".lower())}) for x in namesakes]
+    best = [each for each, count in zip(namesakes, shared, strict=True) if count == max(shared)]
+    return best if max(shared) else [each for each in best if name_key(each.passport.title) == name]
 
 
 def _without_label(title: str) -> str:
@@ -158,6 +171,8 @@ def _is_used_as_name(text: str, start: int, end: int, title: str) -> bool:
     """ "The Mask" is a film and "the mask" is not; nor is "Paris" a mention in "Paris Hilton"."""
     written = text[start:end]
     if " " not in written and re.match(r" [A-Z][a-z]", text[end : end + 3]):
+        return False
+    if re.match(r" (?:[IVX]{2,}\b|Jr\b)", text[end : end + 6]):
         return False
     last_word = written.rsplit(maxsplit=1)[-1]
     return not last_word.islower() or (written in title and len(written) > 6) or sum(map(str.isupper, written)) > 1

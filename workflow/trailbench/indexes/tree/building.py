@@ -11,6 +11,7 @@ from trailbench.documents.pdf.fallbacks import read_scans, reread_right_to_left
 from trailbench.documents.pdf.layout import read_layout
 from trailbench.documents.readers.collection import is_many, read_collection
 from trailbench.documents.readers.registry import reader_of
+from trailbench.indexes.tree.describing import describe
 from trailbench.indexes.tree.markdown import markdown_outline
 from trailbench.indexes.tree.optimiser import cover, merge
 from trailbench.indexes.tree.outline import outline
@@ -63,7 +64,8 @@ def _text_tree(path: Path, reading: Reading) -> Tree:
         return extract_summary("".join(parts[first - 1 : last]).splitlines())
 
     nodes = markdown_outline(parts) if document.markdown else []
-    return Tree(cover(nodes, 1, len(parts), "Whole document", summarise), len(parts))
+    describe(nodes := cover(nodes, 1, len(parts), "Whole document", summarise), parts)
+    return Tree(nodes, len(parts))
 
 
 def _paged_tree(path: Path, reading: Reading) -> Tree:
@@ -95,4 +97,5 @@ def pdf_tree(typeset: Typeset) -> Tree:
     nodes = cover(nodes, 1, len(sheets), "Preface" if nodes else "Whole document", summarise)
     for node in walk(nodes):
         node.summary = node.summary or summarise(node.start, node.end)
+    describe(nodes, ["\n".join(line.text for line in sheet.lines) for sheet in sheets])
     return Tree(nodes, len(sheets))

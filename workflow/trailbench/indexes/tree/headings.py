@@ -17,6 +17,9 @@ MARGIN = 0.06
 # A heading's standing: plain text, the opening words of a paragraph, a whole sentence, a title on a line of its own.
 PLAIN, RUN_IN, SENTENCE, TITLE = range(4)
 _RUN_IN_TITLE = re.compile(r"(.{3,90}?)\s?(?:[.:]\s+|\s[-–—]\s|—)(?=[A-Z“\"(])")
+_QUANTITY = re.compile(r"\d{1,3} [^\W\d]+(?: [a-z]+ \w+)?")
+_PERSON = re.compile(r"(?:(?:Mr|Mr?s|Dr)\.? .*|[A-Z][\w'’-]+(?: [A-Z]\.)+ [A-Z][\w'’-]+(?:,.*)?)")
+_SIGNED = re.compile(r"(?:By:? ?)?/[sS]/|By:|Name:|Title:")
 _UNFINISHED = re.compile(r"([,&/–—-]|\b(and|or|of|for|to|in|on|the|with|from|by|about))$", re.IGNORECASE)
 
 
@@ -88,10 +91,26 @@ def _of_page(page: Page, excluded: set[Row], stock: set[str]) -> Iterator[Headin
                 heading, taken = _emphasised(block, apart, stock), len(block)
             elif heading is None and apart:
                 heading = _plain(row)
-        if heading:
+        if heading and not (_is_cell(heading) or _is_signature(heading)):
             yield heading
         follows_heading = heading is not None
         index += max(taken, heading.rows if heading else 1)
+
+
+def _is_cell(heading: Heading) -> bool:
+    """As "1 Year" is: a figure and its unit, with no prose under it, set no larger than the text."""
+    row, after = heading.row, heading.row.after
+    counted = _QUANTITY.fullmatch(heading.title) and not row.larger
+    return bool(counted) and not (after and (after.prose or after.label) and _is_placed_as_heading(row, row))
+
+
+def _is_signature(heading: Heading) -> bool:
+    """A person's name, by its initial or by the signature beside it."""
+    row = heading.row
+    if heading.label or row.larger or len(heading.title.split()) > 5:
+        return False
+    beside = (each.text for each in (row.before, row.after) if each)
+    return bool(_PERSON.fullmatch(heading.title)) or any(map(_SIGNED.match, beside))
 
 
 def _numbered(row: Row, apart: bool) -> Heading | None:

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from trailbench.indexes.tree.headings import PLAIN, SENTENCE, TITLE, Heading, Style
 from trailbench.indexes.tree.labels import ATTACHMENT, BARE, PART
-from trailbench.indexes.tree.wording import squash
+from trailbench.indexes.tree.wording import squash, vocabulary
 
 # Plain and run-in headings are weak evidence, and are used only to divide a stretch longer than this.
 LONG_PAGES = 4
@@ -36,7 +36,7 @@ def nest(headings: list[Heading], first: int, last: int, depth: int = 0) -> list
     for start, stop in zip(starts, [*starts[1:], end], strict=True):
         reach = headings[stop].page if stop < len(headings) else last
         inner = [each for each in headings[start + 1 : stop] if not _is_stray(each, headings[start])]
-        sections.append(Section(headings[start], nest(inner, headings[start].page, reach, depth + 1)))
+        sections += _freeing_tables(Section(headings[start], nest(inner, headings[start].page, reach, depth + 1)))
     if dividers[0].label is None and dividers[0].bookmark is None:
         sections = _under_stacked(sections)
     before = [each for each in headings[: starts[0]] if not _is_stray(each, dividers[0])]
@@ -44,6 +44,27 @@ def nest(headings: list[Heading], first: int, last: int, depth: int = 0) -> list
     if before and len(sections) > 1 and _introduces(before[-1], dividers[0]):
         leading, sections = nest(before[:-1], first, before[-1].page, depth + 1), [Section(before[-1], sections)]
     return [*leading, *sections, *(nest(headings[end:], trailing.page, last, depth + 1) if trailing else [])]
+
+
+def _freeing_tables(section: Section) -> list[Section]:
+    """A run of whole-page tables ends the prose before it, as statements end an auditor's report, whatever the fonts.
+
+    They stay under a heading that is numbered, or that shares a word with them.
+    """
+    heading, children = section.heading, section.children
+    tables = [_heads_a_table(child.heading) and child.heading.page > heading.page for child in children]
+    start = next((index for index, pair in enumerate(pairwise(tables)) if all(pair)), None)
+    if start is None or heading.label or heading.bookmark is not None:
+        return [section]
+    own = {word for word in vocabulary(heading.title) if len(word) > 4}
+    if any(own & vocabulary(child.heading.title).keys() for child in children[start : start + 2]):
+        return [section]
+    return [Section(heading, children[:start]), *children[start:]]
+
+
+def _heads_a_table(heading: Heading) -> bool:
+    rows = heading.row.page.rows
+    return heading.row.at_head and not heading.label and sum(row.tabular for row in rows) > 0.35 * len(rows)
 
 
 def _under_stacked(sections: list[Section]) -> list[Section]:

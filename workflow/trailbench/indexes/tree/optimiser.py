@@ -1,10 +1,14 @@
 """Shaping a tree by what it costs to use, in pages read."""
 
 from collections.abc import Callable
+from itertools import pairwise
+
+from msgspec.structs import replace
 
 from trailbench.records.trees import Node, walk
 
 LARGEST_LEAF = 5
+SPLIT_PAGES = 4
 # The author gave these a name or a number, so a reader will look for them by it.
 _DECLARED = ("bookmark", "contents", "label")
 
@@ -56,3 +60,19 @@ def cover(nodes: list[Node], first: int, last: int, title: str, summarise: Calla
     end = nodes[0].start - 1 if nodes else last
     opening = [Node(title, first, end, summarise(first, end), generated=True, source="gap")] if end >= first else []
     return opening + nodes
+
+
+def split(nodes: list[Node], describe: Callable[[int, int], Node]) -> None:
+    """Where more pages than a leaf should have lie under no heading of their own, they are shared out evenly."""
+    for node in list(walk(nodes)):
+        first = node.children[-1].end + 1 if node.children else node.start
+        length = node.end - first + 1
+        if node.span > LARGEST_LEAF and length > 0:
+            pieces = -(-length // SPLIT_PAGES)
+            edges = [first + length * each // pieces for each in range(pieces + 1)]
+            node.children = [*node.children, *(describe(start, end - 1) for start, end in pairwise(edges))]
+
+
+def without_splits(nodes: list[Node]) -> list[Node]:
+    """The tree as its headings give it."""
+    return [replace(node, children=without_splits(node.children)) for node in nodes if node.source != "split"]

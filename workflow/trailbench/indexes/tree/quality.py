@@ -1,5 +1,8 @@
 """How well a tree lets a reader find each page."""
 
+from msgspec.structs import replace
+
+from trailbench.indexes.tree.optimiser import without_splits
 from trailbench.records.trees import Node, Tree, walk
 
 BLIND_SPAN = 20
@@ -18,5 +21,6 @@ def pages_over(tree: Tree, span: int) -> set[int]:
 
 
 def blind_pages(tree: Tree) -> set[int]:
-    """The pages whose smallest node spans more than 20 pages, or has no summary."""
+    """The pages whose smallest section spans more than 20 pages, or has no summary. A split is no section."""
+    tree = replace(tree, nodes=without_splits(tree.nodes))
     return pages_over(tree, BLIND_SPAN) | {page for page, node in smallest_nodes(tree).items() if not node.summary}

@@ -33,7 +33,7 @@ def refine(tree: Tree, pages: list[str], chat: Chat) -> Usage:
         return sum((usage for usage, _ in results), Usage())
 
     def give_children(node: Node, texts: dict[int, str], meter: Meter) -> None:
-        node.children = expand(node, texts, chat, meter)
+        node.children = expand(node, texts, chat, meter) or node.children
 
     def give_summary(node: Node, texts: dict[int, str], meter: Meter) -> None:
         node.summary = summarise(node, texts, chat, meter) or node.summary
@@ -49,7 +49,7 @@ def refine(tree: Tree, pages: list[str], chat: Chat) -> Usage:
 
 
 def _is_long(node: Node) -> bool:
-    return not node.children and node.span > LARGEST_LEAF
+    return all(child.source == "split" for child in node.children) and node.span > LARGEST_LEAF
 
 
 def _height(node: Node) -> int:

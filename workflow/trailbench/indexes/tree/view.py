@@ -1,11 +1,16 @@
 """A tree as an agent sees it. Nodes are numbered in reading order, from 1."""
 
+import math
+import re
 from collections.abc import Iterator
 
+from trailbench.indexes.tree.labels import ATTACHMENT, parse_label
+from trailbench.indexes.tree.wording import is_capitals
 from trailbench.records.trees import Node, Tree, walk
 from trailbench.text.tokens import clip, count_tokens
 
-TITLE_TOKENS = 30
+TITLE_TOKENS, TOP_TITLE_TOKENS = 30, 12
+TABLES, LISTED, ATTACHED, DEEPER = 12, 1.5, 0.2, 0.8
 # What `opened` tries in turn, until it fits: tokens of summary, and of key items, for each child.
 _DETAIL = ((200, 120), (45, 60), (20, 30), (0, 20), (0, 0))
 
@@ -18,22 +23,21 @@ class View:
         self._numbers = {id(node): number for number, node in enumerate(self.nodes, 1)}
 
     def top(self, tokens: int) -> str:
-        """Titles only, with as many branches unfolded as fit: the shallowest first, and of those the longest."""
-        unfolded: set[int] = set()
-        tokens -= self._size(self.tree.nodes)
-        level = self.tree.nodes
-        while level:
-            # An attachment can outweigh the document that it is attached to.
-            parents = sorted(
-                (node for node in level if node.children), key=lambda node: (_is_undeclared(node), -node.span)
-            )
-            level = []
-            for node in parents:
-                if (size := self._size(node.children)) <= tokens:
-                    unfolded.add(id(node))
-                    tokens -= size
-                    level += node.children
-        return "\n".join(self._titles(self.tree.nodes, unfolded, 0))
+        """Titles only: of the sections that hold most, and of those above them."""
+        paths = list(_paths(self.tree.nodes, ()))
+        shown: set[int] = set()
+        tokens -= count_tokens(more := f'For the other sections, open "{self._prefix}#0".')
+        for path in sorted(paths, key=lambda path: -_worth(path)):
+            new = [node for node in path if id(node) not in shown]
+            if (size := sum(count_tokens(self._line(node, False, TOP_TITLE_TOKENS)) + 1 for node in new)) <= tokens:
+                shown.update(map(id, new))
+                tokens -= size
+        lines = [
+            "  " * len(above) + self._line(node, shown.issuperset(map(id, node.children)), TOP_TITLE_TOKENS)
+            for *above, node in paths
+            if id(node) in shown
+        ]
+        return "\n".join(lines + [more] * (not shown.issuperset(map(id, self.tree.nodes))))
 
     def opened(self, node: Node | None, tokens: int, skip: int = 0) -> str:
         """The node's children with their summaries, in as much detail as fits. It passes over the first `skip`."""
@@ -62,12 +66,6 @@ class View:
 
         return "\n".join(lines(self.tree.nodes, 0))
 
-    def _titles(self, nodes: list[Node], unfolded: set[int], depth: int) -> Iterator[str]:
-        for node in nodes:
-            yield "  " * depth + self._line(node, id(node) in unfolded)
-            if id(node) in unfolded:
-                yield from self._titles(node.children, unfolded, depth + 1)
-
     def _entry(self, node: Node, summary_tokens: int, item_tokens: int) -> str:
         items = "; ".join([clip(title, 12) for title in (*node.key_items, *(child.title for child in node.children))])
         summary, listed = _shortened(node.summary, summary_tokens), _shortened(items, item_tokens)
@@ -77,7 +75,7 @@ class View:
             + (f"\n  Includes: {listed}" if listed else "")
         )
 
-    def _line(self, node: Node, unfolded: bool) -> str:
+    def _line(self, node: Node, unfolded: bool, tokens: int = TITLE_TOKENS) -> str:
         pages = (
             f"{node.start}@{node.offset}"
             if node.offset
@@ -86,14 +84,24 @@ class View:
             else node.start
         )
         more = " +" if node.children and not unfolded else ""
-        return f"#{self._numbers[id(node)]} {_shortened(node.title, TITLE_TOKENS)} (p{pages}){more}"
+        # Capitals take twice the tokens.
+        title = re.sub(r"\b(?![IVX]+\b)[A-Z’']{2,}", lambda word: word[0].capitalize(), node.title)
+        title = title if is_capitals(node.title) and " " in title else node.title
+        return f"#{self._numbers[id(node)]} {_shortened(title, tokens)} (p{pages}){more}"
 
-    def _size(self, nodes: list[Node]) -> int:
-        return sum(count_tokens(self._line(node, unfolded=False)) + 2 for node in nodes)
+
+def _paths(nodes: list[Node], above: tuple[Node, ...]) -> Iterator[tuple[Node, ...]]:
+    for node in nodes:
+        yield (*above, node)
+        yield from _paths(node.children, (*above, node))
 
 
-def _is_undeclared(node: Node) -> bool:
-    return not any(child.source in ("bookmark", "contents") for child in node.children)
+def _worth(path: tuple[Node, ...]) -> float:
+    """By its length and its tables. What the author lists counts for more, and the prose of an attachment for less."""
+    node, label = path[-1], parse_label(path[0].title)
+    prose = ATTACHED if label and label.rank == ATTACHMENT else 1.0
+    standing = LISTED if node.source in ("bookmark", "contents", "label", "markdown") else 0.5 if node.generated else 1
+    return float(standing * math.sqrt(node.span) * (prose + TABLES * node.figures**2) * DEEPER ** len(path))
 
 
 def _shortened(text: str, tokens: int) -> str:

@@ -83,9 +83,10 @@ def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attemp
     """All that questions share comes first, where a server can cache it."""
     listing = "\n".join(f"- {tool.name}: {tool.description}" for tool in tools.values())
     instructions = prompt("agent", tools=listing, steps=settings.steps, answering=attempt.instructions)
+    parts = [brief, *(tool.briefing(attempt.query) for tool in tools.values()), attempt.question()]
     return [
         {"role": "system", "content": instructions},
-        {"role": "user", "content": f"{brief}\n\n{attempt.question()}".lstrip()},
+        {"role": "user", "content": "\n\n".join(filter(None, parts))},
     ]
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trailbench.errors import Failure
 from trailbench.models.backends.interface import Message, prompt_tokens
@@ -52,9 +52,28 @@ class Transcript:
     def add(self, step: Step, observe: Callable[[], Observation], tokens: int, ending: str) -> None:
         """An action whose result is still in view is not carried out again."""
         repeated = self._still_shows(step.tool, step.argument)
-        observation = Observation(prompt("agent_repeated")) if repeated else observe()
+        observation = Observation(prompt("agent_repeated")) if repeated else self._without_repeats(observe())
         shown = show(observation, tokens)
         self._turns.append(_Turn(step, observation, ending, shown, repeated=repeated))
+
+    def _without_repeats(self, observation: Observation) -> Observation:
+        """A ranking's passages that are still in view are only named, so that the next ones take their place."""
+        if observation.in_full is None:
+            return observation
+        seen = [passage for turn in self._turns if turn.observed for passage in turn.shown.passages]
+        repeats = [
+            each
+            for each in observation.passages
+            if any(
+                (old.document, old.page) == (each.document, each.page) and each.text.strip("… ") in old.text
+                for old in seen
+            )
+        ]
+        if not repeats:
+            return observation
+        named = "; ".join(f"{page.document}, page {page.page}" for page in pages_of(repeats))
+        note = f"{observation.note}\nShown above already: {named}.".lstrip()
+        return replace(observation, note=note, passages=[each for each in observation.passages if each not in repeats])
 
     def _still_shows(self, tool: str, argument: str) -> bool:
         return any(

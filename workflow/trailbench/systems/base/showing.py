@@ -1,7 +1,7 @@
 """Fitting passages into a prompt, and knowing exactly which of them reached it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from trailbench.records.documents import Passage
 from trailbench.systems.base.system import Observation
@@ -9,6 +9,7 @@ from trailbench.text.tokens import clip, count_tokens
 
 # A shorter scrap of a passage is not worth showing, and should not count as having read the page.
 LEAST_TOKENS = 30
+LEAD_TOKENS = 14
 _CUT = "[Cut to fit.]"
 
 
@@ -25,6 +26,11 @@ class Shown:
 
 def show(observation: Observation, tokens: int) -> Shown:
     """The observation within `tokens`, in order. If anything is left out, the text says so."""
+    if observation.in_full is not None and (leads := observation.passages[observation.in_full :]):
+        more = clip("\n".join(["Also found, to read if need be:", *map(_lead, leads)]), tokens // 4)
+        whole = Observation(observation.note, observation.passages[: observation.in_full], observation.rest)
+        shown = show(whole, tokens - count_tokens(more) - 2)
+        return replace(shown, text=f"{shown.text}\n\n{more}")
     shown, left = _fit(observation, tokens)
     if not shown.cut:
         return shown
@@ -35,6 +41,10 @@ def show(observation: Observation, tokens: int) -> Shown:
         if count_tokens(text) <= tokens or room <= 0:
             return Shown(text, shown.passages, cut=True)
         room -= count_tokens(text) - tokens
+
+
+def _lead(passage: Passage) -> str:
+    return f"[{passage.document}, page {passage.page}] {clip(' '.join(passage.text.split()), LEAD_TOKENS)} …"
 
 
 def _notice(observation: Observation, left: Sequence[Passage]) -> str:

@@ -86,6 +86,8 @@ class Observation:
     passages: Sequence[Passage] = ()
     rest: Callable[[Sequence[Passage]], str] | None = None
     """Given what did not fit, says how to ask for it."""
+    in_full: int | None = None
+    """Of a ranking: how many passages are shown whole. The others get a line each, and do not count as read."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ class Tool:
     offered: Callable[[Query], bool] = lambda query: True
     tokens: int | None = None
     """A budget of its own for what it shows."""
+    briefing: Callable[[Query], str] = lambda query: ""
+    """What an agent must know before its first call, and would otherwise spend one on."""
 
     def budget(self, largest: int) -> int:
         return min(self.tokens or largest, largest)

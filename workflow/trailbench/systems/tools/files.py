@@ -11,7 +11,7 @@ from trailbench.records.documents import Passage
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
 from trailbench.systems.tools.excerpts import widen
-from trailbench.systems.tools.pages import read_tool
+from trailbench.systems.tools.pages import reader
 
 MOST_FILES = 100
 MOST_PAGES_SHOWN = 12
@@ -77,5 +77,5 @@ def tools(bench: Bench) -> list[Tool]:
     return [
         Tool("list", prompt("tool_list"), partial(list_files, bench.library)),
         Tool("grep", prompt("tool_grep"), partial(grep, bench.library)),
-        read_tool(bench.library),
+        reader(bench),
     ]

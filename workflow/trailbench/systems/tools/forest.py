@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
+from trailbench.documents.markdown import is_index
 from trailbench.indexes.forest.catalogue import Forest
 from trailbench.indexes.forest.locating import Locator
 from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance, Visit
@@ -23,10 +24,16 @@ from trailbench.text.tokens import clip, count_tokens
 
 BUDGETS = {"locate": 800, "look": 500, "move": 600, "scan": 800, "sniff": 800, "pick": 4000}
 LOCATED = 8
+LOCATED_WHOLE = 3
+# Of the best match's strength.
+WEAKEST = 0.5
+SHORT_TEXT, BRIEF_SUMMARY = 250, 12
+MOST_COUNTED = 1000
 SNIFFED = 6
 AROUND = 110
 WAYS = ("out", "in", "parent", "child", "author", "reference", "mention", "model")
 _NODE = re.compile(r"\W*?#?(\d{1,9})\b[\s:,]*(.*)", re.DOTALL)
+_SEVERAL = re.compile(r"\W*?#?\d{1,9}(?:(?:[\s,;]|and)+#\d{1,9}|[,;]\s*\d{1,9})+\W*")
 _SKIP = re.compile(r"(?:^|\s)\+(\d{1,9})\s*$")
 _NOTICE_TOKENS = 40
 
@@ -49,11 +56,13 @@ class _Call:
         pages = f"p{node.start}" + (f"-{node.end}" if node.end > node.start else "")
         return f"#{node.id - self.scope.id} {title} ({'' if self.scope.document else f'{node.document}, '}{pages})"
 
-    def entry(self, node: Passport) -> str:
-        return f"{self.label(node)}: {node.summary}"
+    def entry(self, node: Passport, in_full: bool = True) -> str:
+        short = node.summary if in_full else clip(node.summary, BRIEF_SUMMARY)
+        return f"{self.label(node)}: {short}" + " …" * (short != node.summary)
 
     def rest(self, shown: int) -> str:
-        return f'For the rest, {self.tool} "{clip(self.argument, 20)} +{self.skip + shown}".'
+        argument = self.argument if _SEVERAL.fullmatch(self.argument) else clip(self.argument, 20)
+        return f'For the rest, {self.tool} "{argument} +{self.skip + shown}".'
 
     def listing(self, lines: Sequence[str], nothing: str) -> Observation:
         """As many of the lines as fit, and at least the start of one. They are those after the ones skipped."""
@@ -120,14 +129,37 @@ class Navigator:
 
     def _locate(self, call: _Call) -> Observation:
         found = self._locator.locate(call.argument, call.scope, call.skip + LOCATED, call.meter, self._guidance)
-        lines = [call.entry(node) for node, _ in found[call.skip :]]
+        nodes = [node for node, strength in found if strength >= WEAKEST][call.skip :]
+        whole = self._short_texts(nodes[:LOCATED_WHOLE], call.budget // 2)
+        lines = [
+            self._with_links(node, call) if node.id in whole else call.entry(node, node in nodes[:LOCATED_WHOLE])
+            for node in nodes
+        ]
         route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
-        nodes = [self._forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
-        if nodes and not call.skip:
+        known = [self._forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
+        if known and not call.skip:
             # On the first line, so that a listing that is cut still counts its entries rightly.
-            hint = prompt("forest_trail", nodes="; ".join(map(call.label, nodes)))
+            hint = prompt("forest_trail", nodes="; ".join(map(call.label, known)))
             lines[:1] = ["\n".join([hint, *lines[:1]])]
-        return call.listing(lines, "No passport matches. Try other words, or sniff.")
+        passages = [passage for texts in whole.values() for passage in texts]
+        left = replace(call, budget=call.budget - sum(map(_size, passages)))
+        return Observation(left.listing(lines, "No passport matches. Try other words, or sniff.").note, passages)
+
+    def _short_texts(self, nodes: list[Passport], room: int) -> dict[int, list[Passage]]:
+        """A summary of a short text saves little, and may end just before the fact."""
+        whole = {}
+        for node in (node for node in nodes if node.document and node.id == node.last and node.start == node.end):
+            texts = self._forest.texts(node)
+            if texts and (size := sum(map(_size, texts))) <= min(room, SHORT_TEXT) and not is_index(texts[0].text):
+                whole[node.id], room = texts, room - size
+                self._visit(node, read=True)
+        return whole
+
+    def _with_links(self, node: Passport, call: _Call) -> str:
+        out = "; ".join(
+            call.label(far) for way, _, far in self._neighbours(node, call.scope) if way in ("shortcut", "out")
+        )
+        return f"{call.label(node)}: its text is below." + f" Links to: {clip(out, 40)}" * bool(out)
 
     def _look(self, call: _Call) -> Observation:
         node, _ = self._node(call)
@@ -193,6 +225,7 @@ class Navigator:
             raise ToolError("say what text to look for.")
         with call.meter.timing():
             found = self._forest.containing(text, within, SNIFFED + 1, call.skip)
+            total = self._forest.count_containing(text, within, MOST_COUNTED + 1)
         left = call.budget - 2 * _NOTICE_TOKENS
         shown: list[Passage] = []
         for node, passage, at in found[:SNIFFED]:
@@ -200,29 +233,41 @@ class Navigator:
             excerpt = Passage(node.document, passage.page, f"{call.label(node)}: {passage.text[start:end]}")
             if (left := left - count_tokens(f"{excerpt.text} [{node.document}, page 1000]") - 3) >= 0 or not shown:
                 shown.append(excerpt)
-        note = f"[Cut to fit.] {call.rest(len(shown))}" if len(shown) < len(found) else ""
+        count = f"{total}" if total <= MOST_COUNTED else f"over {MOST_COUNTED}"
+        note = f"Matches: {count}." + f" [Cut to fit.] {call.rest(len(shown))}" * (len(shown) < len(found))
         return Observation(note if found else "No body has that exact text. Try fewer words.", shown)
 
     def _pick(self, call: _Call) -> Observation:
-        node, section = self._node(call)
-        if not node.document:
-            raise ToolError("a folder has no text of its own. Scan it.")
-        parts = (x for x in self._forest.children(node) if section and fold(section) in fold(x.title))
-        node = next(parts, node)
-        self._visit(node, read=True)
-        passages, skip = [], call.skip
-        for passage in self._forest.texts(node):
-            if skip < len(passage.text):
-                passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
-            skip = max(0, skip - len(passage.text))
-        lines, ways = [call.label(node)], self._neighbours(node, call.scope)
-        for heading, way in (("Shortcut to", "shortcut"), ("Links to", "out"), ("Linked from", "in")):
-            if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
-                clipped = clip(labels, call.budget // 12)
-                lines.append(f"{heading}: {clipped}" + ("" if clipped == labels else " … (move for the rest)"))
+        several = _SEVERAL.fullmatch(call.argument)
+        requests = re.findall(r"\d+", call.argument) if several else [call.argument]
+        nodes = [self._picked(replace(call, argument=request)) for request in dict.fromkeys(requests)]
+        passages, skip, lines = [], call.skip, []
+        for node in nodes:
+            self._visit(node, read=True)
+            for passage in self._forest.texts(node):
+                if skip < len(passage.text):
+                    passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
+                skip = max(0, skip - len(passage.text))
+            lines.append(call.label(node))
+            ways = self._neighbours(node, call.scope)
+            for heading, way in (("Shortcut to", "shortcut"), ("Links to", "out"), ("Linked from", "in")):
+                if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
+                    clipped = clip(labels, call.budget // 12 // len(nodes))
+                    lines.append(f"{heading}: {clipped}" + ("" if clipped == labels else " … (move for the rest)"))
         total = sum(len(passage.text) for passage in passages)
         return Observation(
             "\n".join(lines),
             passages,
             lambda left: call.rest(total - sum(len(passage.text) for passage in left)),
         )
+
+    def _picked(self, call: _Call) -> Passport:
+        node, section = self._node(call)
+        if not node.document:
+            raise ToolError("a folder has no text of its own. Scan it.")
+        return next((x for x in self._forest.children(node) if section and fold(section) in fold(x.title)), node)
+
+
+def _size(passage: Passage) -> int:
+    """With the heading that it is shown under."""
+    return count_tokens(f"[{passage.document}, page {passage.page}]\n{passage.text}") + 2

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import groupby
 
 from trailbench.documents.library import Library
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Observation, Tool, ToolError
+from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
 
 MOST_PAGES = 50
+PAGE_TOKENS = 1000
 _RANGE = re.compile(r"(\d{1,9})(?:@(\d{1,9})|\s*(?:-|–|to)\s*(\d{1,9}))?")
 _PAGES = re.compile(
     rf"(?:^|[\s:,])(?:pages?|pp?\.?)?\s*(?P<pages>{_RANGE.pattern}(?:\s*(?:,|and)\s*{_RANGE.pattern})*)$"
@@ -19,21 +21,50 @@ _PAGES = re.compile(
 _WRAPPING = " \t\n\"'`[]:,"
 
 
-def read_tool(library: Library) -> Tool:
-    def read(argument: str, query: Query, meter: Meter) -> Observation:
-        argument = argument.strip(_WRAPPING + ".")
-        if not (match := _PAGES.search(argument)):
-            raise ToolError(f'give page numbers, such as "{prefix("DOCUMENT", query)}5-7,12".')
-        document = find_document(library, argument[: match.start()], query)
-        passages = _passages(library, document, match["pages"])
-        blank = [str(passage.page) for passage in passages if not passage.text]
-        return Observation(
-            f"No text on page {', '.join(blank)}." if blank else "",
-            [passage for passage in passages if passage.text],
-            lambda left: f'For the rest, read "{prefix(document, query)}{_compact(left)}".',
-        )
+def reader(bench: Bench) -> Tool:
+    return read_tool(bench.library, bench.settings.agent.observation_tokens)
 
-    return Tool("read", prompt("tool_read"), read)
+
+def read_tool(library: Library, tokens: int | None = None) -> Tool:
+    """It tells the agent of its limit, if given the `tokens` that a result may take."""
+
+    def passages_of(request: str, query: Query) -> list[Passage]:
+        name = request.strip(_WRAPPING + ".")
+        if whole := _named(library, name, query):
+            return _passages(library, whole, f"1-{min(library.listed[whole].pages, MOST_PAGES)}")
+        if match := _PAGES.search(name):
+            return _passages(library, find_document(library, name[: match.start()], query), match["pages"])
+        if name and len(library.in_scope(query.document)) > 1:
+            find_document(library, name, query)  # says which names are nearest
+        raise ToolError(f'give page numbers, such as "{prefix("DOCUMENT", query)}5-7,12".')
+
+    def read(argument: str, query: Query, meter: Meter) -> Observation:
+        requests = (
+            [argument] if _named(library, argument, query) else list(filter(str.strip, re.split("[;\n]", argument)))
+        )
+        passages = [passage for request in requests or [""] for passage in passages_of(request, query)]
+        blank = [str(passage.page) for passage in passages if not passage.text]
+
+        def rest(left: Sequence[Passage]) -> str:
+            groups = groupby(left, key=lambda passage: passage.document)
+            asked = "; ".join(prefix(name, query) + _compact(list(each)) for name, each in groups)
+            return f'For the rest, read "{asked}".'
+
+        note = f"No text on page {', '.join(blank)}." if blank else ""
+        return Observation(note, [passage for passage in passages if passage.text], rest)
+
+    limit = f" {prompt('tool_read_limit', pages=max(1, tokens // PAGE_TOKENS))}" if tokens else ""
+    return Tool("read", prompt("tool_read") + limit, read)
+
+
+def _named(library: Library, name: str, query: Query) -> str | None:
+    """The document in scope that has this name. A bare number is a page, where there is one document to read."""
+    documents = library.in_scope(query.document)
+    if len(documents) == 1 and _PAGES.fullmatch(name):
+        return None
+    if name in library.listed:
+        return name if name in documents else None
+    return next((each for each in documents if name.casefold() in (each.casefold(), f"{each.casefold()}.pdf")), None)
 
 
 def prefix(document: str, query: Query) -> str:
@@ -51,9 +82,8 @@ def find_document(library: Library, name: str, query: Query) -> str:
     name = name.strip(_WRAPPING)
     if not name:
         raise ToolError('name the document first, as in "DOCUMENT: 5".')
-    for document in documents:
-        if name.casefold() in (document.casefold(), f"{document.casefold()}.pdf"):
-            return document
+    if document := _named(library, name, query):
+        return document
     nearest = get_close_matches(name, documents, cutoff=0.4)
     raise ToolError(f'there is no document "{name[:100]}".' + (f" Nearest: {'; '.join(nearest)}" if nearest else ""))
 

@@ -1,6 +1,8 @@
 """The tool that runs SQL on a corpus's tables. Every agent has it wherever a table is in scope."""
 
 import re
+from bisect import bisect_right
+from itertools import accumulate
 
 from trailbench.documents.tables.database import MOST_ROWS, QueryError
 from trailbench.indexes.tables import INDEX as TABLES
@@ -9,8 +11,12 @@ from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
+from trailbench.text.terms import terms
+from trailbench.text.tokens import count_tokens
 
 MOST_TABLES = 30
+MOST_RANKED = 2000
+BRIEFING_TOKENS = 250
 _STATEMENT = re.compile(r"\b(select|insert|update|delete|drop|create|alter|attach|pragma|values)\b", re.IGNORECASE)
 
 
@@ -30,6 +36,15 @@ def query_tools(bench: Bench) -> list[Tool]:
         )
         return "Tables:\n" + "\n".join(shown[:MOST_TABLES]) + more
 
+    def briefing(query: Query) -> str:
+        """As many as fit, those with most of the question's words first."""
+        every = database.signatures(query.document)
+        asked, *named = map(set, terms([query.text, *every[:MOST_RANKED]], bench.library.language))
+        ranked = [each for _, each in sorted(zip(named, every, strict=False), key=lambda pair: -len(asked & pair[0]))]
+        shown = ranked[: bisect_right(list(accumulate(map(count_tokens, ranked))), BRIEFING_TOKENS)]
+        more = f"\nAnd {len(every) - len(shown)} more, which an empty query lists." * (len(shown) < len(every))
+        return "\n".join(["Tables to query:", *shown]) + more if shown else ""
+
     def run(sql: str, query: Query, meter: Meter) -> Observation:
         if len(sql.split()) < 2 or not _STATEMENT.search(sql):
             return Observation(tables(query, sql))
@@ -47,7 +62,10 @@ def query_tools(bench: Bench) -> list[Tool]:
         passages += [Passage(other.document, other.page, "Joined above.") for other in others]
         return Observation(note, passages, lambda left: "For the rest, use OFFSET, or select fewer columns.")
 
-    return [Tool("query", prompt("tool_query"), run, offered=lambda query: bool(database.signatures(query.document)))]
+    def offered(query: Query) -> bool:
+        return bool(database.signatures(query.document))
+
+    return [Tool("query", prompt("tool_query"), run, offered, briefing=briefing)]
 
 
 def _cell(value: object) -> str:

@@ -7,11 +7,12 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
-from trailbench.systems.tools.pages import find_document, prefix, read_tool
+from trailbench.systems.tools.pages import find_document, prefix, reader
 from trailbench.text.tokens import count_tokens
 
-TOP_TOKENS = 1300
-OPEN_TOKENS = 1500
+TOP_TOKENS = 800
+OPEN_TOKENS = 900
+LISTING_TOKENS = 1300
 DOCUMENTS_FOUND = 10
 _NUMBER = re.compile(r"\W*?(?:#|(?=\d+(?:\+\d+)?\W*$))(\d{1,6})(?:\+(\d{1,6}))?")
 
@@ -20,11 +21,10 @@ def briefing(bench: Bench, query: Query, tokens: int) -> str:
     documents = bench.library.in_scope(query.document)
     if bench.settings.tree.structure == "whole":
         return "\n\n".join(_contents(bench, name, View(bench.trees.of(name)).whole()) for name in documents)
-    tokens = min(tokens, TOP_TOKENS)
     if len(documents) == 1:
-        return _top(bench, documents[0], query, tokens)
+        return _top(bench, documents[0], query, min(tokens, TOP_TOKENS))
     listing = "\n".join(map(bench.catalogue.entry, documents[:100]))
-    if len(documents) <= 100 and count_tokens(listing) <= tokens:
+    if len(documents) <= 100 and count_tokens(listing) <= min(tokens, LISTING_TOKENS):
         return prompt("tree_documents", documents=listing)
     return prompt("tree_many_documents", count=len(documents))
 
@@ -71,8 +71,7 @@ def _top(bench: Bench, document: str, query: Query, tokens: int) -> str:
         View(bench.trees.of(document), prefix(document, query)),
         tokens - count_tokens(_contents(bench, document, "")),
     )
-    top = view.top(tokens)
-    return _contents(bench, document, top if count_tokens(top) <= tokens else view.opened(None, tokens))
+    return _contents(bench, document, view.top(tokens))
 
 
 def _contents(bench: Bench, document: str, tree: str) -> str:
@@ -88,5 +87,5 @@ def tools(bench: Bench) -> list[Tool]:
             lambda *call: find_documents(bench, *call),
             offered=lambda query: query.document is None,
         ),
-        read_tool(bench.library),
+        reader(bench),
     ]

@@ -1,0 +1,45 @@
+"""The full-text index of a forest's bodies: whole words in order, whatever their case, accents and punctuation."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+
+from trailbench.text.folding import fold
+from trailbench.text.terms import UNSPACED, mended_words
+
+_TABLE = "CREATE VIRTUAL TABLE {schema}.bodies USING fts5(text, content='', columnsize=0, tokenize='unicode61')"
+_CHARACTER = re.compile(f"[{UNSPACED}]")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+")
+# 577 is not in 1,577, nor 15 in 15.7. This letter stands for either mark.
+_IN_FIGURE, _MARK = re.compile(r"[.,](?<=\d[.,])(?=\d)"), "ʘ".lower()
+
+
+def index_bodies(database: sqlite3.Connection, texts: Iterable[tuple[int, str]], schema: str = "main") -> None:
+    database.execute(_TABLE.format(schema=schema))
+    database.executemany(
+        "INSERT INTO bodies (rowid, text) VALUES (?,?)", ((row, _indexed(text)) for row, text in texts)
+    )
+    database.execute("INSERT INTO bodies (bodies) VALUES ('optimize')")
+
+
+def _indexed(text: str) -> str:
+    folded = fold(text)
+    spaced = folded if folded.isascii() else _CHARACTER.sub(r" \g<0> ", folded)
+    # A word that matches nothing keeps the mended words from making a phrase.
+    return f" {_MARK} ".join([_IN_FIGURE.sub(_MARK, spaced), *mended_words(text.lower())])
+
+
+class Phrase:
+    """Its last word may be in the plural."""
+
+    def __init__(self, text: str) -> None:
+        self._words = _WORD.findall(_IN_FIGURE.sub(_MARK, fold(text)))
+        phrase = " ".join(self._words)
+        self.query = phrase and f'"{phrase}"' + f' OR "{phrase}s"' * ("a" <= phrase[-1] <= "z")
+
+    def place(self, text: str) -> int:
+        """In a text that matches."""
+        words = (r"(?:- ?)?".join(map(re.escape, word)).replace(_MARK, "[.,]") for word in self._words)
+        edge = rf"[^\W_{UNSPACED}]"
+        found = re.search(rf"(?<!{edge})(?<!\d[.,])" + r"[\W_]*".join(words) + rf"s?(?!{edge}|[.,]\d)", fold(text))
+        return found.start() if found else 0

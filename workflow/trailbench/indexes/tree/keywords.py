@@ -1,0 +1,46 @@
+"""The words that set some pages apart from the rest of their document."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+
+_WORD = re.compile(r"[^\W\d_][\w&'’-]{2,}|[^\s\w]|\w+")
+# A word on more of the pages than this is grammar, or the subject of the whole document.
+COMMON = 0.35
+
+
+class Keywords:
+    def __init__(self, pages: list[str]) -> None:
+        words = [
+            [word if len(word) > 2 and word[0].isalpha() else "" for word in _WORD.findall(page.lower())]
+            for page in pages
+        ]
+        spread = Counter(word for page in words for word in set(page))
+        common = {"", *(word for word, count in spread.items() if count > max(2, COMMON * len(pages)))}
+        self._counts = [
+            Counter(word for word in page if word not in common)
+            + Counter(f"{a} {b}" for a, b in pairwise(page) if a not in common and b not in common)
+            for page in words
+        ]
+        self._spread = Counter(term for page in self._counts for term in page)
+
+    def of(self, first: int, last: int, count: int, beside: str = "") -> list[str]:
+        """By TF-IDF, with a phrase before its words. None repeats a word of another, or of `beside`."""
+        counts: Counter[str] = Counter()
+        for page in self._counts[first - 1 : last]:
+            counts.update(page)
+
+        def weight(term: str) -> float:
+            return (
+                math.sqrt(counts[term]) * math.log(len(self._counts) / self._spread[term]) * (1 + 0.5 * (" " in term))
+            )
+
+        chosen, used = [], set(_WORD.findall(beside.lower()))
+        for term in sorted((term for term, times in counts.items() if times > 1), key=weight, reverse=True):
+            if len(chosen) == count or weight(term) <= 0:
+                break
+            if used.isdisjoint(term.split()):
+                chosen.append(term)
+                used.update(term.split())
+        return chosen
