@@ -10,7 +10,13 @@ from typing import Any
 
 import yaml
 
+from trailbench.config.loading import load_settings
+from trailbench.documents.library import Library
+from trailbench.engine.needs import Needs, runtime_for
+from trailbench.layout import CorpusFiles
+from trailbench.models.pool import Models
 from trailbench.resources import PROJECT
+from trailbench.systems.base.system import Bench
 
 EIGHT_PASSAGES = {"reading": {"passages": 8, "tokens": 100_000}}
 """For the targets that count the first eight, however long."""
@@ -40,3 +46,9 @@ def snakemake(folder: Path, config: dict[str, Any], *targets: str) -> Timing:
 
 def verdict(label: str, figure: str, target: str, met: bool) -> None:
     print(f"{label}: {figure} (target {target}: {'met' if met else 'MISSED'})", flush=True)
+
+
+def open_bench(corpus: str, system: str) -> Bench:
+    """Of the run in the working folder."""
+    settings = load_settings({"preset": "cpu", "systems": [system]})
+    return Bench(Library(CorpusFiles(corpus)), Needs(system, settings).settings, Models(runtime_for(settings)))

@@ -16,6 +16,7 @@ class ChunkSettings(Strict):
 class SearchSettings(Strict):
     top_k: PositiveInt = 8
     rerank_pool: PositiveInt = 30
+    prefer_tables: bool = False
 
 
 class ReadingSettings(Strict):

@@ -1,14 +1,17 @@
 """Dense and BM25 candidates, fused by rank and then reranked."""
 
+from trailbench.indexes.search import bm25
 from trailbench.indexes.search.fusion import Reranked
 from trailbench.indexes.search.searcher import Searcher
-from trailbench.systems import bm25, dense
+from trailbench.indexes.search.signals import preferring_tables
+from trailbench.systems import dense
 from trailbench.systems.base.system import Bench, Retriever
 
 
 def searcher(bench: Bench) -> Searcher:
     pool = max(bench.settings.search.rerank_pool, bench.settings.search.top_k)
-    return Reranked([dense.searcher(bench), bm25.searcher(bench)], bench.reranker, pool)
+    reranked = Reranked([dense.nearest(bench), bench.indexes[bm25.INDEX]], bench.reranker, pool)
+    return preferring_tables(reranked, bench.settings.search.prefer_tables)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25", "vectors", "reranker"})

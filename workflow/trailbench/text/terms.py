@@ -32,10 +32,14 @@ def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
 
 
 def _split(text: str, stop: frozenset[str]) -> list[str]:
-    """A lone letter also joins the word before it, as in "Class A", since alone it may be an article."""
+    """A lone letter says little, so it also joins its neighbour, as in "Class A" and "Q2"."""
     found = _TERM.findall(_in_pairs(text))
-    lettered = [f"{a} {b}" for a, b in pairwise(found) if len(b) == 1 and "a" <= b <= "z" and a not in stop]
+    lettered = [f"{a} {b}" for a, b in pairwise(found) if _is_label(a, b) and a not in stop]
     return found + lettered + mended_words(text)
+
+
+def _is_label(first: str, second: str) -> bool:
+    return len(second) == 1 and ("a" <= second <= "z" or (len(first) == 1 and first.isalpha()))
 
 
 def mended_words(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from itertools import chain, islice, pairwise
 from trailbench.documents.markdown import is_index
 from trailbench.indexes.forest.catalogue import Forest
 from trailbench.indexes.forest.locating import Locator
+from trailbench.indexes.forest.naming import named_documents, rarities
 from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance, Visit
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Step
@@ -111,9 +112,9 @@ class ForestScout:
         scope = self._forest.scope(document)
         located = self._locator.locate(text, scope, ENTRIES, meter)
         with meter.timing():
-            hunt = Hunt(self._rarity(text), count, [Step("locate", text)])
+            hunt = Hunt(rarities(self._forest, text), count, [Step("locate", text)])
             worth = {node.id: self.weights.entry * strength**self.weights.sharpness for node, strength in located}
-            for number, share in self._named(text, scope, hunt.rarity).items():
+            for number, share in named_documents(self._forest, text, scope, hunt.rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
             entry = max(worth, key=worth.__getitem__, default=None)
             for visit in guidance.route(entry, count // 2):
@@ -188,15 +189,6 @@ class ForestScout:
             shares[target] = max(shares.get(target, 0.0), share)
         return shares
 
-    def _rarity(self, text: str) -> dict[str, float]:
-        total, words = self._forest.node(0).last + 1, self._forest.search_words(text)
-        stems = self._terms(words) if words else []
-        return {
-            stem: math.log(1 + total / (1 + self._forest.frequency(word)))
-            for word, of_word in zip(words, stems, strict=True)
-            for stem in of_word
-        }
-
     def _sniffed(self, text: str, scope: Passport, hunt: Hunt) -> dict[int, float]:
         """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
         words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(self._forest.search_words(text))
@@ -211,19 +203,6 @@ class ForestScout:
             found = self._forest.containing(hunt.steps[-1].argument, scope, RARE + 1)
             for node, *_ in found if len(found) <= RARE else ():
                 worth[node.id] = min(1.0, worth.get(node.id, 0.0) + 1 / math.sqrt(len(found)))
-        return worth
-
-    def _named(self, text: str, scope: Passport, rarity: dict[str, float]) -> dict[int, float]:
-        """Documents that the question names, each worth how surely those words make a name."""
-        found = self._forest.named(text, scope)
-        names = {name for name, _ in found}
-        sure = math.log(1 + (self._forest.node(0).last + 1) / 2)
-        worth: dict[int, float] = {}
-        for name, number in found:
-            if not any(f" {name} " in f" {other} " for other in names - {name}):
-                namesakes = sum(other == name for other, _ in found)
-                weight = sum(rarity.get(term, 0.0) for term in sorted(set(self._terms([name])[0])))
-                worth[number] = min(1.0, weight / sure) ** 2 / math.sqrt(namesakes)
         return worth
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from trailbench.documents.library import Library
 from trailbench.indexes.index import Index
@@ -81,6 +82,13 @@ class Bm25:
             matching = np.flatnonzero(scores > 0)
             best = matching[np.argsort(-scores[matching], kind="stable")[:count]]
             return [self._chunks[rows[row]] for row in best]
+
+    def postings(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """The corpus's chunks that have a term, and what it adds to the score of each."""
+        index = self._index(None)
+        number, matrix = index.vocab_dict.get(term), index.scores
+        rows = slice(0, 0) if number is None else slice(*matrix["indptr"][number : number + 2])
+        return matrix["indices"][rows], matrix["data"][rows]
 
     def _load(self, document: str | None) -> Any:
         """One document's index takes milliseconds to make, and is not stored."""

@@ -31,18 +31,33 @@ class Dense:
         self._turn = threading.Lock()  # FAISS on a GPU takes one thread at a time
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        for name, (kind, cause) in self._failed.items():
-            if document in (name, None):
-                raise Failure(kind, f"{name} could not be embedded: {cause}")
-        if not (rows := self._ranges.get(document)):
+        if not (rows := self._rows(document)):
             return []
-        query = self._embedder.embed([text], "query")
-        meter.add("embedding", query.usage)
+        query = self._embed(text, meter)
         with self._turn:
             index = self._index(rows)
             with meter.timing():
-                _, nearest = index.search(query.vectors, min(count, len(rows)))
+                _, nearest = index.search(query, min(count, len(rows)))
         return [self._chunks[rows[row]] for row in nearest[0]]
+
+    def cosines(self, text: str, document: str | None, meter: Meter) -> Vectors:
+        """With each chunk in scope."""
+        if not (rows := self._rows(document)):
+            return np.zeros(0, np.float32)
+        query = self._embed(text, meter)
+        with meter.timing():
+            return np.asarray(self._vectors[rows.start : rows.stop] @ query[0])
+
+    def _rows(self, document: str | None) -> range | None:
+        for name, (kind, cause) in self._failed.items():
+            if document in (name, None):
+                raise Failure(kind, f"{name} could not be embedded: {cause}")
+        return self._ranges.get(document)
+
+    def _embed(self, text: str, meter: Meter) -> Vectors:
+        query = self._embedder.embed([text], "query")
+        meter.add("embedding", query.usage)
+        return query.vectors
 
     def _build(self, rows: range) -> Any:
         index: Any = faiss.IndexFlatIP(self._vectors.shape[1])

@@ -1,11 +1,18 @@
 """What a passage's own text says of its worth, whatever the question. Any retriever may use it."""
 
 import re
+from dataclasses import dataclass
 from itertools import pairwise
 
+from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.tree.wording import is_tabular
+from trailbench.models.billing.meter import Meter
+from trailbench.records.documents import Passage
 
 FEWEST_ENTRIES = 6
+POOL = 60
+# A passage that is all table rises from this many times as deep.
+TABLE_LIFT = 8
 _ENTRY = re.compile(r"[^\W\d_][).]?(?:[ .·…]{3,}| )(\d{1,3})$", re.MULTILINE)
 
 
@@ -21,3 +28,22 @@ def is_contents(text: str) -> bool:
     if len(numbers) < max(FEWEST_ENTRIES, 0.35 * text.count("\n")) or len(set(numbers)) < FEWEST_ENTRIES / 2:
         return False
     return sum(one <= other for one, other in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
+
+
+@dataclass(frozen=True)
+class _PreferringTables:
+    searcher: Searcher
+
+    def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
+        """Past the pool, passages keep their order, so asking for more never changes the first ones."""
+        found = self.searcher.search(text, document, max(count, POOL), meter)
+        depths = {
+            each: POOL if is_contents(each.text) else rank / TABLE_LIFT ** table_share(each.text)
+            for rank, each in enumerate(found[:POOL], 1)
+        }
+        return [*sorted(depths, key=depths.__getitem__), *found[POOL:]][:count]
+
+
+def preferring_tables(searcher: Searcher, wanted: bool) -> Searcher:
+    """Tables go up, and contents pages down, as they do for the scouts."""
+    return _PreferringTables(searcher) if wanted else searcher

@@ -13,9 +13,9 @@ from trailbench.documents.library import Library
 from trailbench.indexes.search.fields import Field
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
 from trailbench.indexes.search.searcher import Searcher
+from trailbench.indexes.search.signals import table_share
 from trailbench.indexes.tree.catalogue import Catalogue
 from trailbench.indexes.tree.store import Trees
-from trailbench.indexes.tree.wording import is_tabular
 from trailbench.models.billing.meter import Meter
 from trailbench.records.documents import Page, Passage
 from trailbench.records.trees import Tree, walk
@@ -47,17 +47,17 @@ class DocumentScout:
         self._titles = Field([node.title for node in self._nodes], language)
         self._words = Field(pages, language)
         self._phrases = [set(pairwise(words)) for words in self._words.terms]
-        self._tables = np.array([np.mean([is_tabular(line) for line in page.split("\n")]) for page in pages])
+        self.tables = np.array(list(map(table_share, pages)))
 
     def scores(self, text: str, weights: Weights) -> Scores:
         """Zero for a page that has nothing in common with the text."""
         asked = terms([text], self._language)[0]
         matches = (
-            _scaled(self._words.scores(text))
-            + weights.titles * _scaled(self._by_title(text, set(asked)))
-            + weights.phrases * _scaled(self._by_phrase(asked))
+            scaled(self._words.scores(text))
+            + weights.titles * scaled(self._by_title(text, set(asked)))
+            + weights.phrases * scaled(self._by_phrase(asked))
         )
-        return np.where(matches > 0, matches + weights.tables * self._tables, 0.0)
+        return np.where(matches > 0, matches + weights.tables * self.tables, 0.0)
 
     def _by_title(self, text: str, asked: set[str]) -> Scores:
         scores = np.zeros(len(self._phrases))
@@ -75,7 +75,7 @@ class DocumentScout:
         return scores
 
 
-def _scaled(scores: Scores) -> Scores:
+def scaled(scores: Scores) -> Scores:
     return scores / scores.max() if scores.any() else scores
 
 
@@ -96,7 +96,7 @@ class Scout:
             scout = self._of(name)
             with meter.timing():
                 scores = scout.scores(text, self.weights)
-                scores = _scaled(scores) / math.sqrt(rank)
+                scores = scaled(scores) / math.sqrt(rank)
                 scored += [(-score, Page(name, number)) for number, score in enumerate(scores, 1) if score]
         return [self._library.passage(page) for _, page in sorted(scored)[:count]]
 

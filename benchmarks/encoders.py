@@ -1,0 +1,65 @@
+"""A search's embedding and reranking on the CPU, through ONNX Runtime and through PyTorch.
+
+usage: python benchmarks/encoders.py WORK_FOLDER
+
+WORK_FOLDER is that of benchmarks/scouts.py.
+"""
+
+import contextlib
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from harness import open_bench, verdict
+from trailbench.indexes.search.chunks import labelled
+from trailbench.indexes.search.fusion import reciprocal_rank_fusion
+from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
+from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.storage import read_lines
+from trailbench.systems import bm25, dense
+
+POOL, FIRST, EVERY = 30, 8, 3
+
+
+def main() -> None:
+    seconds: Counter[str] = Counter()
+    same, in_order, apart = [], [], 0.0
+
+    def timed(name: str, work: Callable[[], Any]) -> Any:
+        start, result = time.perf_counter(), work()
+        seconds[name] += time.perf_counter() - start  # type: ignore[assignment]
+        return result
+
+    for corpus in ("filings", "mixed", "musique"):
+        bench = open_bench(corpus, "hybrid")
+        assert bench.settings.embedding and bench.settings.reranker
+        embedder, reranker = LocalEmbedding(bench.settings.embedding), LocalReranker(bench.settings.reranker)
+        searchers = (dense.searcher(bench), bm25.searcher(bench))
+        for query in read_lines(bench.library.files.queries, Query)[::EVERY]:
+            # The preset's model has no prefixes, so a document takes PyTorch the work that a query would.
+            sides = [
+                timed(side, partial(embedder.encode, [query.text], side)).vectors for side in ("query", "document")
+            ]
+            apart = max(apart, float(np.abs(sides[0] - sides[1]).max()))
+            pool = reciprocal_rank_fusion(each.search(query.text, query.document, POOL, Meter()) for each in searchers)
+            texts = list(map(labelled, pool[:POOL]))
+            quick = timed("quick", partial(reranker.score, query.text, texts))[0]
+            exact = timed("exact", partial(reranker.exact_scores, query.text, texts))
+            one, other = (np.argsort(scores)[-FIRST:].tolist() for scores in (quick, exact))
+            same.append(set(one) == set(other))
+            in_order.append(one == other)
+    embedding, reranking = seconds["document"] / seconds["query"], seconds["exact"] / seconds["quick"]
+    verdict("Embedding a query", f"{embedding:.1f}x as fast, within {apart:.0e}", "2x", embedding >= 2)
+    verdict("Reranking", f"{reranking:.2f}x as fast", "2x", reranking >= 2)
+    verdict("The same first 8", f"{sum(same)} of {len(same)}; in order {sum(in_order)}", "95%", np.mean(same) >= 0.95)
+
+
+if __name__ == "__main__":
+    with contextlib.chdir(sys.argv[1]):
+        main()

@@ -1,0 +1,1 @@
+"""One search that uses words, vectors, trees and links together."""
