@@ -1,5 +1,6 @@
 """What the benchmarks share: running the workflow in a scratch folder, and printing a figure beside its target."""
 
+import hashlib
 import resource
 import subprocess
 import sys
@@ -52,3 +53,8 @@ def open_bench(corpus: str, system: str) -> Bench:
     """Of the run in the working folder."""
     settings = load_settings({"preset": "cpu", "systems": [system]})
     return Bench(Library(CorpusFiles(corpus)), Needs(system, settings).settings, Models(runtime_for(settings)))
+
+
+def held_out(question: str) -> bool:
+    """By a hash of its id: whether it is in the half that nothing was tuned on."""
+    return hashlib.sha256(question.encode()).digest()[0] % 2 == 1

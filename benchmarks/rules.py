@@ -6,23 +6,18 @@ RESULTS_FOLDER is FinanceBench's `results`. A hash of each question's id puts it
 written on, or in the half that was held out.
 """
 
-import hashlib
 import sys
 import time
 from collections import Counter
 from pathlib import Path
 
-from harness import verdict
+from harness import held_out, verdict
 from trailbench.datasets.graded import Graded, read_graded
 from trailbench.judging.rules.deciding import decide
 
 TOLERANCE = 0.01
 REPEATED = ["9", "1,", "1 ", "(", "'a', ", "the documents do ", "4.1 or ", "= 2 / ", "so 4. ", "no, ", "\n1. ", "a-"]
 GOLDS = ["$4.1 billion", "Lisbon; 30", "[Lisbon, 0.5]", "Yes", "The documents do not say."]
-
-
-def held_out(graded: Graded) -> bool:
-    return hashlib.sha256(graded.question_id.encode()).digest()[0] % 2 == 1
 
 
 def agreement(name: str, answers: list[Graded]) -> None:
@@ -47,8 +42,8 @@ def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     answers = read_graded(Path(sys.argv[1]))
-    agreement("Development half", [one for one in answers if not held_out(one)])
-    agreement("Held-out half", [one for one in answers if held_out(one)])
+    agreement("Development half", [one for one in answers if not held_out(one.question_id)])
+    agreement("Held-out half", [one for one in answers if held_out(one.question_id)])
     agreement("All", answers)
     growth = max(seconds(piece, 100_000) / seconds(piece, 10_000) for piece in REPEATED)
     verdict("Time for 100 kB over time for 10 kB, at worst", f"{growth:.1f}x", "under 25x", growth < 25)

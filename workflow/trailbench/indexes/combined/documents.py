@@ -14,9 +14,12 @@ from trailbench.records.documents import Passage
 
 # The chunks in which a document says what it is.
 COVER = 4
+# About what one word of a name is worth to `by_subject`.
+ABBREVIATED = 8.0
 SMALL_SHARE = 0.005
 YEARS = range(1950, 2060)
 _YEAR = re.compile(r"(?<![\d.,])(?:(?:19|20)\d\d|(?<=FY)\d\d|(?<=FY )\d\d)(?!\d|[.,]\d)")
+_ABBREVIATION = re.compile(r"\b[A-Z][A-Za-z]{1,3}[A-Z]\b")
 # A report also gives the figures of the year before its own, and a forecast for the year after.
 _BY_YEARS_AFTER = {0: 1.0, 1: 0.5, 2: 0.25, -1: 0.4}
 
@@ -54,6 +57,15 @@ class Documents:
                 lift = shares[on_cover] / (shares.mean() + SMALL_SHARE)
                 scores[on_cover] += np.log(np.maximum(lift, 1)) * math.log(len(self.names) / len(on_cover))
         return scores * (self.sizes > COVER)
+
+    def by_abbreviation(self, text: str) -> Scores:
+        """A long document's name begins as an abbreviation does, and has its letters in order."""
+        scores = np.zeros(len(self.names))
+        for short in _ABBREVIATION.findall(text):
+            letters = re.compile("[^/]*?".join(short.lower()))
+            for place in np.flatnonzero(self.sizes > COVER):
+                scores[place] = scores[place] or bool(letters.match(self.names[place].rpartition("/")[2].lower()))
+        return ABBREVIATED * scores
 
     def by_period(self, text: str) -> Scores:
         """A document's year is the one that it names most. A question's is the last that it names."""

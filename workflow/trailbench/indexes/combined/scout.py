@@ -30,7 +30,14 @@ SHORT = 3
 CANDIDATES, LONG_CANDIDATES = 100, 3
 RERANKED = 16
 HOPS, BEAM = 2, 3
-NAMED, CONTENTS, FLOOR = 0.3, 0.5, 0.6
+# What is left of a contents page's score.
+CONTENTS = 0.5
+# A title that the question has in full, beside the best subject.
+NAMED = 0.8
+# The second of two long documents is seldom needed, so its pages fall back by this power of its score.
+SHARPNESS = 3
+# The share that a passage passes on to one that has nothing of the question, and what each next bridge keeps.
+FLOOR, DECAY = 0.7, 0.85
 
 Ranking = dict[Page, float]
 
@@ -45,10 +52,10 @@ class Weights:
     reranker: float = 0.5
     subject: float = 2.0
     """The question names the document, or what it is about."""
-    period: float = 1.0
+    period: float = 2.0
+    """Among those of that subject, its year is the question's, and it is the longer."""
     bridges: float = 1.0
     """What a passage passes on to the best of those that it leads to."""
-    sharp: float = 2.0
 
 
 class CombinedScout:
@@ -80,11 +87,8 @@ class CombinedScout:
         """Whole pages."""
         return [self._library.passage(page) for page, _ in self.rank(text, document, meter)[:count]]
 
-    def chunks(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """The best chunk of each page."""
-        return [chunk for _, chunk in self.rank(text, document, meter)[:count]]
-
     def rank(self, text: str, document: str | None, meter: Meter) -> list[tuple[Page, Passage]]:
+        """Pages, each with its best chunk."""
         if not len(found := self._dense.cosines(text, document, meter)):
             return []
         with meter.timing():
@@ -112,18 +116,17 @@ class CombinedScout:
 
     def _choose(self, text: str, asked: list[str], matches: Scores) -> dict[str, float]:
         documents, weights, forest = self._documents, self.weights, self._forest
-        subject = scaled(documents.by_subject(asked))
+        subject = scaled(documents.by_subject(asked) + documents.by_abbreviation(text))
         for number, worth in named_documents(forest, text, forest.node(0), rarities(forest, text)).items():
             if (place := documents.numbers.get(forest.node(number).document)) is not None:
                 subject[place] = max(subject[place], NAMED * worth)
-        scores = scaled(
-            documents.best(matches) + weights.subject * subject + weights.period * subject * documents.by_period(text)
-        )
+        period = documents.by_period(text) + scaled(np.log(documents.sizes))
+        scores = scaled(documents.best(matches) + subject * (weights.subject + weights.period * period))
         chosen, long = {}, 0
         for place in np.argsort(-scores, kind="stable")[:CANDIDATES]:
             long += (is_long := self._is_long(name := documents.names[place]))
             if scores[place] > 0 and not (is_long and long > LONG_CANDIDATES):
-                chosen[name] = float(scores[place] ** (weights.sharp if is_long else 1))
+                chosen[name] = float(scores[place] ** (SHARPNESS if is_long else 1))
         return chosen
 
     def _within(self, name: str, text: str, cosines: Scores, matches: Scores) -> Ranking:
@@ -162,16 +165,14 @@ class CombinedScout:
                 matches = self._matches(rest, cosines, everything)
                 fits = documents.best(matches) / (1 + self.weights.vectors)
                 ties = bridges(self._forest, start.document, passage, text)
-                for name, tie in ties.items():
-                    if name not in documents.rows:
-                        continue
+                promise = {
+                    name: tie * (FLOOR + (1 - FLOOR) * fits[documents.numbers[name]])
+                    for name, tie in ties.items()
+                    if name in documents.rows
+                }
+                for rank, name in enumerate(sorted(promise, key=lambda name: -promise[name])):
                     page = Page(name, 1 + int(np.argmax(self._by_page(name, matches))))
-                    worth = (
-                        self.weights.bridges
-                        * ranking[start]
-                        * tie
-                        * (FLOOR + (1 - FLOOR) * fits[documents.numbers[name]])
-                    )
+                    worth = self.weights.bridges * ranking[start] * promise[name] * DECAY**rank
                     if worth > ranking.get(page, 0.0):
                         ranking[page], wanted[page] = float(worth), rest
 

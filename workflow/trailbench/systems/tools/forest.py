@@ -233,9 +233,9 @@ class Navigator:
             excerpt = Passage(node.document, passage.page, f"{call.label(node)}: {passage.text[start:end]}")
             if (left := left - count_tokens(f"{excerpt.text} [{node.document}, page 1000]") - 3) >= 0 or not shown:
                 shown.append(excerpt)
-        count = f"{total}" if total <= MOST_COUNTED else f"over {MOST_COUNTED}"
-        note = f"Matches: {count}." + f" [Cut to fit.] {call.rest(len(shown))}" * (len(shown) < len(found))
-        return Observation(note if found else "No body has that exact text. Try fewer words.", shown)
+        return Observation(
+            matches(total) + f" [Cut to fit.] {call.rest(len(shown))}" * (len(shown) < len(found)), shown
+        )
 
     def _pick(self, call: _Call) -> Observation:
         several = _SEVERAL.fullmatch(call.argument)
@@ -266,6 +266,12 @@ class Navigator:
         if not node.document:
             raise ToolError("a folder has no text of its own. Scan it.")
         return next((x for x in self._forest.children(node) if section and fold(section) in fold(x.title)), node)
+
+
+def matches(total: int) -> str:
+    if not total:
+        return "No body has that exact text. Try fewer words."
+    return f"Matches: {total}." if total <= MOST_COUNTED else f"Matches: over {MOST_COUNTED}."
 
 
 def _size(passage: Passage) -> int:
