@@ -3,7 +3,7 @@ evaluate: [builtin]
 corpora:
   builtin: {format: builtin}
   financebench: {format: financebench, select: study}
-systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
+systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout, combined, combined_scout]
 cache: .cache/trailbench
 
 # Models that run anywhere. The embedder reads 256 tokens, and chunks must fit it.
