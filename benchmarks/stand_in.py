@@ -1,14 +1,14 @@
 """A stand-in for a chat endpoint, on loopback. A figure that is measured on it is about trailbench alone."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
 class StandIn(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, reply: Callable[[bytes], dict[str, str]]) -> None:
+    def __init__(self, reply: Callable[[bytes], Mapping[str, object]]) -> None:
         """`reply` is given each request but the probe."""
         super().__init__(("127.0.0.1", 0), _Handler)
         self.reply, self.url = reply, f"http://127.0.0.1:{self.server_port}/v1"

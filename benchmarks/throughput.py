@@ -18,7 +18,7 @@ import openai
 from harness import Timing, verdict
 from stand_in import StandIn
 from trailbench.config.roles import ChatModel, Runtime
-from trailbench.engine.answering import answer_all
+from trailbench.engine.answering import answer_together
 from trailbench.models.pool import Models
 from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Passage
@@ -59,7 +59,7 @@ def through_trailbench(url: str, concurrency: int, questions: int) -> Timing:
         return result
 
     queries = [Query(name, "What was revenue?", "report") for name in found]
-    return per_question(lambda: answer_all(queries, answer, chat, 0, f"{concurrency} in flight"), questions)
+    return per_question(lambda: answer_together([(queries, answer)], chat, 0, f"{concurrency} in flight"), questions)
 
 
 def through_bare_sdk(url: str, concurrency: int, questions: int) -> Timing:

@@ -7,6 +7,7 @@ It prints the experiment's own report. The corpora and the folder are those of b
 
 import sys
 from pathlib import Path
+from typing import Any
 
 from forests import corpora_of
 from harness import snakemake
@@ -15,10 +16,21 @@ from trailbench.layout import experiment_report
 
 def main(data: Path, work: Path) -> None:
     corpora = corpora_of(data, work)
-    config = {"evaluate": list(corpora), "corpora": corpora, "systems": ["forest_scout"], "trails": {"seeds": 3}}
+    mixed = data / "mixed-pdfs"
+    corpora["mixed"] = {
+        "format": "folder",
+        "documents": str(mixed / "documents"),
+        "questions": str(mixed / "questions.jsonl"),
+    }
+    config: dict[str, Any] = {
+        "evaluate": ["notes", "builtin", "mixed"],
+        "corpora": corpora,
+        "systems": ["forest_scout"],
+    }
     config["claim"] = "these_documents"  # a trail is of use only on the documents where it was laid
-    snakemake(work, config, "trails")
-    print((work / experiment_report("trails")).read_text())
+    for signal in ("cited", "marked"):
+        snakemake(work, config | {"trails": {"signal": signal, "passes": 3}}, "trails")
+        print((work / experiment_report("trails")).read_text())
 
 
 if __name__ == "__main__":

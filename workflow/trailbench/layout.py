@@ -117,6 +117,13 @@ class CorpusFiles:
         """What `trailbench serve` has learned. It outlives results/, and no run reads it."""
         return Path("trails") / f"{self.corpus}.jsonl"
 
+    @property
+    def writes(self) -> Path:
+        """The journal of what agents have written. A study's outlives results/, and no run reads it."""
+        if self.root.parent.name == RESULTS.name:
+            return self.root.parent.with_name("writes") / f"{self.root.name}.jsonl"
+        return self.root / "writes.jsonl"
+
     def index(self, name: str) -> Path:
         return self._home(name) / "indexes" / f"{name}.json"
 

@@ -85,7 +85,7 @@ def tokens(run: CorpusRun, system: str) -> TokensRow:
         system,
         len(outcomes),
         calls=mean(usage.calls for usage in used),
-        hops=mean(_hops(outcome, system in run.controls) for outcome in measured),
+        hops=mean(hops_taken(outcome, system in run.controls) for outcome in measured),
         prompt_tokens=mean(usage.prompt_tokens for usage in used),
         median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
         cached_tokens=mean(usage.cached_tokens for usage in used),
@@ -173,9 +173,12 @@ def usage(run: CorpusRun) -> Iterator[UsageRow]:
             yield UsageRow(run.name, system, name, run.clusters[name], run.spent(each), seconds)
 
 
-def _hops(outcome: Outcome, is_control: bool) -> int:
+def hops_taken(outcome: Outcome, is_control: bool) -> int:
     """A retriever's passages are one search. A control's were handed to it."""
-    return sum(step.tool not in ("answer", "route", *["passages"] * is_control) for step in outcome.answer.trace)
+    return sum(
+        step.tool not in ("answer", "route", "split", "report", *["passages"] * is_control)
+        for step in outcome.answer.trace
+    )
 
 
 def _search_seconds(outcome: Outcome) -> float:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from trailbench.analysis import comparisons, correction, depths, expense, failures, forests, outages, quality, trees
 from trailbench.analysis.citations import citations
 from trailbench.analysis.criteria.outcomes import CriterionRow
+from trailbench.analysis.forks import forks
 from trailbench.analysis.generalisation import generalisation
 from trailbench.analysis.overview import overview
 from trailbench.analysis.reviews import reviewed
@@ -41,6 +42,7 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     trees.routing,
     trees.tree_quality,
     forests.by_hops,
+    forks,
     forests.census,
     by_tolerance,
     check_unseen,

@@ -2,14 +2,15 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from trailbench.indexes.forest.trails.guidance import UNGUIDED
-from trailbench.indexes.forest.trails.memory import Trails, stops_of
+from trailbench.indexes.forest.trails.memory import Trails, in_a_line, stops_of
 from trailbench.records.answers import Query
 from trailbench.records.trails import Trail, TrailKind
 from trailbench.storage import append_line, locked, read_journal
-from trailbench.systems.base.system import Bench, ToolError
+from trailbench.systems.base.system import ToolError
 from trailbench.systems.tools.forest import Navigator
 
 SECONDS_A_DAY = 86400
@@ -18,9 +19,9 @@ SECONDS_A_DAY = 86400
 class Learner:
     """One hunt at a time. It starts with `hunt`, or else with the first `locate`, and ends with `report`."""
 
-    def __init__(self, bench: Bench, navigator: Navigator, kind: TrailKind, path: Path) -> None:
-        self._forest, self._navigator, self._path = bench.forest, navigator, path
-        self._trails = Trails(bench.forest, kind)
+    def __init__(self, navigator: Navigator, kind: TrailKind, path: Path) -> None:
+        self._forest, self._navigator, self._path = navigator.forest, navigator, path
+        self._trails = Trails(navigator.forest, kind)
         for trail in read_journal(path, Trail):
             self._trails.add(trail)
         self._turn = threading.RLock()
@@ -38,12 +39,18 @@ class Learner:
                 self.begin(Query("mcp", argument, document))
             self._hops += 1
 
-    def report(self, success: bool) -> str:
+    def report(self, success: bool, marked: Sequence[int] = ()) -> str:
+        """The nodes that are `marked` stand for the whole hunt."""
         with self._turn:
-            stops, query, hops = stops_of(self._forest, self._visits), self._query, self._hops
+            query = self._query
+            scope = self._forest.scope(query.document if query else None)
+            if not all(0 <= number <= scope.last - scope.id for number in marked):
+                raise ToolError(f"nodes run from #0 to #{scope.last - scope.id}.")
+            stops = stops_of(self._forest, in_a_line([scope.id + number for number in marked]) or self._visits)
             if query is None or not stops:
                 raise ToolError("There is nothing to learn from: begin a hunt, and look at or pick a node.")
-            trail = Trail(query.text, query.document, stops, hops, success, time.time() / SECONDS_A_DAY)
+            facts = (query.text, query.document, stops, self._hops, success, time.time() / SECONDS_A_DAY)
+            trail = Trail(*facts, marked=bool(marked))
             with locked(self._path) as file:
                 append_line(file, trail)
             self._trails.add(trail)

@@ -119,16 +119,18 @@ def serve(
         Literal["conditioned", "global"] | None,
         typer.Option(help="Learn trails of this kind, and keep them in trails/."),
     ] = None,
-    search: Annotated[
-        str | None, typer.Option(help="The retriever behind `search`: hybrid if built, else bm25.")
-    ] = None,
+    search: Annotated[str | None, typer.Option(help="The retriever behind `search`: the best that is built.")] = None,
+    write: Annotated[
+        bool, typer.Option(help="Let agents write to a copy of the forest, with a journal in writes/.")
+    ] = False,
 ) -> None:
     """Offer a built corpus's search, forest and tree tools over MCP, on standard input and output."""
     from trailbench.cli.built import open_corpus
     from trailbench.cli.serve import mcp_server
 
     with chdir(directory), _plainly():
-        mcp_server(open_corpus(_config(configfile), corpus, "forest", search or "bm25"), learn, search).run("stdio")
+        opened = open_corpus(_config(configfile), corpus, "forest", search or "bm25")
+        mcp_server(opened, learn, search, write).run("stdio")
 
 
 @app.command()

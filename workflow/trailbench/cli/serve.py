@@ -9,37 +9,40 @@ from mcp.types import ToolAnnotations
 from trailbench.cli.learning import Learner
 from trailbench.engine.corpus import Corpus
 from trailbench.engine.needs import Needs
-from trailbench.engine.tools import AgentTool
+from trailbench.engine.tools import AgentTool, forest_tools
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.records.answers import Query
 from trailbench.records.trails import TrailKind
 from trailbench.resources import prompt
 from trailbench.systems.base.system import ToolError
 from trailbench.systems.tools import tree
-from trailbench.systems.tools.forest import Navigator
 from trailbench.systems.tools.sql import query_tools
+from trailbench.systems.tools.writing import WRITING
 
-SEARCHERS = ("hybrid", "bm25")
+SEARCHERS = ("combined", "hybrid", "bm25")
 """`search` is the first of these whose indexes the study has, or else the last."""
 
 
-def mcp_server(corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None) -> MCPServer:
+def mcp_server(
+    corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None, write: bool = False
+) -> MCPServer:
     store, bench = corpus.store, corpus.bench("forest")
     built = (name for name in SEARCHERS if not store.missing(Needs(name, store.settings).indexes()))
     (search,) = (tool for tool in corpus.tools(searcher or next(built, SEARCHERS[-1])) if tool.name == "search")
     largest = bench.settings.agent.observation_tokens
-    navigator = Navigator(bench.forest, bench.locator, largest)
-    learner = Learner(bench, navigator, learn, bench.library.files.learned) if learn else None
-    server = MCPServer("trailbench", instructions=prompt("mcp") + (f"\n\n{prompt('mcp_learning')}" if learn else ""))
+    navigator, of_forest = forest_tools(bench, corpus.written if write else None)
+    learner = Learner(navigator, learn, bench.library.files.learned) if learn else None
+    instructions = ["mcp", *["mcp_learning"] * bool(learn), *["mcp_writing"] * write]
+    server = MCPServer("trailbench", instructions="\n\n".join(map(prompt, instructions)))
     if learner:
         _add_learning(server, learner)
-    measured = (*navigator.tools(), *query_tools(bench), *tree.tools(bench))
+    measured = (*of_forest, *query_tools(bench), *tree.tools(bench))
     for tool in (search, *(AgentTool.of(each, largest, None, corpus.scope) for each in measured)):
         server.add_tool(
             _handler(tool, learner),
             tool.name,
             description=tool.description,
-            annotations=ToolAnnotations(read_only_hint=True),
+            annotations=ToolAnnotations(read_only_hint=tool.name not in WRITING),
             structured_output=False,
         )
     return server
@@ -53,10 +56,10 @@ def _add_learning(server: MCPServer, learner: Learner) -> None:
         return "Begun. Now locate an entry."
 
     @server.tool(structured_output=False)
-    def report(success: bool) -> str:
-        """Ends work on a question. Say whether the nodes that you picked answered it."""
+    def report(success: bool, nodes: list[int] | None = None) -> str:
+        """Ends work on a question. Say whether it was answered, and give the numbers of the nodes that mattered."""
         try:
-            return learner.report(success)
+            return learner.report(success, nodes or [])
         except ToolError as error:
             raise RefusedCall(str(error)) from error
 

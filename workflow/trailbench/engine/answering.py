@@ -11,13 +11,14 @@ from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
 from trailbench.systems.agent.loop import run_agent, run_on_passages
+from trailbench.systems.agent.troop import run_troop
 from trailbench.systems.base.attempt import Attempt, run_attempt
 from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.citing import take_citations
 from trailbench.systems.base.naming import own_tools, searcher_of
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.registry import load_system
-from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool
+from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool, Troop
 from trailbench.systems.tools.calculator import calculator
 from trailbench.systems.tools.sql import query_tools
 
@@ -48,12 +49,6 @@ def only(admitted: set[str], answer: Callable[[Query], Answer]) -> Callable[[Que
         return Answer(query.id, "budget_exhausted", error="budget_usd was reached before every system could be asked")
 
     return if_admitted
-
-
-def answer_all(
-    queries: list[Query], answer: Callable[[Query], Answer], chat: Chat, alone: int, label: str
-) -> list[Answer]:
-    return answer_together([(queries, answer)], chat, alone, label)[0]
 
 
 def answer_together(
@@ -88,6 +83,8 @@ def shared_tools(bench: Bench) -> list[Tool]:
 
 def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
     match system:
+        case Troop():
+            return partial(run_troop, [*system.tools(bench), *shared_tools(bench)], bench.settings.agent, chat=chat)
         case Agent():
             briefing = partial(system.briefing, bench)
             return partial(

@@ -3,18 +3,19 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from trailbench.config.settings import Settings
 from trailbench.config.strict import suggest
-from trailbench.engine.answering import answerer
+from trailbench.engine.answering import answerer, shared_tools
 from trailbench.engine.needs import Needs
 from trailbench.engine.store import Store
-from trailbench.engine.tools import AgentTool, tools_of
+from trailbench.engine.tools import AgentTool, forest_tools, tools_of
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.indexes.forest.writing import WritableForest
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.billing.meter import Meter
@@ -99,13 +100,25 @@ class Corpus:
         answer: Answer = self._answerers[key](Query("asked", question, self._known(document)))
         return answer
 
-    def tools(self, system: str = "forest", document: str | None = None) -> list[AgentTool]:
-        """The system's tools, for an agent of your own. A retriever has `search` and `read`."""
+    def tools(self, system: str = "forest", document: str | None = None, *, write: bool = False) -> list[AgentTool]:
+        """The system's tools, for an agent of your own. A retriever has `search` and `read`.
+
+        With `write`, the forest's tools see what agents have written, and can write more.
+        """
+        if write and system != "forest":
+            raise TrailbenchError("Only the tools of `forest` can write.")
         # The agent is not the config's answer model, and is not held to the limits of a tiny one.
         settings = self.store.settings_with({"models": {"answer": {"backend": "transformers", "name": "the user's"}}})
         bench, scope = self._bench(system, settings), Query("tool", "", self.scope(document))
-        offered = (tool for tool in tools_of(system, bench) if tool.offered(scope))
+        tools = [*forest_tools(bench, self.written)[1], *shared_tools(bench)] if write else tools_of(system, bench)
+        offered = (tool for tool in tools if tool.offered(scope))
         return [AgentTool.of(tool, settings.agent.observation_tokens, scope.document, self.scope) for tool in offered]
+
+    @cached_property
+    def written(self) -> WritableForest:
+        """The forest with what agents have written to it. The built one, which studies measure, stays as it is."""
+        library = self.bench("forest").library
+        return WritableForest(library.files.forest, library.language, library.files.writes)
 
     def scope(self, document: str | None) -> str | None:
         """The document, if it can be searched."""

@@ -6,13 +6,17 @@ from typing import Self
 
 from trailbench.engine.answering import shared_tools
 from trailbench.errors import TrailbenchError
+from trailbench.indexes.forest.locating import Locator
+from trailbench.indexes.forest.writing import WritableForest
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.showing import show
 from trailbench.systems.base.system import Agent, Bench, Retriever, Tool, ToolError
+from trailbench.systems.tools.forest import Navigator
 from trailbench.systems.tools.pages import reader
 from trailbench.systems.tools.search import search_tool
+from trailbench.systems.tools.writing import refreshing, writing_tools
 
 
 @dataclass(frozen=True)
@@ -45,3 +49,13 @@ def tools_of(name: str, bench: Bench) -> list[Tool]:
         case Retriever() as retriever:
             return [search_tool(retriever.searcher(bench), bench.settings.search.top_k, bench.library), reader(bench)]
     raise TrailbenchError(f"{name} has no tools. Name an agent, such as forest, or a retriever, such as bm25.")
+
+
+def forest_tools(bench: Bench, written: WritableForest | None = None) -> tuple[Navigator, list[Tool]]:
+    """With a forest that can be written to, they read that one, and the tools that write come last."""
+    forest, settings = written or bench.forest, bench.settings
+    locator = Locator(bench.library.files, forest, settings.forest.locate, lambda: bench.embedder)
+    navigator = Navigator(forest, locator, settings.agent.observation_tokens)
+    if not written:
+        return navigator, navigator.tools()
+    return navigator, [*(refreshing(tool, written) for tool in navigator.tools()), *writing_tools(written)]

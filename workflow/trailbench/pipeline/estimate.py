@@ -24,7 +24,8 @@ from trailbench.pipeline.plan import Plan
 from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt, resource
-from trailbench.systems.base.system import Control, Retriever, Router
+from trailbench.systems.agent.troop import MOST_FORAGERS
+from trailbench.systems.base.system import Control, Retriever, Router, Troop
 from trailbench.systems.tools.tree import TOP_TOKENS
 from trailbench.text.tokens import count_tokens
 
@@ -158,7 +159,10 @@ class _Estimate:
             yield self._chat(name, answer, Usage(1, tokens, 0, self._reply(answer)), self._left(name))
         else:
             by_agent = not isinstance(system, Retriever | Control)  # a router is taken to choose its dearer route
-            yield self._chat(name, answer, self._agent(name) if by_agent else self._reader(name), self._left(name))
+            each = self._agent(name) if by_agent else self._reader(name)
+            # A troop's foragers share one agent's steps. Its split and their reports are calls of their own.
+            extra = [self._reader(name)] * (1 + MOST_FORAGERS) * isinstance(system, Troop)
+            yield self._chat(name, answer, sum(extra, each), self._left(name))
             if "reranker" in needs.names:
                 yield self._reranking(name, by_agent)
 
@@ -215,7 +219,9 @@ class _Estimate:
         reply = self._reply(self.models.answer)
         # Only one of the forest's tools, and about one call in three, shows over 800 tokens.
         observation = self.settings.agent.observation_tokens
-        observation = (observation + 2 * min(observation, 800)) // 3 if "forest" in needs else observation
+        observation = (
+            (observation + 2 * min(observation, 800)) // 3 if needs & {"forest", "trees"} == {"forest"} else observation
+        )
         turn = reply + int(observation * self.scenario.fill)
         sizes = [
             min(opening + TOOLS_TOKENS + QUESTION_TOKENS + calls * turn, self._room())

@@ -46,6 +46,8 @@ class Step(Struct):
     """The tool found more than the model was shown."""
     gave_way: list[int] = []
     """Earlier steps, counted from 1, whose observations were removed to make room for this one's."""
+    forager: int = 0
+    """Which of a troop's took it, counted from 1."""
 
 
 class Reported(Struct):

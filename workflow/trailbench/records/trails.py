@@ -30,4 +30,6 @@ class Trail(Stored):
     day: float
     name: str = ""
     direct: bool = False
-    """It began at the best entry that `locate` gave, and so owed its start to no other search."""
+    """Release 0.1 wrote it, and nothing reads it."""
+    marked: bool = False
+    """Its stops are only those that the answer cited or a user marked."""

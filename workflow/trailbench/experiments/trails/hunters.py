@@ -16,6 +16,7 @@ from trailbench.records.answers import Answer, Query, Step
 from trailbench.records.documents import Passage, pages_of
 from trailbench.systems.agent.loop import run_agent
 from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.citing import take_citations
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.showing import show
 from trailbench.systems.base.system import Bench
@@ -33,7 +34,6 @@ class Result:
     visits: list[Visit] = field(default_factory=list)
     tokens: int = 0
     confident: bool = False
-    direct: bool = False
 
 
 class Hunter(Protocol):
@@ -78,9 +78,7 @@ class Scouting:
 
 def _result(query: Query, hunt: Hunt, confident: bool) -> Result:
     tokens = sum(count_tokens(passage.text) for passage in hunt.read)
-    return Result(
-        Answer(query.id, "ok", read=pages_of(hunt.read)), hunt.steps, hunt.visits, tokens, confident, hunt.direct
-    )
+    return Result(Answer(query.id, "ok", read=pages_of(hunt.read)), hunt.steps, hunt.visits, tokens, confident)
 
 
 class Navigating:
@@ -114,6 +112,7 @@ class Navigating:
 
     def _attempt(self, query: Query, work: Callable[[Attempt], str], visits: list[Visit]) -> Result:
         answer = run_attempt(query, work, self._bench.settings)
+        take_citations(answer, query.document, self._bench.library.listed)
         calls = [step for step in answer.trace if step.tool not in ("answer", "passages")]
         gave_up = answer.out_of_steps or is_refusal(query.text, answer.answer, self._bench.library.language)
         confident = bool(answer.answer and answer.read and not gave_up)

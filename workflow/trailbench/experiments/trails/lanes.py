@@ -1,14 +1,16 @@
 """One arm under one seed. A lane owns what it learns, so nothing can reach another."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from trailbench.experiments.trails.hunters import Hunter, Result
 from trailbench.experiments.trails.records import Arm, Split
 from trailbench.indexes.forest.catalogue import Forest
 from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance
-from trailbench.indexes.forest.trails.memory import Trails, stops_of
-from trailbench.records.answers import Query
+from trailbench.indexes.forest.trails.memory import Trails, marked_visits, stops_of
+from trailbench.records.answers import Query, Step
+from trailbench.records.documents import Page
 from trailbench.records.trails import Trail
 
 MOST_BLAMED = 3
@@ -33,15 +35,19 @@ class Lane:
             return hunter.replay(query, earlier)
         return hunter.hunt(query, self.guidance(query, day))
 
-    def learn(self, query: Query, result: Result, success: bool, day: float) -> None:
-        """`success` is the one bit that a lane is told."""
+    def learn(self, query: Query, result: Result, success: bool, day: float, pages: Sequence[Page] = ()) -> None:
+        """A lane is told `success`, and perhaps which `pages` mattered. Every arm that learns is told the same."""
         if self.splits[query.id] != "repeated" or result.answer.status != "ok":
             return
+        marked = marked_visits(self._forest, result.visits, pages)
         if self._trails:
-            stops = stops_of(self._forest, result.visits)
-            self._trails.add(
-                Trail(query.text, query.document, stops, len(result.calls), success, day, query.id, result.direct)
-            )
+            stops = stops_of(self._forest, marked or result.visits)
+            facts = (query.text, query.document, stops, len(result.calls), success or bool(marked), day, query.id)
+            self._trails.add(Trail(*facts, marked=bool(marked)))
+        elif self.arm == "memo" and marked:
+            first = self._forest.scope(query.document).id
+            calls = [Step("pick", f"#{visit.node - first}", read=list(pages)) for visit in marked]
+            self._memo.setdefault((query.text, query.document), replace(result, visits=marked, calls=calls))
         elif self.arm == "memo" and success:
             self._memo.setdefault((query.text, query.document), result)
 

@@ -9,12 +9,13 @@ from trailbench.errors import is_outage
 from trailbench.experiments.trails.hunters import Hunter, Result
 from trailbench.experiments.trails.lanes import Lane
 from trailbench.experiments.trails.records import Arm, HuntRecord
-from trailbench.experiments.trails.settings import TrailSettings
+from trailbench.experiments.trails.settings import Signal, TrailSettings
 from trailbench.experiments.trails.splits import draw_splits
 from trailbench.indexes.forest.catalogue import Forest
 from trailbench.layout import CorpusFiles
 from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Query, Status, Step
+from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines
 
@@ -83,7 +84,17 @@ def run_passes(
             if settings.signal == "self":
                 lane.learn(query, result, result.confident, day)
             elif graded == "ok":
-                lane.learn(query, result, correct, day)
+                lane.learn(query, result, correct, day, _told(settings.signal, questions[query.id], result, correct))
+
+
+def _told(signal: Signal, question: Question, result: Result, correct: bool) -> list[Page]:
+    """The pages that mattered, as far as the signal says. The scout writes no answer, so it cites without fault."""
+    if signal == "feedback" or (signal == "cited" and not correct):
+        return []
+    if signal == "cited" and result.answer.trace:
+        return [page for page in result.answer.citations if page in result.answer.read]
+    read = [page for page in result.answer.read if page.document in question.whole]
+    return read + [page for page in question.evidence or [] if page.document not in {each.document for each in read}]
 
 
 def _hunt_all(

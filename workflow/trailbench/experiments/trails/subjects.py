@@ -70,6 +70,7 @@ def walk_trails(
     runtime: Runtime,
 ) -> list[str]:
     files = CorpusFiles(corpus)
+    settings = settings.model_copy(update={"citations": settings.citations or trails.signal == "cited"})
     bench = Bench(Library(files), settings, Models(runtime))
     subject = agent(bench, models["answer"], models["judge"], tolerance) if models else scout(bench)
     hunts = list(run_passes(subject, bench.forest, load_asked(files, sample, seed), trails, seed))

@@ -16,10 +16,12 @@ _IN_FIGURE, _MARK = re.compile(r"[.,](?<=\d[.,])(?=\d)"), "ʘ".lower()
 
 def index_bodies(database: sqlite3.Connection, texts: Iterable[tuple[int, str]], schema: str = "main") -> None:
     database.execute(_TABLE.format(schema=schema))
-    database.executemany(
-        "INSERT INTO bodies (rowid, text) VALUES (?,?)", ((row, _indexed(text)) for row, text in texts)
-    )
+    add_bodies(database, texts)
     database.execute("INSERT INTO bodies (bodies) VALUES ('optimize')")
+
+
+def add_bodies(database: sqlite3.Connection, texts: Iterable[tuple[int, str]]) -> None:
+    database.executemany("INSERT INTO bodies (rowid, text) VALUES (?,?)", ((n, _indexed(text)) for n, text in texts))
 
 
 def _indexed(text: str) -> str:

@@ -13,7 +13,7 @@ from trailbench.documents.markdown import is_index
 from trailbench.errors import Failure
 from trailbench.indexes.forest.bodies import Phrase, index_bodies
 from trailbench.indexes.forest.mentions import name_key, phrases
-from trailbench.records.documents import Passage
+from trailbench.records.documents import Page, Passage
 from trailbench.records.forests import Link, Passport
 from trailbench.storage import open_database
 from trailbench.text.languages import Language
@@ -50,22 +50,35 @@ def store(
     language: Language = "english",
 ) -> None:
     database.executescript(_SCHEMA.format(porter="porter" if language == "english" else ""))
-    database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?,?,?,?,?,?)", (astuple(node) for node, _ in nodes))
-    database.create_function("stems", 1, lambda text: _searchable(text, language))
-    database.execute(
-        """INSERT INTO passports (rowid, title, aliases, tags, summary)
-           SELECT id, stems(title), stems(aliases), stems(tags), stems(summary) FROM nodes"""
-    )
+    add_nodes(database, [node for node, _ in nodes], language)
     texts = list(enumerate((node.id, passage) for node, passages in nodes for passage in passages))
     database.executemany(
         "INSERT INTO texts VALUES (?,?,?,?,?)", ((row, node, p.page, p.start, p.text) for row, (node, p) in texts)
     )
     index_bodies(database, ((row, passage.text) for row, (_, passage) in texts))
-    roots = (node for node, _ in nodes if node.kind in ("document", "table"))
-    names = {(name_key(name), node.id) for node in roots for name in (node.title, *node.aliases.split("; ")) if name}
-    database.executemany("INSERT INTO names VALUES (?,?)", sorted(names))
     add_links(database, links)
     database.executescript(_INDEXES)
+
+
+def add_nodes(database: sqlite3.Connection, nodes: Sequence[Passport], language: Language) -> None:
+    database.executemany("INSERT INTO nodes VALUES (?,?,?,?,?,?,?,?,?,?,?)", map(astuple, nodes))
+    sql = "INSERT INTO passports (rowid, title, aliases, tags, summary) VALUES (?,?,?,?,?)"
+    database.executemany(sql, (_fields(node, language) for node in nodes))
+    roots = (node for node in nodes if node.kind in ("document", "table"))
+    names = {(name_key(name), node.id) for node in roots for name in (node.title, *node.aliases.split("; ")) if name}
+    database.executemany("INSERT INTO names VALUES (?,?)", sorted(names))
+
+
+def remove_passport(database: sqlite3.Connection, node: Passport, language: Language) -> None:
+    """Its text and links stay."""
+    sql = "INSERT INTO passports (passports, rowid, title, aliases, tags, summary) VALUES ('delete',?,?,?,?,?)"
+    database.execute(sql, _fields(node, language))
+    database.execute("DELETE FROM nodes WHERE id = ?", (node.id,))
+    database.execute("DELETE FROM names WHERE node = ?", (node.id,))
+
+
+def _fields(node: Passport, language: Language) -> tuple[int | str, ...]:
+    return node.id, *(_searchable(text, language) for text in (node.title, node.aliases, node.tags, node.summary))
 
 
 def add_links(database: sqlite3.Connection, links: Iterable[Link]) -> None:
@@ -84,6 +97,10 @@ class Forest:
 
     def __init__(self, path: Path, language: Language = "english") -> None:
         self.language = language
+        self.reopen(path)
+
+    def reopen(self, path: Path) -> None:
+        """Forgets all that it has read."""
         self._path = path
         self._local = threading.local()
         self.node = lru_cache(4096)(self._node)
@@ -141,6 +158,12 @@ class Forest:
         """Its text in order, with that of its descendants unless `below` is off."""
         sql = "SELECT page, text, start FROM texts WHERE node BETWEEN ? AND ? ORDER BY id"
         return [Passage(node.document, *row) for row in self._rows(sql, node.id, node.last if below else node.id)]
+
+    def holding(self, page: Page) -> list[int]:
+        """The nodes with text of their own on a page, the one with most first."""
+        root = self.scope(page.document)
+        sql = "SELECT node FROM texts WHERE node BETWEEN ? AND ? AND page = ? ORDER BY length(text) DESC, node"
+        return [number for (number,) in self._rows(sql, root.id, root.last, page.page)]
 
     def named(self, text: str, scope: Passport) -> list[tuple[str, int]]:
         """The documents whose title or alias stands in the text, each with that name."""

@@ -72,7 +72,6 @@ class Hunt:
     steps: list[Step] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
     read: list[Passage] = field(default_factory=list)
-    direct: bool = False
 
     @property
     def full(self) -> bool:
@@ -109,25 +108,32 @@ class ForestScout:
         return self.hunt(text, document, count, meter, UNGUIDED).read
 
     def hunt(self, text: str, document: str | None, count: int, meter: Meter, guidance: Guidance) -> Hunt:
+        """It sniffs only once it has read its best entries, and only for phrases that those do not have."""
         scope = self._forest.scope(document)
+        with meter.timing():
+            hunt = Hunt(rarities(self._forest, text), count)
+            # What answered this very question is all that it needs.
+            self._follow(guidance.route(None, count), scope, hunt)
+            if hunt.read:
+                return hunt
         located = self._locator.locate(text, scope, ENTRIES, meter)
         with meter.timing():
-            hunt = Hunt(rarities(self._forest, text), count, [Step("locate", text)])
+            hunt.steps.append(Step("locate", text))
             worth = {node.id: self.weights.entry * strength**self.weights.sharpness for node, strength in located}
             for number, share in named_documents(self._forest, text, scope, hunt.rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
-            entry = max(worth, key=worth.__getitem__, default=None)
-            for visit in guidance.route(entry, count // 2):
-                if not hunt.full and scope.id <= visit.node <= scope.last:
-                    hunt.pick(self._forest, visit)
-            if guidance.direct:
-                self._walk(worth, scope, hunt, guidance, count // 2)
+            self._follow(guidance.route(max(worth, key=worth.__getitem__, default=None), count // 2), scope, hunt)
+            self._walk(worth, scope, hunt, guidance, count // 2)
             if not hunt.full:
                 for number, share in self._sniffed(text, scope, hunt).items():
                     worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
                 self._walk(worth, scope, hunt, guidance, count)
-            hunt.direct = bool(hunt.visits) and hunt.visits[0].node == entry
             return hunt
+
+    def _follow(self, route: list[Visit], scope: Passport, hunt: Hunt) -> None:
+        for visit in route:
+            if not hunt.full and scope.id <= visit.node <= scope.last:
+                hunt.pick(self._forest, visit)
 
     def _walk(self, worth: dict[int, float], scope: Passport, hunt: Hunt, guidance: Guidance, pages: int) -> None:
         rarity, weights = hunt.rarity, self.weights
@@ -192,10 +198,11 @@ class ForestScout:
     def _sniffed(self, text: str, scope: Passport, hunt: Hunt) -> dict[int, float]:
         """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
         words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(self._forest.search_words(text))
+        read = " ".join(re.findall(r"[^\W_]+", " ".join(passage.text for passage in hunt.read).lower()))
         pairs = {
             pair: math.fsum(hunt.rarity.get(term, 0.0) for term in self._terms([" ".join(pair)])[0])
             for pair in pairwise(words)
-            if meaningful.issuperset(pair)
+            if meaningful.issuperset(pair) and " ".join(pair).removesuffix("s") not in read
         }
         worth: dict[int, float] = {}
         for first, second in sorted(pairs, key=lambda pair: -pairs[pair])[:PHRASES]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from trailbench.config.systems import AgentSettings
 from trailbench.errors import Failure
@@ -63,20 +63,43 @@ def _offered(tools: list[Tool], query: Query) -> dict[str, Tool]:
 def _turns(
     tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat
 ) -> str:
+    walk = Walk(tools, transcript, settings, attempt, chat)
+    while walk.answer is None:
+        walk.turn()
+    return walk.answer
+
+
+class Walk:
     """The agent has `settings.steps` tool calls. After the last, the schema lets it do nothing but answer."""
-    left = settings.steps
-    while True:
-        attempt.out_of_steps = not left
-        action = _next_action(transcript, [*tools, "answer"] if left else ["answer"], attempt, chat)
-        step = Step(action["tool"], action["argument"], action["thought"])
-        attempt.trace.append(step)
+
+    def __init__(
+        self, tools: dict[str, Tool], transcript: Transcript, settings: AgentSettings, attempt: Attempt, chat: Chat
+    ) -> None:
+        self._tools, self._transcript, self._settings, self._chat = tools, transcript, settings, chat
+        self._left = settings.steps
+        self.attempt = attempt
+        self.answer: str | None = None
+
+    @classmethod
+    def begin(cls, own_tools: list[Tool], brief: str, settings: AgentSettings, attempt: Attempt, chat: Chat) -> Self:
+        tools = _offered(own_tools, attempt.query)
+        return cls(tools, Transcript(_opening(tools, brief, settings, attempt), chat.room), settings, attempt, chat)
+
+    def turn(self, news: str = "") -> None:
+        """One call of the model, which is first told the `news`, and one of a tool."""
+        attempt, names = self.attempt, [*self._tools, "answer"] if self._left else ["answer"]
+        attempt.out_of_steps = not self._left
+        self._transcript.tell(news)
+        action = _next_action(self._transcript, names, attempt, self._chat)
+        attempt.trace.append(step := Step(action["tool"], action["argument"], action["thought"]))
         if step.tool == "answer":
-            return step.argument
-        left -= 1
-        ending = prompt("agent_steps_left", steps=left) if left else prompt("agent_last_step")
-        tool = tools[step.tool]
+            self.answer = step.argument
+            return
+        self._left -= 1
+        ending = prompt("agent_steps_left", steps=self._left) if self._left else prompt("agent_last_step")
+        tool = self._tools[step.tool]
         observe = partial(_observe, tool, step.argument, attempt)
-        transcript.add(step, observe, tool.budget(settings.observation_tokens), ending)
+        self._transcript.add(step, observe, tool.budget(self._settings.observation_tokens), ending)
 
 
 def _opening(tools: dict[str, Tool], brief: str, settings: AgentSettings, attempt: Attempt) -> list[Message]:

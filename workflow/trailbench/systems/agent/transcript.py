@@ -56,6 +56,11 @@ class Transcript:
         shown = show(observation, tokens)
         self._turns.append(_Turn(step, observation, ending, shown, repeated=repeated))
 
+    def tell(self, news: str) -> None:
+        """After the newest result, which the model has not seen yet."""
+        if news and self._turns:
+            self._turns[-1].ending = f"{news}\n{self._turns[-1].ending}"
+
     def _without_repeats(self, observation: Observation) -> Observation:
         """A ranking's passages that are still in view are only named, so that the next ones take their place."""
         if observation.in_full is None:

@@ -141,6 +141,11 @@ class Agent(_Shape):
 
 
 @dataclass(frozen=True)
+class Troop(Agent):
+    """Several such agents at once, each on a part of the question."""
+
+
+@dataclass(frozen=True)
 class Router(_Shape):
     """Hands each question to one of several systems."""
 

@@ -77,7 +77,7 @@ class _Call:
 
 class Navigator:
     def __init__(self, forest: Forest, locator: Locator, largest_observation: int) -> None:
-        self._forest, self._locator, self._largest = forest, locator, largest_observation
+        self.forest, self._locator, self._largest = forest, locator, largest_observation
         self._guidance = UNGUIDED
         self._visits: list[Visit] | None = None
 
@@ -107,7 +107,7 @@ class Navigator:
             skip = _SKIP.search(argument)
             argument = argument[: skip.start()] if skip else argument
             return work(
-                _Call(name, argument, int(skip[1]) if skip else 0, self._forest.scope(query.document), budget, meter)
+                _Call(name, argument, int(skip[1]) if skip else 0, self.forest.scope(query.document), budget, meter)
             )
 
         return Tool(name, description, run, tokens=budget)
@@ -117,12 +117,10 @@ class Navigator:
         if match := _NODE.fullmatch(call.argument):
             if call.scope.id + int(match[1]) > call.scope.last:
                 raise ToolError(f"nodes run from #0 to #{call.scope.last - call.scope.id}.")
-            return self._forest.node(call.scope.id + int(match[1])), match[2].strip()
-        if named := self._forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
+            return self.forest.node(call.scope.id + int(match[1])), match[2].strip()
+        if named := self.forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
             return named, ""
-        alike = (
-            self._forest.node(number) for number, _ in self._forest.match(call.argument, call.scope, 3, "weighted")
-        )
+        alike = (self.forest.node(number) for number, _ in self.forest.match(call.argument, call.scope, 3, "weighted"))
         nearest = "; ".join(map(call.label, alike))
         advice = f"Nearest: {nearest}" if nearest else 'Use locate to find one, or scan "#0" to see the top.'
         raise ToolError(f'give a node\'s number, such as "#12". {advice}')
@@ -136,7 +134,7 @@ class Navigator:
             for node in nodes
         ]
         route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
-        known = [self._forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
+        known = [self.forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
         if known and not call.skip:
             # On the first line, so that a listing that is cut still counts its entries rightly.
             hint = prompt("forest_trail", nodes="; ".join(map(call.label, known)))
@@ -149,7 +147,7 @@ class Navigator:
         """A summary of a short text saves little, and may end just before the fact."""
         whole = {}
         for node in (node for node in nodes if node.document and node.id == node.last and node.start == node.end):
-            texts = self._forest.texts(node)
+            texts = self.forest.texts(node)
             if texts and (size := sum(map(_size, texts))) <= min(room, SHORT_TEXT) and not is_index(texts[0].text):
                 whole[node.id], room = texts, room - size
                 self._visit(node, read=True)
@@ -191,7 +189,7 @@ class Navigator:
         return call.listing(lines, f"No such links. The kinds are: {', '.join(WAYS)}.")
 
     def _neighbours(self, node: Passport, scope: Passport) -> list[tuple[str, str, Passport]]:
-        forest = self._forest
+        forest = self.forest
         links = partial(self._guidance.links, forest, node, scope)
         parent = [] if node.parent is None or node.id == scope.id else [forest.node(node.parent)]
         return [
@@ -207,7 +205,7 @@ class Navigator:
     def _scan(self, call: _Call) -> Observation:
         node, words = self._node(call) if call.argument else (call.scope, "")
         with call.meter.timing():
-            children, wanted = self._forest.children(node), fold(words).split()
+            children, wanted = self.forest.children(node), fold(words).split()
             kept = [
                 x
                 for x in children
@@ -224,8 +222,8 @@ class Navigator:
         if not (text := text.strip("\"' ")):
             raise ToolError("say what text to look for.")
         with call.meter.timing():
-            found = self._forest.containing(text, within, SNIFFED + 1, call.skip)
-            total = self._forest.count_containing(text, within, MOST_COUNTED + 1)
+            found = self.forest.containing(text, within, SNIFFED + 1, call.skip)
+            total = self.forest.count_containing(text, within, MOST_COUNTED + 1)
         left = call.budget - 2 * _NOTICE_TOKENS
         shown: list[Passage] = []
         for node, passage, at in found[:SNIFFED]:
@@ -244,7 +242,7 @@ class Navigator:
         passages, skip, lines = [], call.skip, []
         for node in nodes:
             self._visit(node, read=True)
-            for passage in self._forest.texts(node):
+            for passage in self.forest.texts(node):
                 if skip < len(passage.text):
                     passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
                 skip = max(0, skip - len(passage.text))
@@ -265,7 +263,7 @@ class Navigator:
         node, section = self._node(call)
         if not node.document:
             raise ToolError("a folder has no text of its own. Scan it.")
-        return next((x for x in self._forest.children(node) if section and fold(section) in fold(x.title)), node)
+        return next((x for x in self.forest.children(node) if section and fold(section) in fold(x.title)), node)
 
 
 def matches(total: int) -> str:

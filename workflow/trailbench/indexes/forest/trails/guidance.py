@@ -45,8 +45,6 @@ class Guidance:
     """The trail of this very question."""
     similar: list[Path] = field(default_factory=list)
     """Those of questions like it, the most alike first."""
-    direct: bool = False
-    """Questions like it were answered from the best entry that `locate` gave."""
     dead_ends: dict[int, int] = field(default_factory=dict)
     """How often this question failed with each node among the last that it read."""
     sources: list[Path] = field(default_factory=list)

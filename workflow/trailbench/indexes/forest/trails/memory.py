@@ -9,7 +9,9 @@ from itertools import pairwise, takewhile
 
 from trailbench.indexes.forest.catalogue import Forest
 from trailbench.indexes.forest.trails.guidance import HOT, PROMOTED, UNCERTAIN, Guidance, Path, Visit
+from trailbench.indexes.tree.optimiser import LARGEST_LEAF
 from trailbench.records.answers import Query
+from trailbench.records.documents import Page
 from trailbench.records.trails import Stop, Trail, TrailKind
 from trailbench.text.folding import fold
 
@@ -31,6 +33,27 @@ def stops_of(forest: Forest, visits: Sequence[Visit]) -> list[Stop]:
             stops.append(Stop(node.document, node.start, node.title, order.get(visit.after), visit.node in read))
             order[visit.node] = len(order)
     return stops
+
+
+def marked_visits(forest: Forest, visits: Sequence[Visit], pages: Sequence[Page]) -> list[Visit]:
+    """Only the nodes that hold these pages, in the order of the hunt, each after the one kept before it.
+
+    For a page that the hunt did not read, it is the node that has most of the page.
+    """
+    read = [
+        node for visit in visits if visit.read and (node := forest.node(visit.node)).end - node.start < LARGEST_LEAF
+    ]
+    places: dict[int, int] = {}
+    for page in pages:
+        holders = forest.holding(page)
+        reading = [place for place, node in enumerate(read) if any(node.id <= each <= node.last for each in holders)]
+        for number in [read[place].id for place in reading[:1]] or holders[:1]:
+            places.setdefault(number, reading[0] if reading else len(read))
+    return in_a_line(sorted(places, key=places.__getitem__))
+
+
+def in_a_line(nodes: Sequence[int]) -> list[Visit]:
+    return [Visit(number, before) for before, number in zip([None, *nodes], nodes, strict=False)]
 
 
 @dataclass(frozen=True)
@@ -83,7 +106,6 @@ class Trails:
             *_replay(own, day),
             own=own[-1].path if own and same[-1].trail.success else None,
             similar=[each.path for each in alike],
-            direct=bool(alike) and alike[0].trail.direct,
             dead_ends=Counter(visit.node for visit in late),
             sources=[each.path for each in alike],
         )

@@ -1,0 +1,111 @@
+"""The combined search, on the real small encoders, and the tools that save an agent steps."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.chatting import acts
+from support.corpora import grow, links_of, use
+from support.project import write_pdf
+from support.scripted import text_of
+from trailbench import Corpus
+from trailbench.config.loading import load_settings
+from trailbench.engine.answering import answerer
+from trailbench.indexes.search.signals import is_contents, preferring_tables
+from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
+from trailbench.records.documents import Page, Passage, pages_of
+from trailbench.systems.base.showing import show
+from trailbench.systems.tools.pages import read_tool
+
+CONTENTS = "\n".join(f"Revenue of part {letter} {page}" for page, letter in enumerate("abcdefg", 3))
+
+
+def test_the_combined_search_chooses_the_document_and_follows_a_name():
+    for name, firm, year in (("a", "Norvale", 2021), ("b", "Norvale", 2022), ("c", "Tessary", 2022)):
+        topics = ["Annual report", "Staff and offices", "Risks of the weather", "Revenue was 900 crowns", "Auditors"]
+        write_pdf(Path(f"docs/{name}.pdf"), [f"{firm} {year}\n{topic}" for topic in topics])
+    notes = {"play": "# Winter Ferry\n\nA play by Oda Brekke.", "born": "# Lives\n\nOda Brekke grew up in Tromso."}
+    notes |= {f"other{n}": f"# Author {n}\n\nThe author of a play grew up in town {n}." for n in range(12)}
+    for name, text in notes.items():
+        Path(f"docs/{name}.md").write_text(text)
+    corpus = Corpus.build("docs", "index", preset="cpu")
+    assert pages_of(corpus.search("What were Norvale's sales in FY22?", "combined_scout"))[0].document == "b"
+    assert pages_of(corpus.search("What were the sales?", "combined_scout", "c"))[0] == Page("c", 4)
+    found = corpus.search("Where did the author of Winter Ferry grow up?", "combined_scout", count=2)
+    assert [each.document for each in found] == ["play", "born"]
+    tools = {tool.name: tool for tool in corpus.tools("combined")}
+    assert "Matches: 2" in tools["sniff"]("Oda Brekke") and "no links" in tools["links"]("born")
+    assert "Also found" in tools["search"]("Who grew up in a town?")
+
+
+def test_the_quick_encoders_agree_with_pytorch():
+    from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
+
+    models = load_settings({"preset": "cpu"}).models
+    embedder, reranker = LocalEmbedding(models.embedding), LocalReranker(models.reranker)
+    texts = [f"The crane lifts {number} tonnes" + " of coal" * number for number in range(12)]
+    assert np.allclose(embedder.encode(texts, "query").vectors, embedder.encode(texts, "document").vectors, atol=1e-4)
+    assert np.allclose(reranker.score("Which crane?", texts)[0], reranker.exact_scores("Which crane?", texts), atol=0.6)
+
+
+def test_a_baseline_can_prefer_tables():
+    class Listed:
+        def search(self, text, document, count, meter):
+            return [Passage("a", n, each) for n, each in enumerate([CONTENTS, "Prose.", "Sales 5 6\nCosts 3 4"], 1)]
+
+    assert [each.page for each in preferring_tables(Listed(), True).search("", None, 3, Meter())] == [3, 2, 1]
+    assert not is_contents(
+        "\n".join(f"Staff in {town} {n}" for town, n in zip("ABCDEFG", (9, 4, 7, 1, 8, 2, 5), strict=True))
+    )
+
+
+def test_search_repeats_nothing_that_is_in_view(server):
+    Path("docs").mkdir()
+    for number in range(5):
+        Path(f"docs/{number}.txt").write_text(f"The crane lifts {number} tonnes.")
+    Path("docs/toc.txt").write_text(CONTENTS.replace("Revenue", "Crane"))
+    server.script = acts(("search", "crane"), ("search", "crane lifts"), ("answer", ""))
+    first, second, _ = (
+        Corpus.build("docs", "index", agent={"search": "bm25"}).ask("?", "iterative", model=server.role()).trace
+    )
+    assert [page.document for page in first.read] == [
+        "0",
+        "1",
+        "2",
+    ] and "Shown above already: 0, page 1" in second.observation
+    assert [page.document for page in second.read] == ["3", "4", "toc"]
+
+
+def test_read_takes_names_and_several_documents(make_bench):
+    tool = read_tool(make_bench({"note 7": ["Seven."], "book": ["One.", "Two."]}).library, 4000)
+    read = show(tool.run("note 7; book: 2", Query("q", "", None), Meter()), 4000)
+    assert pages_of(read.passages) == [Page("note 7", 1), Page("book", 2)] and "4 pages" in tool.description
+
+
+def test_the_schema_costs_no_call(server, make_chat):
+    server.script = acts(("answer", ""))
+    answerer("grep", grow({"prices.csv": "item,price\nrope,14\n"})[0], make_chat())(Query("q", "?", None))
+    assert "prices(item TEXT, price INTEGER)" in text_of(server.calls[0])
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [("art", 1), ("577", 0), ("1,577", 1), ("lease", 2), ("refurbishment", 1), ("租金", 1), ('" OR', 0)],
+)
+def test_sniff_counts_whole_words(text, total):
+    bench, _ = grow({"a.txt": "Art leases cost 1,577.", "b.txt": "A part of the lease: refur-bishment. 仓库的租金"})
+    assert use(bench, "sniff", text).text.startswith(f"Matches: {total}." if total else "No body")
+
+
+def test_locate_gives_a_short_note_whole_and_pick_takes_several():
+    bench, _ = grow({"a.md": "# Crane\n\n" + "It is old. " * 20 + "It lifts twelve tonnes.", "b.md": "# Quay\n\nLong."})
+    assert "twelve tonnes" in use(bench, "locate", "crane").text
+    assert [each.document for each in use(bench, "pick", "#2 #1").passages] == ["b", "a"]
+
+
+def test_a_mention_goes_to_the_namesake_that_fits():
+    planet, metal = "# Mercury (planet)\n\nIts orbit is short.", "# Mercury (metal)\n\nIt is liquid."
+    bench, _ = grow({"a.md": planet, "b.md": metal, "c.md": "# Probe\n\nIt entered the orbit of Mercury."})
+    assert links_of(bench) == {("Probe", "mention", "Mercury (planet)")}
