@@ -1,34 +1,27 @@
-// The grid of questions by systems. Users' text enters the page as text nodes alone.
-"use strict";
+// The grid of questions by systems. What it shows follows from the address alone.
 
 const ROWS_A_PAGE = 50;
-const STATES = {
-  correct: { sign: "✓", name: "correct" },
-  incorrect: { sign: "✗", name: "incorrect" },
-  refused: { sign: "∅", name: "refused" },
-  unjudged: { sign: "?", name: "unjudged" },
-  error: { sign: "!", name: "error" },
-  skipped: { sign: "–", name: "no gold pages to give" },
-  ungraded: { sign: "○", name: "no gold answer" },
-};
+const ANCHOR = "every-answer";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const READINGS = {
+  any: (cell) => cell.found,
+  all: (cell) => cell.all,
+  some: (cell) => cell.found && !cell.all,
+  none: (cell) => cell.found === false,
+  missed: (cell) => cell.all === false,
+};
+// Filters that only a link sets, and how each is put in words.
+const NARROWINGS = {
+  id: (all) => `question ${all.length > 3 ? `one of ${count(all.length)}` : all.join(", ")}`,
+  document: (all) => `document ${all.length > 3 ? `one of ${count(all.length)}` : all.join(", ")}`,
+  column: ([column], filters) => `${column}: ${filters.get("value")}`,
+  graded: () => "has a gold answer",
+  answered: () => "has a verdict",
+};
 
 const explorer = document.querySelector(".explorer");
-const dialog = document.querySelector("dialog");
 const control = (name) => explorer.querySelector(`[name=${name}]`);
-const count = (number) => number.toLocaleString("en");
-
-function make(tag, attributes, ...children) {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
-
-function unpack(element) {
-  const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
+const controls = [...explorer.querySelectorAll(".filters [name]")];
 
 function describe(cell) {
   const read = cell.found === null ? "" : cell.found ? ", read a gold page" : ", read no gold page";
@@ -39,173 +32,151 @@ function signs(cell) {
   return [STATES[cell.state].sign, make("small", {}, cell.found && "★", cell.review && "R")];
 }
 
-function agreement(question) {
-  const graded = question.cells.filter((cell) => cell.state !== "skipped");
+function agreement(question, rivals) {
+  const graded = rivals.map((column) => question.cells[column]).filter((cell) => cell.state !== "skipped");
   if (question.gold === null || !graded.length) return "ungraded";
   const right = graded.filter((cell) => cell.state === "correct").length;
   return right === 0 ? "lost" : right === graded.length ? "won" : "split";
 }
 
-// One answer
-
-function clipped([text, more]) {
-  return text || more ? [text, more > 0 && make("i", { class: "note" }, ` … ${count(more)} more characters`)] : [];
-}
-
-function facts(entries) {
-  const given = entries.filter(([, value]) => value && value.length);
-  return make("dl", {}, given.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
-}
-
-const among = (pages, [name, number]) => pages.some((page) => page[0] === name && page[1] === number);
-const chip = ([name, number], kind, after = "") => make("span", { class: `page ${kind}` }, `${name}, p. ${number}${after}`);
-const reviewed = (review) => review && `${review.decision}${review.note && `: ${review.note}`}`;
-
-function stepItem([tool, argument, thought, observation, read, cut, gaveWay], gold) {
-  const found = read.some((page) => among(gold, page));
-  const seen = clipped(observation);
-  return make(
-    "li",
-    { class: found ? "found" : "" },
-    make("p", {}, make("b", {}, tool), " ", clipped(argument)),
-    facts([
-      ["Thought", clipped(thought)],
-      ["Read", read.map((page) => (among(gold, page) ? chip(page, "gold", " ★ gold") : chip(page, "")))],
-      ["Saw", seen.length && [make("pre", {}, seen)]],
-      ["Cut", cut && "The tool found more than the model was shown."],
-      ["Made room", gaveWay.length && `by removing what was seen in step ${gaveWay.join(", ")}`],
-    ]),
-  );
-}
-
-async function openAnswer(systems, question, column) {
-  const answer = (await unpack(question.packed))[column];
-  const cell = question.cells[column];
-  const others = systems.map((system, other) => {
-    const state = question.cells[other].state;
-    const attributes = { type: "button", class: state, "aria-pressed": other === column };
-    const button = make("button", attributes, `${STATES[state].sign} ${system}`);
-    button.onclick = async () => {
-      await openAnswer(systems, question, other);
-      dialog.querySelector("[aria-pressed=true]").focus();
-    };
-    return button;
-  });
-  const gold = question.pages.map((page) =>
-    among(answer.read, page) ? chip(page, "gold", " ★ read") : chip(page, "missed", ", not read"),
-  );
-  dialog.querySelector("h2").textContent = `${systems[column]} on ${question.id}`;
-  dialog.querySelector(".answer").replaceChildren(
-    make("div", { class: "others", role: "group", "aria-label": "Each system on this question" }, others),
-    facts([
-      ["Question", question.text],
-      ["Gold answer", question.gold ?? "There is none."],
-      ["Labelled by", question.modelLabelled && "a model"],
-      ["Question's review", reviewed(question.review)],
-      ["Gold pages", gold],
-      ["Answer", clipped(answer.answer)],
-      ["Failure", answer.status !== "ok" && [`${answer.status} `, ...clipped(answer.error)]],
-      ["Verdict", [make("b", { class: `verdict ${cell.state}` }, `${STATES[cell.state].sign} ${STATES[cell.state].name}`)]],
-      ["Decided by", answer.by],
-      ["Why", clipped(answer.reason)],
-      ["Review", reviewed(cell.review)],
-      ["Cited", answer.cited.map(([name, page]) => `${name}, page ${page}`).join("; ")],
-      ["Tokens", answer.tokens === null ? "not known" : count(answer.tokens)],
-      ["Steps", answer.outOfSteps && "They ran out, and the agent was made to answer."],
-    ]),
-    make("h3", {}, "Trace"),
-    answer.steps.length
-      ? make("ol", {}, answer.steps.map((step) => stepItem(step, question.pages)))
-      : make("p", {}, "No step was taken."),
-  );
-  if (!dialog.open) {
-    dialog.showModal();
-    dialog.scrollTop = 0;
-  }
-}
-
-// The grid
-
-function matching(questions, columns) {
-  const [text, corpus, verdict, agreed] = ["text", "corpus", "verdict", "agreement"].map((name) => control(name).value);
-  const words = text.toLowerCase().split(/\s+/);
+function matching({ systems, questions, rivals }, columns, filters) {
+  const { text = "", corpus, verdict, read, right, wrong, column, value, ...rest } = Object.fromEntries(filters);
+  const [words, ids, documents] = [text.toLowerCase().split(/\s+/), new Set(filters.getAll("id")), filters.getAll("document")];
+  const stateOf = (question, system) => question.cells[systems.indexOf(system)]?.state;
+  const fits = (cell) =>
+    (!verdict || cell.state === verdict) &&
+    (!read || READINGS[read]?.(cell)) &&
+    (!rest.answered || ["correct", "incorrect", "refused"].includes(cell.state));
   return questions.filter(
     (question) =>
       (!corpus || question.corpus === corpus) &&
-      (!agreed || agreement(question) === agreed) &&
-      (!verdict || columns.some((column) => question.cells[column].state === verdict)) &&
+      (!ids.size || ids.has(question.id)) &&
+      (!documents.length || documents.some((name) => question.documents.includes(name))) &&
+      (!column || question.labels[column] === value) &&
+      (!(rest.graded || wrong) || question.gold !== null) &&
+      (!right || stateOf(question, right) === "correct") &&
+      (!wrong || !["correct", "skipped", undefined].includes(stateOf(question, wrong))) &&
+      (!rest.agreement || agreement(question, rivals) === rest.agreement) &&
+      columns.some((each) => fits(question.cells[each])) &&
       words.every((word) => question.searched.includes(word)),
   );
 }
 
-function row(systems, question, columns) {
+function row(systems, question, columns, open) {
   const cells = columns.map((column) => {
     const cell = question.cells[column];
     const label = `${systems[column]}: ${describe(cell)}`;
     const attributes = { type: "button", class: cell.state, tabindex: -1, title: label, "aria-label": label };
     const button = make("button", attributes, signs(cell));
-    button.onclick = () => openAnswer(systems, question, column);
+    button.onclick = () => open(question, systems[column]);
     return make("td", {}, button);
   });
   const name = make("small", {}, `${question.corpus} · ${question.id}`);
-  return make("tr", {}, make("th", { scope: "row" }, name, make("span", {}, question.text)), cells);
+  const about = [question.documents.join("; "), question.labels.kind].filter(Boolean).join(" · ");
+  return make("tr", {}, make("th", { scope: "row" }, name, make("span", {}, question.text), make("i", {}, about)), cells);
 }
 
-function makeKeyboardUsable(body) {
+function makeKeyboardUsable(table) {
+  const body = table.tBodies[0];
   body.addEventListener("focusin", ({ target }) => {
     body.querySelector("[tabindex='0']").tabIndex = -1;
     target.tabIndex = 0;
   });
   body.addEventListener("keydown", (event) => {
-    if (!MOVES[event.key]) return;
+    if (!MOVES[event.key] || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [down, right] = MOVES[event.key];
     const cell = event.target.closest("td");
-    body.rows[cell.parentNode.sectionRowIndex + down]?.cells[cell.cellIndex + right]?.querySelector("button")?.focus();
+    const next = body.rows[cell.parentNode.sectionRowIndex + down]?.cells[cell.cellIndex + right]?.querySelector("button");
+    // The header and the first column stay in place, and a cell under either would count as in view.
+    table.parentNode.style.scrollPadding = `${table.tHead.offsetHeight + 4}px 0 0 ${cell.parentNode.cells[0].offsetWidth}px`;
+    next?.focus({ preventScroll: true });
+    next?.scrollIntoView({ block: "nearest", inline: "nearest" });
   });
 }
 
-function start({ systems, corpora, questions }) {
+function start(index) {
+  const { systems, corpora, questions } = index;
   const table = explorer.querySelector("table");
-  const packed = document.querySelectorAll("script.answers");
-  let first = 0;
+  let drawn = null;
 
-  function draw(from) {
-    first = from;
-    const system = control("system").value;
-    const columns = system ? [systems.indexOf(system)] : [...systems.keys()];
-    const found = matching(questions, columns);
+  // Typing and switching between systems replace the last address, so that Back takes one step and not one a letter.
+  function go(changes, replace = false) {
+    const { filters } = address();
+    for (const [name, value] of Object.entries(changes)) value ? filters.set(name, value) : filters.delete(name);
+    history[replace ? "replaceState" : "pushState"]({ ours: true }, "", `#${ANCHOR}?${filters}`);
+    return follow();
+  }
+
+  function draw(filters) {
+    for (const each of controls) if (each.value !== (filters.get(each.name) ?? "")) each.value = filters.get(each.name) ?? "";
+    const named = (...names) => names.map((name) => systems.indexOf(filters.get(name))).filter((column) => column >= 0);
+    const chosen = named("system").length ? named("system") : named("right", "wrong");
+    const columns = chosen.length ? [...new Set(chosen)] : [...systems.keys()];
+    const found = matching(index, columns, filters);
+    const pages = Math.max(1, Math.ceil(found.length / ROWS_A_PAGE));
+    const page = Math.min(pages, Math.max(1, parseInt(filters.get("page")) || 1));
+    const first = (page - 1) * ROWS_A_PAGE;
     const shown = found.slice(first, first + ROWS_A_PAGE);
     const heads = columns.map((column) => make("th", { scope: "col" }, make("span", {}, systems[column])));
+    const open = (question, system) => go({ open: question.id, in: question.corpus, of: system });
     table.tHead.replaceChildren(make("tr", {}, make("th", { scope: "col" }, "Question"), heads));
-    table.tBodies[0].replaceChildren(...shown.map((question) => row(systems, question, columns)));
+    table.tBodies[0].replaceChildren(...shown.map((question) => row(systems, question, columns, open)));
     table.querySelector("button")?.setAttribute("tabindex", 0);
     table.parentNode.scrollTop = 0;
+    const narrowed = Object.keys(NARROWINGS).filter((name) => filters.has(name));
+    const words = narrowed.map((name) => NARROWINGS[name](filters.getAll(name), filters));
+    explorer.querySelector(".narrowed").textContent = words.length ? `Also: ${words.join("; ")}.` : "";
     explorer.querySelector("[role=status]").textContent = found.length
       ? `Questions ${count(first + 1)} to ${count(first + shown.length)} of ${count(found.length)}`
       : "No question matches.";
-    control("previous").disabled = first === 0;
-    control("next").disabled = first + ROWS_A_PAGE >= found.length;
+    for (const [name, to] of [["previous", page - 1], ["next", page + 1]]) {
+      control(name).disabled = to < 1 || to > pages;
+      control(name).onclick = () => go({ page: to });
+    }
   }
 
-  questions.forEach((question, number) => {
-    question.packed = packed[number];
-    question.searched = [question.id, question.text, question.gold].join(" ").toLowerCase();
+  async function follow() {
+    const [asked, { filters }] = [location.hash, address()];
+    const question = questions.find((each) => each.id === filters.get("open") && each.corpus === filters.get("in"));
+    const column = systems.indexOf(filters.get("of"));
+    for (const name of ["open", "in", "of"]) filters.delete(name);
+    if (drawn !== `${filters}`) draw(filters); // or the focus would be lost when an answer closes
+    drawn = `${filters}`;
+    if (!question || column < 0) return dialog.close();
+    const answers = await unpack(question.packed);
+    if (asked === location.hash) showAnswer(systems, question, column, answers[column], (of) => go({ of }, true));
+  }
+
+  function arrive() {
+    const { anchor } = address();
+    const target = [...document.querySelectorAll("[id]")].find((each) => [each.id, encodeURI(each.id)].includes(anchor));
+    if (target && !history.state?.ours) reveal(anchor === ANCHOR ? explorer : target);
+    return follow();
+  }
+
+  document.querySelectorAll("script.answers").forEach((packed, number) => {
+    const question = Object.assign(questions[number], { packed });
+    question.searched = [question.id, question.text, question.gold, question.labels.kind, ...question.documents].join(" ").toLowerCase();
   });
+  index.rivals = [...systems.keys()].filter((column) => !index.controls.includes(systems[column]));
   for (const name of corpora) control("corpus").add(new Option(name, name));
-  for (const name of systems) control("system").add(new Option(name, name));
+  for (const name of systems) for (const each of ["system", "right", "wrong"]) control(each).add(new Option(name, name));
   const key = explorer.querySelector(".key");
   for (const [state, { sign, name }] of Object.entries(STATES)) {
     control("verdict").add(new Option(name, state));
     key.append(make("span", {}, make("b", { class: `verdict ${state}` }, sign), ` ${name}`));
   }
   key.append(make("span", {}, "★ read a gold page"), make("span", {}, "R reviewed"));
-  explorer.querySelector(".filters").oninput = () => draw(0);
-  control("previous").onclick = () => draw(first - ROWS_A_PAGE);
-  control("next").onclick = () => draw(first + ROWS_A_PAGE);
+  explorer.querySelector(".filters").oninput = ({ target }) =>
+    go({ [target.name]: target.value, page: "" }, target.name === "text" && address().filters.has("text"));
+  control("clear").onclick = () => go(Object.fromEntries([...address().filters.keys()].map((name) => [name, ""])));
   dialog.querySelector(".close").onclick = () => dialog.close();
-  makeKeyboardUsable(table.tBodies[0]);
-  draw(0);
+  dialog.onclose = () => !dialog.open && address().filters.has("open") && go({ open: "", in: "", of: "" }, true);
+  makeKeyboardUsable(table);
+  addEventListener("hashchange", arrive);
+  history.replaceState(null, "");
+  return arrive();
 }
 
 unpack(document.querySelector("script.index"))

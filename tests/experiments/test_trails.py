@@ -85,8 +85,21 @@ def test_the_check_passes_where_a_shortcut_is_worth_learning(bench):
     assert outcomes(tables)[:2] == ["met", "met"]
     curves = {(row.arm, row.split, row.number): row.hops for row in tables.convergence}
     assert {curves["control", "repeated", number] for number in range(6)} == {curves["global", "repeated", 0]} == {8}
-    assert curves["memo", "repeated", 5] == 7 and curves["memo", "unrelated", 5] == 8
+    assert (
+        curves["memo", "repeated", 5] == curves["conditioned", "repeated", 5] == 1
+        and curves["memo", "unrelated", 5] == 8
+    )
     assert file_digest(bench.library.files.forest) == before
+
+
+@pytest.mark.parametrize(("signal", "near", "far"), [("feedback", {2, 7}, 16), ("cited", {1}, 16), ("marked", {1}, 1)])
+def test_a_repeat_reads_what_its_signal_says_mattered_and_stops(bench, signal, near, far):
+    def last_hops(asked):
+        rows = walk(subjects.scout(bench), bench, asked, signal=signal, passes=2, seeds=1).trail_effects
+        return {row.last_hops for row in rows if row.split == "repeated" and row.arm in ("conditioned", "memo")}
+
+    elsewhere = Question("q", "Which apple?", evidence=[Page("n9x6", 1)])
+    assert (last_hops(ASKED[:1]), last_hops([(Query("q", elsewhere.question, None), elsewhere)])) == (near, {far})
 
 
 def test_the_check_fails_with_learning_off(bench, monkeypatch):
@@ -202,9 +215,9 @@ def test_the_agent_is_shown_shortcuts_and_judged_between_passes(bench, server):
     subject = subjects.agent(bench, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
     tables = walk(subject, bench, ASKED[:3], passes=2, seeds=1)
     assert {row.arm: row.last_hops for row in tables.trail_effects if row.split == "repeated"} == {
-        "control": 8,
-        "global": 3,
-        "conditioned": 3,
+        "control": 7,
+        "global": 2,
+        "conditioned": 2,
         "memo": 7,
     }
     assert all(row.last_accuracy == 1 for row in tables.trail_effects)
@@ -251,4 +264,4 @@ def test_the_target_runs_with_no_model_and_an_edited_criterion_stays_in_view(pro
         ("0", "inconclusive"),
         ("0.25", "not met"),
     ]
-    assert "Edited after results existed" in project.failures and "**feedback**" in project.report
+    assert "Edited after results existed" in project.failures and "**cited**" in project.report

@@ -128,7 +128,7 @@ def test_an_agent_follows_a_chain(make_chat, server):
     )
     answer = answerer("forest", bench, make_chat())(Query("q", "Where?", None))
     seen = [
-        "Spring recall: Lot 43",
+        "Spring recall: its text is below",
         f"out #{wand} Wand",
         "Zoë Park: Lives in Tromsø.",
         "Linked from",
@@ -138,7 +138,8 @@ def test_an_agent_follows_a_chain(make_chat, server):
     ]
     assert [text in step.observation for text, step in zip(seen, answer.trace, strict=False)] == [True] * 7
     assert "Spring" not in answer.trace[2].observation
-    assert answer.read == [Page("people/zoë", 1), Page("sales/orders", 1)], "passports are not reading"
+    assert answer.read[-2:] == [Page("people/zoë", 1), Page("sales/orders", 1)]
+    assert not answer.trace[1].read and not answer.trace[2].read, "passports are not reading"
 
 
 def test_words_in_place_of_a_number_get_the_nearest_nodes():

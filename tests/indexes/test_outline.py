@@ -9,9 +9,11 @@ from support.project import SHARED, needs_shared, write_pdf
 from trailbench.datasets.builtin.generate import write_corpus
 from trailbench.documents.pdf.text import read_pdf
 from trailbench.indexes.tree.building import build_tree
+from trailbench.indexes.tree.keywords import Keywords
 from trailbench.indexes.tree.labels import parse_label
 from trailbench.indexes.tree.optimiser import cost, cover, merge
 from trailbench.indexes.tree.quality import blind_pages, pages_over
+from trailbench.indexes.tree.view import View
 from trailbench.indexes.tree.wording import mend_spaces, squash, vocabulary
 from trailbench.records.documents import Source
 from trailbench.records.trees import Node, Tree, walk
@@ -60,7 +62,8 @@ EXPECTED = [(title, 2 + 3 * index, 4 + 3 * index) for index, title in enumerate(
 
 def test_plain_lines_alone_make_no_sections():
     tree = typeset(chapters(str))
-    assert [(node.start, node.end, node.generated) for node in walk(tree.nodes)] == [(1, 13, True)]
+    assert [(node.start, node.end, node.generated) for node in tree.nodes] == [(1, 13, True)]
+    assert [(node.span, node.source) for node in tree.nodes[0].children] == [(n, "split") for n in (3, 3, 3, 4)]
 
 
 def test_fonts():
@@ -186,3 +189,27 @@ def test_a_generated_report():
 )
 def test_real_documents(name):
     assert not pages_over(check_sound(SHARED / f"{name}.pdf"), 20)
+
+
+def test_whole_page_tables_leave_the_prose_before_them_and_stay_in_the_outline():
+    def table(title):
+        return [
+            (title, "Helvetica-Bold", 11),
+            *(f"Line {name} {n},100 {n},200" for n, name in enumerate("abcdefgh", 1)),
+        ]
+
+    def prose(title, *more):
+        return [(title, "Helvetica-Bold", 15), None, *more]
+
+    signed = ["/s/ Ann Lee", ("Ann Lee", "Helvetica-Bold", 10), None]
+    pages = [prose("Auditors Opinion", *signed), table("Balance Sheet"), table("Cash Flows")]
+    tree = typeset([prose("Overview"), [None], *pages, *(prose(f"Pension Rule {letter}") for letter in "PQRSTU")])
+    assert [node.title for node in tree.nodes[1:4]] == ["Auditors Opinion", "Balance Sheet", "Cash Flows"]
+    assert "Ann Lee" not in str(tree.nodes[1].children + tree.nodes[1].key_items)
+    outline = View(tree).top(50)
+    assert "Balance Sheet" in outline and "Cash Flows" in outline and "Pension" not in outline
+
+
+def test_keywords_set_pages_apart():
+    pages = ["the plan pays the crew"] * 6 + ["the plan pays a dental benefit and the dental benefit is taxed"]
+    assert Keywords(pages).of(7, 7, 2) == ["dental benefit"]

@@ -3,13 +3,17 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pypdfium2
 import pytest
 
 from support.studies import chromium, every_table, write_study
 from trailbench.analysis.tables import build_tables
 from trailbench.judging.reviews import add_review
+from trailbench.records.documents import Page
+from trailbench.records.gold import Question
 from trailbench.records.reviews import Review
 from trailbench.report import grid
+from trailbench.report.excerpts import excerpts
 from trailbench.report.page import render_page
 from trailbench.report.plots import draw
 
@@ -68,7 +72,7 @@ def test_the_page_opens_with_its_findings_and_draws_its_plots(visit, html):
         "What went wrong",
     ]
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 10
-    assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
+    assert page.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1).split('?')[0]))")
     assert "default-src 'none'" in page.get_attribute("meta[http-equiv=Content-Security-Policy]", "content")
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 375
@@ -111,11 +115,94 @@ def test_the_keyboard_opens_an_answer_with_its_trace(visit, html):
     assert page.get_attribute(":focus", "aria-label") == "dense: correct, read a gold page"
 
 
+def status(page):
+    return page.text_content("[role=status]")
+
+
+def test_every_view_has_an_address(visit, html):
+    page = visit(html)
+    page.select_option("[name=right]", "dense")
+    page.select_option("[name=wrong]", "bm25")
+    page.click(".explorer td button >> nth=1")
+    page.wait_for_selector("dialog h2:text('bm25 on q1')")
+    page.reload()
+    page.wait_for_selector("dialog h2:text('bm25 on q1')")
+    assert listed(page) == ["mine · q1", "other · q1"] and page.input_value("[name=wrong]") == "bm25"
+    page.go_back()
+    page.wait_for_selector("dialog", state="hidden")
+    page.go_back()
+    page.wait_for_selector("[role=status]:text('of 116')")
+    hidden = page.get_attribute("details .address", "href")
+    page.goto(page.url.split("#")[0] + hidden)
+    page.wait_for_selector(hidden, state="visible")
+
+
+def test_every_linked_count_opens_that_many_rows(visit):
+    verdicts = {"oracle": "cccwcccc", "bm25": "cirtfwcc", "dense": "cciiwtcw"}
+    page = visit(page_of(write_study(verdicts, corpora=("mine", "other"), documents=3)))
+    links = page.eval_on_selector_all("a[href*='?']", "links => links.map(each => [each.textContent, each.hash])")
+    counts = {address: text for text, address in links if text.isdigit()}
+    assert all(
+        any(name in address for address in counts) for name in ("&wrong=", "&column=", "&id=", "&read=", "split")
+    )
+    for address, text in counts.items():
+        page.evaluate("hash => new Promise(done => { onhashchange = done; location.hash = hash; })", address)
+        assert status(page).endswith(f" of {text}"), address
+    page.click("[name=clear]")
+    page.select_option("[name=agreement]", "lost")
+    page.fill("[name=text]", "d2")
+    assert listed(page) == ["mine · q2", "mine · q5", "other · q2", "other · q5"], "the oracle is right on these"
+
+
+def test_the_evidence_is_kept_first_and_marked():
+    filler = "Nothing here.\n" * 300
+    seen = f"[d, page 7]\n{filler}\n[d, page 2]\n{filler}Capital spending (1,577)\n{filler}"
+    question = Question("q", "What was spent?", "$1577.00", evidence=[Page("d", 2)])
+    other, heading, gold = excerpts(seen, 1000, question, [])
+    assert len(other.text) < 100 and heading.text == "[d, page 2]\n" and gold.gold and gold.before and gold.after
+    assert gold.text[slice(*gold.mark)] == "Capital spending (1,577)"
+
+
+def test_the_focus_stays_clear_of_the_header(visit, html):
+    page = visit(html)
+    page.focus(".explorer td button >> nth=-1")
+    for _ in range(30):
+        page.keyboard.press("ArrowUp")
+    header = page.locator(".explorer thead th >> nth=0").bounding_box()
+    assert page.locator(":focus").bounding_box()["y"] >= header["y"] + header["height"]
+
+
+def test_it_fits_a_phone_and_paper_and_has_a_dark_mode(visit, html):
+    page = visit(html)
+    assert page.locator("dfn:text('Gold')").count() == 1 and "the best passages by their words" in page.text_content(
+        "main"
+    )
+    page.set_viewport_size({"width": 390, "height": 800})
+    overflowing = (
+        "[...document.querySelectorAll('%s')].filter(x => x.getBoundingClientRect().right > innerWidth).length"
+    )
+    assert page.locator(".stacks td").count() and page.evaluate(overflowing % "img, .stacks td") == 0
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 26)"
+    page.set_viewport_size({"width": 700, "height": 800})
+    page.emulate_media(media="print")
+    assert page.evaluate(overflowing % "td") == 0
+    page.emulate_media(media="null")
+    assert "Differences in accuracy" in (text := printed(page)) and "tolerance: 0.01" in text
+    page.click(".explorer td button")
+    page.wait_for_selector("dialog li")
+    assert printed(page).count("Decided by") == 1
+
+
+def printed(page):
+    return " ".join(each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(page.pdf()))
+
+
 def test_long_traces_are_clipped_and_say_so(visit, monkeypatch):
     monkeypatch.setattr(grid, "TRACE_CHARACTERS", 1000)
     page = visit(page_of(write_study({"bm25": "c"}, text="a" * 990)))
     page.click(".explorer td button")
-    kept, more = re.fullmatch(r"(a+) … (\d+) more characters", page.text_content("dialog pre")).groups()
+    kept, more = re.fullmatch(r"(a+) … (\d+) more characters\n", page.text_content("dialog pre")).groups()
     assert 100 < len(kept) <= 1000 / 6 and len(kept) + int(more) == 1000
     assert f"clipped to {len(kept)} characters" in page.text_content(".explorer")
 
@@ -127,7 +214,7 @@ def test_a_run_with_no_questions_has_a_page(visit):
 
 def test_all_plots_keep_names_as_text():
     html = page_of(write_study({"bm25": "c"}), every_table("<b>$x^$</b>\x01&漢"))
-    plots = dict(re.findall(r'data-plot="(\w+)".*?base64,([^"]+)', html))
+    plots = dict(re.findall(r'data-plot="(\w+)".*?<img.*?base64,([^"]+)', html))
     assert set(plots) == {"accuracy", "evidence", "reading", "blind", "volume", "latency", "convergence"}
     for drawing in plots.values():
         assert "<b>$x^$</b> &漢" in "".join(ElementTree.fromstring(base64.b64decode(drawing)).itertext())

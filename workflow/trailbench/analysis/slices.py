@@ -34,7 +34,7 @@ def slices(run: CorpusRun) -> Iterator[SliceRow | UnanswerableRow]:
     columns: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     graded = [each for each in run.questions.values() if each.answer is not None]
     for question in graded:
-        for column, value in _labels(question, run).items():
+        for column, value in labels_of(question, run).items():
             columns[column][value].add(question.id)
     for column, values in sorted(columns.items(), key=lambda each: (each[0] == "document", each[0])):
         # A column that is the same for all questions, or different for each, slices nothing.
@@ -50,7 +50,7 @@ def slices(run: CorpusRun) -> Iterator[SliceRow | UnanswerableRow]:
             yield UnanswerableRow(run.name, system, len(marks), sum(mark for _, mark in marks), *run.share(marks))
 
 
-def _labels(question: Question, run: CorpusRun) -> dict[str, str]:
+def labels_of(question: Question, run: CorpusRun) -> dict[str, str]:
     cited = {page.document for page in question.evidence or []}
     unanswerable = question.evidence == [] or is_refusal(question.question, question.answer or "", run.corpus.language)
     known = {

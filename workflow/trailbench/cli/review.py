@@ -20,6 +20,7 @@ from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.reviews import Decision, Review, Subject
+from trailbench.report.excerpts import likeness
 from trailbench.storage import digest, read_lines
 
 EVIDENCE_LINES = 12
@@ -104,10 +105,7 @@ def _excerpt(library: Library, page: Page, question: Question) -> str:
     """The lines of a gold page that have most of the question's and the gold answer's words, in their order."""
     text = library.passage(page).text if library.in_scope(page.document) else "It could not be read."
     lines = [part for line in text.splitlines() for part in textwrap.wrap(line, LINE_CHARACTERS)]
-    asked, gold = (
-        set(re.findall(r"[\w.,]{2,}\w|\d+", each.casefold())) for each in (question.question, question.answer or "")
-    )
-    worth = [sum(word in line.casefold() for word in (*asked, *gold, *gold, *gold)) for line in lines]
+    worth = [likeness(line, question) for line in lines]
     best = sorted(sorted(range(len(lines)), key=lambda row: -worth[row])[:EVIDENCE_LINES])
     heading = f"Evidence: {page.document}, page {page.page} ({len(best)} of {len(lines)} lines)"
     return "\n".join([heading, *(f"  | {lines[row]}" for row in best)])

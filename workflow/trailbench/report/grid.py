@@ -4,20 +4,23 @@ import base64
 import gzip
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import numpy as np
 
+from trailbench.analysis.slices import labels_of
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.records.answers import Step
 from trailbench.records.documents import Page
 from trailbench.records.reviews import Review
+from trailbench.report.excerpts import excerpts
 from trailbench.report.formatting import without_folders
 
 TRACE_CHARACTERS = 24_000_000
 """Of all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
-LONGEST_TEXT = 4000
+LONGEST_TEXT = 6000
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,8 @@ class Grid:
     longest: int
     """The characters that are kept of each part of a step."""
     clipped: bool
+    subjects: dict[tuple[str, str], str]
+    """Whether a name in a corpus is a question's `id` or a `document` that some question is about."""
 
 
 def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
@@ -36,16 +41,19 @@ def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
     longest = LONGEST_TEXT
     while np.minimum(lengths, longest).sum() > TRACE_CHARACTERS:
         longest = longest * 4 // 5
-    questions, answers = [], []
-    for corpus, outcomes in _rows(runs):
+    questions, answers = list[dict[str, Any]](), []
+    for run, outcomes in _rows(runs):
         question = outcomes[0].question
         questions.append(
             {
-                "corpus": corpus,
+                "corpus": run.name,
                 "id": question.id,
                 "text": question.question,
                 "gold": question.answer,
                 "pages": _pages(question.evidence or []),
+                "labels": labels_of(question, run),
+                "documents": sorted({question.document or "", *(x.document for x in question.evidence or [])} - {""}),
+                "whole": question.whole,
                 "modelLabelled": question.labelled_by == "model",
                 "review": _review(reviews.get(subject_of(question))),
                 "cells": [_cell(each, reviews) for each in outcomes],
@@ -53,23 +61,26 @@ def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
         )
         answers.append(_packed([_answer(each, longest) for each in outcomes]))
     index = {"systems": list(runs[0].outcomes), "corpora": [run.name for run in runs], "questions": questions}
-    return Grid(_packed(index), answers, longest, bool((lengths > longest).any()))
+    index["controls"] = sorted(runs[0].controls)
+    subjects = {(each["corpus"], each["id"]): "id" for each in questions}
+    subjects |= {(each["corpus"], name): "document" for each in questions for name in each["documents"]} | subjects
+    return Grid(_packed(index), answers, longest, bool((lengths > longest).any()), subjects)
 
 
-def _rows(runs: Sequence[CorpusRun]) -> Iterator[tuple[str, tuple[Outcome, ...]]]:
+def _rows(runs: Sequence[CorpusRun]) -> Iterator[tuple[CorpusRun, tuple[Outcome, ...]]]:
     for run in runs:
-        yield from ((run.name, outcomes) for outcomes in zip(*run.outcomes.values(), strict=True))
+        yield from ((run, outcomes) for outcomes in zip(*run.outcomes.values(), strict=True))
 
 
 def _cell(outcome: Outcome, reviews: Reviews) -> dict[str, object]:
     question, answer = outcome.question, outcome.answer
     state: str = outcome.judgment.verdict
     if answer.status != "ok":
-        state = "skipped" if outcome.left_out else "error"
+        state = "skipped" if outcome.left_out else "unfit" if answer.status == "does_not_fit" else "error"
     elif question.answer is None:
         state = "ungraded"
     review = reviews.get(subject_of(question, answer)) if answer.status == "ok" else None
-    return {"state": state, "found": outcome.gold_read[0], "review": _review(review)}
+    return {"state": state, "found": outcome.gold_read[0], "all": outcome.gold_read[1], "review": _review(review)}
 
 
 def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
@@ -84,11 +95,14 @@ def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
         "cited": _pages(answer.citations),
         "tokens": outcome.tokens,
         "outOfSteps": answer.out_of_steps,
-        "steps": [
-            (step.tool, *(_start(text, longest) for text in _texts(step)), _pages(step.read), step.cut, step.gave_way)
-            for step in answer.trace
-        ],
+        "steps": [_step(step, outcome, longest) for step in answer.trace],
     }
+
+
+def _step(step: Step, outcome: Outcome, longest: int) -> tuple[object, ...]:
+    seen = excerpts(step.observation, longest, outcome.question, outcome.answer.citations)
+    said = (_start(text, longest) for text in (step.argument, step.thought))
+    return step.tool, *said, list(map(tuple, seen)), _pages(step.read), step.cut, step.gave_way, step.forager
 
 
 def _texts(step: Step) -> tuple[str, str, str]:

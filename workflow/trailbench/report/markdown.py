@@ -1,9 +1,10 @@
 """The report as Markdown. Its words are in resources/report/, and every value that enters it is escaped."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import groupby
+from urllib.parse import urlencode
 
 import jinja2
 from jinja2.runtime import Context
@@ -19,6 +20,7 @@ from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
 from trailbench.report.size_limits import IN_A_BROWSER, IN_AN_ISSUE, SizeLimits, if_it_fits
 from trailbench.report.standings import SMALL_SAMPLE, standing
+from trailbench.report.terms import describe_systems
 from trailbench.resources import resource
 
 
@@ -31,9 +33,12 @@ def render_report(tables: Tables, settings: Settings) -> str:
     return "".join(_render("report", tables, settings, IN_AN_ISSUE[-1], **values))
 
 
-def render_in_full(tables: Tables, settings: Settings, insert: Callable[..., Markdown]) -> str:
+def render_in_full(
+    tables: Tables, settings: Settings, insert: Callable[..., Markdown], subjects: Mapping[tuple[str, str], str]
+) -> str:
     """For report.html. Where a plot or the grid belongs, the templates call `insert` with its name and any corpus."""
-    return "".join(_render("report", tables, settings, IN_A_BROWSER, insert=insert, **_of_the_run(tables, settings)))
+    values = {"insert": insert, "subjects": subjects, **_of_the_run(tables, settings)}
+    return "".join(_render("report", tables, settings, IN_A_BROWSER, **values))
 
 
 def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
@@ -48,6 +53,7 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
         "tiny": answering == [tiny_model()],
         "answering": ", ".join(answering),
         "every_standing": [standing(tables, corpus) for corpus in tables[CorpusRow]],
+        "systems": describe_systems(settings),
         "published": read_published(),
         "left_out": provenance.left_out(settings),
         "facts": provenance.facts(),
@@ -94,7 +100,13 @@ def _environment() -> jinja2.Environment:
     environment.filters["grouped"] = lambda rows, *keys: [
         (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))
     ]
+    environment.filters["with_rival"] = lambda rows, side, controls: [
+        row for row in rows if set(getattr(row, side).split(", ")) - {"", *controls}
+    ]
+    environment.filters["link"] = _link
+    environment.filters["link_to"] = _link_to
     environment.globals.update(
+        subjects={},
         interval=formatting.interval,
         beside=beside,
         small_sample=SMALL_SAMPLE,
@@ -112,6 +124,26 @@ def _as_text(context: Context, value: object) -> str:
     limits: SizeLimits = context["limits"]
     text = formatting.clipped(formatting.without_folders(str(value)), limits.characters)
     return formatting.escape(text, for_issue=limits.for_issue)
+
+
+@jinja2.pass_context
+def _link(context: Context, value: object, corpus: str, /, **filters: object) -> object:
+    """In the page, a figure leads to the rows of the grid that it counts. grid.js reads these filters."""
+    if context["limits"].for_issue or str(value) == "0":
+        return value
+    address = urlencode({name: each for name, each in {"corpus": corpus, **filters}.items() if each}, doseq=True)
+    return Markdown(f"[{_as_text(context, value)}](#every-answer?{address})")
+
+
+@jinja2.pass_context
+def _link_to(context: Context, value: object, row: FailureRow, names: list[str]) -> object:
+    """To the questions that a failure names, or that are about the documents that it names."""
+    known: Mapping[tuple[str, str], str] = context["subjects"]
+    kind = next((known[row.corpus, name] for name in names if (row.corpus, name) in known), None)
+    if kind is None:
+        return value
+    system = row.system if row.system in context["settings"].systems else None
+    return _link(context, value, row.corpus, system=system, **{kind: names})
 
 
 def _grouped(failures: list[FailureRow]) -> dict[str, list[tuple[FailureRow, list[str]]]]:

@@ -3,8 +3,9 @@
 import base64
 import hashlib
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import count, pairwise
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -12,10 +13,12 @@ from markdown_it.token import Token
 
 from trailbench.analysis.rows import Tables
 from trailbench.config.settings import Settings
+from trailbench.report.drawing import NARROW
 from trailbench.report.formatting import Markdown
 from trailbench.report.grid import Grid
 from trailbench.report.markdown import render_in_full
 from trailbench.report.plots import draw
+from trailbench.report.terms import Glossary
 from trailbench.resources import resource
 
 
@@ -31,42 +34,95 @@ def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
         if name == "grid":
             html = templates.get_template("grid.html.j2").render(grid=grid)
         else:
-            html = templates.get_template("plot.html.j2").render(name=name, plot=draw(name, tables, corpus))
+            html = templates.get_template("plot.html.j2").render(
+                name=name, plot=draw(name, tables, corpus), narrow=draw(name, tables, corpus, NARROW)
+            )
         return Markdown(" ".join(html.split()) + "\n\n")  # Markdown leaves HTML alone up to the first blank line
 
-    body, sections = _as_html(render_in_full(tables, settings, insert))
+    body, sections = _as_html(render_in_full(tables, settings, insert, grid.subjects))
     return templates.get_template("page.html.j2").render(
         corpora=settings.evaluate,
         body=body,
         sections=sections,
         grid=grid,
         style=(folder / "page.css").read_text(encoding="utf-8"),
-        script=(folder / "grid.js").read_text(encoding="utf-8"),
+        script="\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in ("page", "answer", "grid")),
     )
 
 
 def _as_html(markdown: str) -> tuple[str, list[tuple[str, str]]]:
     """And the anchor and title of each section."""
     parser = MarkdownIt("commonmark").enable("table")
-    parser.add_render_rule("table_open", lambda *_: '<div class="scrolls" tabindex="0"><table>\n')
+    parser.add_render_rule("table_open", lambda _, tokens, at, *rest: _table_opening(tokens[at]))
     parser.add_render_rule("table_close", lambda *_: "</table></div>\n")
     tokens = parser.parse(markdown)
-    for token in tokens:
-        if token.attrs.pop("style", None):  # the page's policy allows none
-            token.attrSet("class", "number")
     sections = _anchor(tokens)
-    return parser.renderer.render(tokens, parser.options, {}), sections
+    _label_cells(tokens)
+    return parser.renderer.render(list(_with_terms(tokens)), parser.options, {}), sections
+
+
+def _table_opening(token: Token) -> str:
+    address, kind = token.attrs["id"], token.attrs.get("class", "")
+    link = f'<a class="address" id="{address}" href="#{address}">Link to this table</a>'
+    return f'{link}<div class="scrolls" tabindex="0"><table class="{kind}">\n'
+
+
+def _words(inline: Token) -> str:
+    return "".join(child.content for child in inline.children or [])
 
 
 def _anchor(tokens: Sequence[Token]) -> list[tuple[str, str]]:
-    """From the end, so that a corpus named Failures does not take that section's anchor."""
-    sections: dict[str, str] = {}
-    for inline, token in pairwise(reversed(tokens)):
-        if (token.type, token.tag) == ("heading_open", "h2"):
-            title = "".join(child.content for child in inline.children or [])
-            anchor = re.sub(r"\W+", "-", title.lower())
-            while anchor in sections:
-                anchor += "-"
-            token.attrSet("id", anchor)
-            sections[anchor] = title
-    return list(reversed(sections.items()))
+    """Sections from the end, so that a corpus named Failures does not take that section's anchor."""
+    taken: set[str] = set()
+
+    def name(token: Token, title: str) -> str:
+        anchor = stem = re.sub(r"\W+", "-", title.lower())
+        for number in count(2):
+            if anchor not in taken:
+                break
+            anchor = f"{stem}-{number}"
+        taken.add(anchor)
+        token.attrSet("id", anchor)
+        return anchor
+
+    headings = [(token, _words(inline)) for token, inline in pairwise(tokens) if token.type == "heading_open"]
+    sections = [(name(token, title), title) for token, title in reversed(headings) if token.tag == "h2"]
+    section = part = ""
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open" and token.tag == "h2":
+            section = part = str(token.attrs["id"])
+        elif token.type == "heading_open" and section:
+            part = name(token, f"{section} {_words(inline)}")
+        elif token.type == "table_open":
+            name(token, f"{part} table")
+    return sections[::-1]
+
+
+def _label_cells(tokens: Sequence[Token]) -> None:
+    """On a narrow screen, a table that ends in sentences is shown row by row, with each cell under its heading."""
+    table, headings, column = tokens[0], list[str](), 0
+    for token, inline in pairwise(tokens):
+        if token.attrs.pop("style", None):  # the page's policy allows none
+            token.attrSet("class", "number")
+        if token.type == "table_open":
+            table, headings = token, []
+        elif token.type == "tr_open":
+            column = 0
+        elif token.type == "th_open":
+            headings.append(_words(inline))
+        elif token.type == "td_open" and headings[-1] in ("Detail", "Note", "Systems"):
+            table.attrSet("class", "stacks")
+            token.attrSet("data-label", headings[column])
+            column += 1
+
+
+def _with_terms(tokens: Sequence[Token]) -> Iterator[Token]:
+    """A term is explained under the paragraph, list or table in which it first appears."""
+    glossary, met = Glossary(), []
+    for token in tokens:
+        yield token
+        met += glossary.first_met(_words(token))
+        if met and not token.level and token.nesting < 0 and token.type != "heading_close":
+            notes = " ".join(f"<dfn>{escape(term)}</dfn>: {escape(meaning)}" for term, meaning in met)
+            yield Token("html_block", "", 0, content=f'<p class="note terms">{notes}</p>\n')
+            met = []

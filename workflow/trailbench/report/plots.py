@@ -16,9 +16,22 @@ from trailbench.analysis.rows import Tables
 from trailbench.analysis.trees import TreeRow
 from trailbench.experiments.trails.records import Arm, Split
 from trailbench.experiments.trails.tables import ConvergenceRow
-from trailbench.report.drawing import WIDTH, add_key, label, mark, scale, styled, svg, with_key, with_rows
+from trailbench.report.drawing import (
+    WIDE,
+    add_key,
+    add_key_above,
+    label,
+    mark,
+    scale,
+    styled,
+    svg,
+    width,
+    with_key,
+    with_rows,
+)
 
 DAYS = 30
+ALIKE = 0.1
 MOST_DOCUMENTS = 15
 _RIGHT, _WRONG = "#0077bb", "#cc3311"
 
@@ -32,9 +45,9 @@ class Plot(NamedTuple):
 Drawn = tuple[str, Any]
 
 
-def draw(name: str, tables: Tables, corpus: str) -> Plot:
+def draw(name: str, tables: Tables, corpus: str, inches: float = WIDE) -> Plot:
     title, plot = _PLOTS[name]
-    with styled():
+    with styled(inches):
         caption, figure = plot(tables, corpus)
         return Plot(title, caption, figure and svg(figure))
 
@@ -160,8 +173,8 @@ def _stacked(names: list[str], parts: Sequence[tuple[str, list[int], str, str]],
         key.append(Patch(facecolor=colour, hatch=hatch, label=name))
         ends += counts
     axes.set(xlabel=unit, xlim=(0, max(1, ends.max())))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(handles=key, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.1)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
+    add_key_above(axes, key)
     return axes
 
 
@@ -180,7 +193,7 @@ def _latency(tables: Tables, corpus: str) -> Drawn:
         axes.plot(alone, places, "D", color="#ee7733", fillstyle="none", markersize=8, label="median, one at a time")
     logarithmic = scale(axes.xaxis, seconds[~np.isnan(seconds)].tolist())
     axes.set(xlabel="seconds a question" + " (log scale)" * logarithmic)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
+    add_key_above(axes, axes.get_legend_handles_labels()[0])
     return "The fastest median is at the top.", axes.figure
 
 
@@ -193,16 +206,23 @@ def _volume(tables: Tables, corpus: str) -> Drawn:
     }
     if not any(total.any() for total in totals.values()):
         return "No system has a cost: the models are free or have no price, or no question was asked.", None
-    axes, entries, systems = with_key(list(totals)), [], [row.system for row in costs]
-    for system, total in sorted(totals.items(), key=lambda item: -item[1][-1]):
-        place = systems.index(system)
-        (line,) = axes.plot(daily, total, **mark(place), markevery=(place % 6, 6), linewidth=1.2)
-        entries.append((line, label(system)))
+    groups: list[list[str]] = []
+    for system in sorted(totals, key=lambda system: -totals[system][-1]):
+        if alike := next((each for each in groups if np.allclose(totals[each[0]], totals[system], ALIKE, 0)), None):
+            alike.append(system)
+        else:
+            groups.append([system])
+    axes, entries, systems = with_key([f"{name} ≈" for name in totals]), [], [row.system for row in costs]
+    for number, group in enumerate(groups):
+        style = mark(systems.index(group[0])) | {"linestyle": ("-", "--", ":", "-.")[number % 4], "linewidth": 1.4}
+        (line,) = axes.plot(daily, totals[group[0]], **style, markevery=(number % 6, 6))
+        entries.append((line, "\n≈ ".join(map(label, group))))
     scale(axes.xaxis, daily.tolist())
     logarithmic = scale(axes.yaxis, np.concatenate(list(totals.values())).tolist())
     axes.set(xlabel="questions a day (log scale)", ylabel=f"US dollars in {DAYS} days" + " (log scale)" * logarithmic)
     add_key(axes, entries)
     caption = f"Indexing once, and {DAYS} days of questions at list price. Two systems break even where they cross."
+    caption += f" Systems within {ALIKE:.0%} of one another share a line." * (len(groups) < len(totals))
     if unpriced := [system for system in systems if system not in totals]:
         caption += f" Not drawn, for want of a cost: {', '.join(unpriced)}."
     return caption, axes.figure
@@ -217,10 +237,11 @@ def _convergence(tables: Tables, corpus: str) -> Drawn:
 def _curves(rows: list[ConvergenceRow]) -> Figure:
     """A row of panels for each corpus and system, with a panel for each split."""
     subjects = list(dict.fromkeys((row.corpus, row.system) for row in rows))
-    height = 2.9 * max(1, len(subjects)) + 0.4
-    margins = {"left": 0.07, "right": 0.98, "top": 1 - 0.9 / height, "bottom": 0.55 / height, "hspace": 0.6}
-    figure, key = Figure(figsize=(WIDTH, height)), {}
-    grid = figure.subplots(max(1, len(subjects)), 3, sharey="row", squeeze=False, gridspec_kw=margins)
+    across = 3 if width() == WIDE else 1
+    height = 2.9 * (down := max(1, len(subjects)) * 3 // across) + 0.6
+    margins = {"left": 0.63 / width(), "right": 0.98, "top": 1 - 1.1 / height, "bottom": 0.55 / height, "hspace": 0.6}
+    figure, key = Figure(figsize=(width(), height)), {}
+    grid = figure.subplots(down, across, sharey="row", squeeze=False, gridspec_kw=margins).reshape(-1, 3)
     for subject, panels in zip(subjects, grid, strict=False):
         for split, panel in zip(get_args(Split), panels, strict=True):
             points = [row for row in rows if (row.corpus, row.system, row.split) == (*subject, split)]
@@ -237,7 +258,7 @@ def _curves(rows: list[ConvergenceRow]) -> Figure:
             if points:
                 key["floor"] = panel.axhline(points[0].floor, color="grey", linestyle=":")
         panels[0].set(ylabel="hops to evidence", ylim=(0, None))
-    figure.legend(key.values(), key.keys(), loc="upper center", ncols=5)
+    figure.legend(key.values(), key.keys(), loc="upper center", ncols=5 if across > 1 else 3)
     return figure
 
 

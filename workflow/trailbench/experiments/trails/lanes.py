@@ -46,7 +46,7 @@ class Lane:
             self._trails.add(Trail(*facts, marked=bool(marked)))
         elif self.arm == "memo" and marked:
             first = self._forest.scope(query.document).id
-            calls = [Step("pick", f"#{visit.node - first}", read=list(pages)) for visit in marked]
+            calls = [Step("pick", f"#{visit.node - first}", read=list(pages)) for visit in marked if visit.read]
             self._memo.setdefault((query.text, query.document), replace(result, visits=marked, calls=calls))
         elif self.arm == "memo" and success:
             self._memo.setdefault((query.text, query.document), result)

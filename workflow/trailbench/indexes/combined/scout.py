@@ -52,7 +52,7 @@ class Weights:
     reranker: float = 0.5
     subject: float = 2.0
     """The question names the document, or what it is about."""
-    period: float = 2.0
+    period: float = 1.0
     """Among those of that subject, its year is the question's, and it is the longer."""
     bridges: float = 1.0
     """What a passage passes on to the best of those that it leads to."""
@@ -121,7 +121,7 @@ class CombinedScout:
             if (place := documents.numbers.get(forest.node(number).document)) is not None:
                 subject[place] = max(subject[place], NAMED * worth)
         period = documents.by_period(text) + scaled(np.log(documents.sizes))
-        scores = scaled(documents.best(matches) + subject * (weights.subject + weights.period * period))
+        scores = scaled(documents.best(matches) + weights.subject * subject * (1 + weights.period * period))
         chosen, long = {}, 0
         for place in np.argsort(-scores, kind="stable")[:CANDIDATES]:
             long += (is_long := self._is_long(name := documents.names[place]))

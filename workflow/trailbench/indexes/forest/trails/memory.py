@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
 from trailbench.indexes.forest.catalogue import Forest
@@ -49,7 +49,10 @@ def marked_visits(forest: Forest, visits: Sequence[Visit], pages: Sequence[Page]
         reading = [place for place, node in enumerate(read) if any(node.id <= each <= node.last for each in holders)]
         for number in [read[place].id for place in reading[:1]] or holders[:1]:
             places.setdefault(number, reading[0] if reading else len(read))
-    return in_a_line(sorted(places, key=places.__getitem__))
+    kept = sorted(places, key=places.__getitem__)
+    # Where it entered is no evidence, but a shortcut begins there.
+    entry = [visit.node for visit in visits[:1] if kept and visit.node not in kept]
+    return [replace(visit, read=visit.node in places) for visit in in_a_line([*entry, *kept])]
 
 
 def in_a_line(nodes: Sequence[int]) -> list[Visit]:

@@ -1,0 +1,98 @@
+// One answer, with its trace.
+
+const dialog = document.querySelector("dialog");
+
+function clipped([text, more]) {
+  return text || more ? [text, more > 0 && make("i", { class: "note" }, ` … ${count(more)} more characters`)] : [];
+}
+
+function facts(entries) {
+  const given = entries.filter(([, value]) => value && value.length);
+  return make("dl", {}, given.flatMap(([name, value]) => [make("dt", {}, name), make("dd", {}, value)]));
+}
+
+const among = (pages, [name, number], whole) =>
+  pages.some((page) => page[0] === name && (page[1] === number || whole.includes(name)));
+const chip = ([name, number], kind, after = "") => make("span", { class: `page ${kind}` }, `${name}, p. ${number}${after}`);
+const reviewed = (review) => review && `${review.decision}${review.note && `: ${review.note}`}`;
+
+function excerpt([text, before, after, gold, cited, mark]) {
+  const gap = (size) => size > 0 && make("i", { class: "note" }, ` … ${count(size)} more characters\n`);
+  const letters = [...text]; // Python counts characters, and not UTF-16's units
+  const piece = (...range) => letters.slice(...range).join("");
+  const words = mark ? [piece(0, mark[0]), make("mark", {}, piece(...mark)), piece(mark[1])] : [text];
+  const role = [gold && "gold", cited && "cited"].filter(Boolean).join(" ");
+  return make("span", { class: role }, gap(before), words, gap(after));
+}
+
+function stepItem([tool, argument, thought, observation, read, cut, gaveWay, forager], question) {
+  const isGold = (page) => among(question.pages, page, question.whole);
+  const found = read.some(isGold);
+  const seen = observation.map(excerpt);
+  return make(
+    "li",
+    { class: found ? "found" : "" },
+    make("p", {}, forager > 0 && `Forager ${forager}: `, make("b", {}, tool), " ", clipped(argument)),
+    facts([
+      ["Thought", clipped(thought)],
+      ["Read", read.map((page) => (isGold(page) ? chip(page, "gold", " ★ gold") : chip(page, "")))],
+      ["Saw", seen.length && [make("pre", {}, seen)]],
+      ["Cut", cut && "The tool found more than the model was shown."],
+      ["Made room", gaveWay.length && `by removing what was seen in step ${gaveWay.join(", ")}`],
+    ]),
+  );
+}
+
+function diagnosis(cell) {
+  if (!["incorrect", "refused"].includes(cell.state) || cell.all === null) return "";
+  return cell.all ? "reasoning: text of every gold page was shown" : "finding: a gold page went unread";
+}
+
+function showAnswer(systems, question, column, answer, choose) {
+  const cell = question.cells[column];
+  const others = systems.map((system, other) => {
+    const state = question.cells[other].state;
+    const attributes = { type: "button", class: state, "aria-pressed": other === column };
+    const button = make("button", attributes, `${STATES[state].sign} ${system}`);
+    button.onclick = () => choose(system);
+    return button;
+  });
+  const gold = question.pages.map((page) =>
+    among(answer.read, page, question.whole) ? chip(page, "gold", " ★ read") : chip(page, "missed", ", not read"),
+  );
+  dialog.querySelector("h2").textContent = `${systems[column]} on ${question.id}`;
+  dialog.querySelector(".answer").replaceChildren(
+    make("div", { class: "others", role: "group", "aria-label": "Each system on this question" }, others),
+    facts([
+      ["Question", question.text],
+      ["Document", question.documents.join("; ")],
+      ["Kind", question.labels.kind],
+      ["Gold answer", question.gold ?? "There is none."],
+      ["Labelled by", question.modelLabelled && "a model"],
+      ["Question's review", reviewed(question.review)],
+      ["Gold pages", gold],
+      ["Answer", clipped(answer.answer)],
+      ["Failure", answer.status !== "ok" && [`${answer.status} `, ...clipped(answer.error)]],
+      ["Verdict", [make("b", { class: `verdict ${cell.state}` }, `${STATES[cell.state].sign} ${STATES[cell.state].name}`)]],
+      ["Failed in", diagnosis(cell)],
+      ["Decided by", answer.by],
+      ["Why", clipped(answer.reason)],
+      ["Review", reviewed(cell.review)],
+      ["Cited", answer.cited.map(([name, page]) => `${name}, page ${page}`).join("; ")],
+      ["Tokens", answer.tokens === null ? "not known" : count(answer.tokens)],
+      ["Steps", answer.outOfSteps && "They ran out, and the agent was made to answer."],
+    ]),
+    make("h3", {}, "Trace"),
+    make("p", { class: "note" }, "A gold page has a solid bar and a cited one a dotted bar. In each, the line most like the question and its gold answer is marked."),
+    answer.steps.length
+      ? make("ol", {}, answer.steps.map((step) => stepItem(step, question)))
+      : make("p", {}, "No step was taken."),
+  );
+  if (dialog.open) dialog.querySelector("[aria-pressed=true]").focus();
+  else dialog.showModal();
+  dialog.scrollTop = 0;
+  for (const seen of dialog.querySelectorAll("pre")) {
+    const first = seen.querySelector(".gold mark") ?? seen.querySelector("mark, .gold, .cited");
+    if (first) seen.scrollTop = first.offsetTop - seen.clientHeight / 3;
+  }
+}
