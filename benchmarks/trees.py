@@ -1,4 +1,4 @@
-"""The quality of trees built with no language model, and of the pages that the scout reads.
+"""The quality of trees built with no language model.
 
 usage: python benchmarks/trees.py DATA_FOLDER WORK_FOLDER
 
@@ -7,39 +7,33 @@ DATA_FOLDER holds financebench/ and mixed-pdfs/. WORK_FOLDER keeps the run, so t
 
 import contextlib
 import re
-import statistics
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
-from harness import EIGHT_PASSAGES, snakemake, verdict
-from shortest_walk import walk_tokens
+from harness import snakemake, verdict
 from trailbench.config.roles import Runtime
 from trailbench.config.systems import SystemSettings
 from trailbench.documents.library import Library
+from trailbench.indexes.tree.optimiser import without_splits
 from trailbench.indexes.tree.quality import pages_over
-from trailbench.indexes.tree.scout import Scout, Weights
 from trailbench.indexes.tree.wording import squash
 from trailbench.layout import CorpusFiles
-from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
-from trailbench.records.answers import Retrieval
-from trailbench.records.documents import Page, Passage, pages_of
+from trailbench.records.documents import Page
 from trailbench.records.gold import Question
-from trailbench.records.trees import walk
+from trailbench.records.trees import Tree, walk
 from trailbench.storage import read_lines
-from trailbench.systems import bm25
 from trailbench.systems.base.system import Bench
-from trailbench.text.tokens import count_tokens
 
 ITEMS = {"1": "business", "1A": "risk", "7": "management", "8": "financial"}
 STATEMENT = re.compile(r"balancesheet|statements?of(financialposition|income|operations|earnings|cashflow)")
 
 
 def coarse_share(bench: Bench, span: int) -> float:
-    trees = list(map(bench.trees.of, bench.library.listed))
+    """By headings alone. With their splits, no node is over 5 pages."""
+    trees = [Tree(without_splits(tree.nodes), tree.pages) for tree in map(bench.trees.of, bench.library.listed)]
     return sum(len(pages_over(tree, span)) for tree in trees) / sum(tree.pages for tree in trees)
 
 
@@ -69,36 +63,6 @@ def unprinted_titles(bench: Bench) -> tuple[int, int]:
     )
 
 
-def found(questions: list[Question], readings: list[list[Passage]], label: str) -> tuple[int, int]:
-    hits = [
-        [page in pages_of(read) for page in each.evidence or []] for each, read in zip(questions, readings, strict=True)
-    ]
-    some, every = sum(map(any, hits)), sum(map(all, hits))
-    tokens = statistics.mean(sum(count_tokens(passage.text) for passage in read) for read in readings)
-    print(f"  {label}: any gold page {some}/{len(hits)}, all {every}/{len(hits)}, {tokens:,.0f} tokens read")
-    return some, every
-
-
-def within_tokens(passages: list[Passage], like: list[Passage]) -> list[Passage]:
-    left = sum(count_tokens(passage.text) for passage in like)
-    return [passage for passage in passages if (left := left - count_tokens(passage.text)) >= 0]
-
-
-def reading(bench: Bench, questions: list[Question]) -> tuple[int, int]:
-    files, chunks = bench.library.files, bm25.searcher(bench)
-    scouted = [line.passages for line in read_lines(files.retrieval("tree_scout"), Retrieval)]
-    result = found(questions, scouted, "tree_scout")
-    found(questions, [line.passages for line in read_lines(files.retrieval("bm25"), Retrieval)], "bm25, 8 chunks")
-    ranked = [chunks.search(each.question, each.document, 200, Meter()) for each in questions]
-    found(questions, list(map(within_tokens, ranked, scouted)), "bm25, as many tokens as the scout")
-    scout = Scout(bench.library, bench.trees, lambda: bench.catalogue, chunks)
-    for signal in ("titles", "phrases", "tables"):
-        scout.weights = replace(Weights(), **{signal: 0.0})
-        without = [scout.search(each.question, each.document, 8, Meter()) for each in questions]
-        found(questions, without, f"tree_scout without {signal}")
-    return result
-
-
 def measure(corpus: str) -> None:
     files, filings = CorpusFiles(corpus), corpus == "filings"
     bench = Bench(Library(files), SystemSettings(), Models(Runtime(cache="unused")))
@@ -108,18 +72,12 @@ def measure(corpus: str) -> None:
     verdict(
         "pages in a node over 20", f"{over_20:.1%}", "0%" if filings else "under 2%", over_20 <= 0.02 * (not filings)
     )
-    verdict("pages in a node over 5", f"{over_5:.1%}", "under 5%", over_5 < 0.05)
+    verdict("pages in a node over 5", f"{over_5:.1%}", "under 4%", over_5 < 0.04)
     unprinted, nodes = unprinted_titles(bench)
     verdict("titles neither printed nor marked", f"{unprinted} of {nodes}", "0", not unprinted)
-    some, every = reading(bench, questions)
     if filings:
         named = named_sections(bench, questions)
         verdict("Items and statements", f"{sum(named)}/{len(named)}", "95%", sum(named) >= 0.95 * len(named))
-        verdict("scout, any gold page", f"{some}/{len(questions)}", "55/78", some / len(questions) >= 55 / 78)
-    else:
-        verdict("scout, all gold pages", f"{every}/{len(questions)}", "42/57", every / len(questions) >= 42 / 57)
-    median = statistics.median(walk_tokens(bench, question) for question in questions)
-    verdict("shortest walk, a lower bound", f"median {median:,.0f} prompt tokens", "under 12,000", median < 12000)
 
 
 def main(data: Path, work: Path) -> None:
@@ -135,8 +93,9 @@ def main(data: Path, work: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     snakemake(
         work,
-        {"evaluate": list(corpora), "corpora": corpora, "systems": ["bm25", "tree_scout"], **EIGHT_PASSAGES},
-        "retrieval",
+        {"evaluate": list(corpora), "corpora": corpora, "systems": ["tree"]},
+        "trees",
+        *(str(CorpusFiles(name).questions) for name in corpora),
     )
     with contextlib.chdir(work):
         for corpus in corpora:

@@ -157,3 +157,8 @@ def test_a_site_s_menus_are_no_broken_links():
         ("link with no target", "No one "),
         ("navigation links", "6 links"),
     ]
+
+
+def test_a_trail_from_before_parts_finds_its_section():
+    forest = grow({"book.md": BOOK})[0].forest
+    assert forest.node(forest.at("book", 1, "Bonus")).start == 3 and forest.at("book", 2, "Bonus") is None

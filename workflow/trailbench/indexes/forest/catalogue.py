@@ -117,10 +117,10 @@ class Forest:
         return self.node(rows[0][0])
 
     def at(self, document: str, page: int, title: str) -> int | None:
-        """The node that a trail names, if the forest still has it."""
+        """The node that a trail names, if the forest still has it. Before documents had parts, all was on page 1."""
         sql = """SELECT node.id FROM nodes AS root JOIN nodes AS node ON node.id BETWEEN root.id AND root.last
-                 WHERE root.document = ? AND root.kind IN ('document', 'table') AND node.start = ? AND node.title = ?
-                 ORDER BY node.id DESC LIMIT 1"""
+                 WHERE root.document = ?1 AND root.kind IN ('document', 'table') AND ?2 IN (1, node.start)
+                 AND node.title = ?3 ORDER BY node.start = ?2 DESC, node.id DESC LIMIT 1"""
         return next((number for (number,) in self._rows(sql, document, page, title)), None)
 
     def called(self, name: str, scope: Passport) -> Passport | None:
