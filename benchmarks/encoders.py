@@ -57,7 +57,12 @@ def main() -> None:
     embedding, reranking = seconds["document"] / seconds["query"], seconds["exact"] / seconds["quick"]
     verdict("Embedding a query", f"{embedding:.1f}x as fast, within {apart:.0e}", "2x", embedding >= 2)
     verdict("Reranking", f"{reranking:.2f}x as fast", "2x", reranking >= 2)
-    verdict("The same first 8", f"{sum(same)} of {len(same)}; in order {sum(in_order)}", "95%", np.mean(same) >= 0.95)
+    verdict(
+        "The same first 8",
+        f"{sum(same)} of {len(same)}; in order {sum(in_order)}",
+        "95%",
+        sum(same) >= 0.95 * len(same),
+    )
 
 
 if __name__ == "__main__":

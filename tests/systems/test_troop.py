@@ -33,8 +33,8 @@ def test_foragers_work_at_once_hear_of_each_other_and_all_count(server, make_cha
     steps = [(step.forager, step.tool) for step in answer.trace]
     assert steps == [(0, "split"), (1, "locate"), (1, "report"), (2, "locate"), (2, "report"), (0, "answer")]
     assert "Faro" in answer.answer and "Braga" in answer.answer and len(answer.read) == 2
-    assert answer.usage.calls == len(server.calls) == 6 and server.most_in_flight == 2
-    assert sum("others have just done: locate Rui" in text_of(call) for call in server.calls[:-1]) == 1
+    assert answer.usage.calls == len(server.calls) == 4 and server.most_in_flight == 2
+    assert sum("others have just done: locate Where is Rui?" in text_of(call) for call in server.calls[:-1]) == 1
 
 
 def test_foragers_share_one_agent_s_steps(server, make_chat):

@@ -5,8 +5,6 @@ from itertools import takewhile
 
 from trailbench.analysis.rows import FailureRow, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Outcome
-from trailbench.judging.reviews import subject_of
-from trailbench.records.reviews import Review
 from trailbench.stats import share_interval
 from trailbench.stats.prediction_powered import rectified, slack
 from trailbench.stats.ranking import Marks
@@ -36,7 +34,7 @@ def review_order(outcomes: Mapping[str, Sequence[Outcome]], seed: int) -> dict[s
 def random_sample(run: CorpusRun) -> list[str]:
     """The questions up to the first that lacks a blind review. Where every answer has a review, any kind will do."""
     order = review_order(run.outcomes, run.settings.seed)
-    reviews = {name: [_review(run, each) for each in answers] for name, answers in order.items()}
+    reviews = {name: [run.review_of(each) for each in answers] for name, answers in order.items()}
     if any(reviews.values()) and all(map(all, reviews.values())):
         return list(order)
     sample = list(takewhile(lambda name: all(each and each.drawn for each in reviews[name]), order))
@@ -61,7 +59,7 @@ def corrected(run: CorpusRun) -> Iterator[CorrectedRow | FailureRow]:
         for system, values in marks.of.items():
             figures = (judged.sample(system).mean, *share_interval(marks.sample(system)))
             yield CorrectedRow(run.name, system, len(values), len(sample & values.keys()), *figures)
-    elif any((review := _review(run, each)) and review.drawn for every in run.outcomes.values() for each in every):
+    elif any((review := run.review_of(each)) and review.drawn for every in run.outcomes.values() for each in every):
         detail = (
             f"Every system's answer is reviewed for {len(sample)} of the {LEAST_REVIEWED} random questions that a "
             f"correction needs. Run `trailbench review --random {LEAST_REVIEWED}`."
@@ -69,9 +67,5 @@ def corrected(run: CorpusRun) -> Iterator[CorrectedRow | FailureRow]:
         yield FailureRow(run.name, "random review unfinished", "", run.name, detail)
 
 
-def _review(run: CorpusRun, outcome: Outcome) -> Review | None:
-    return run.reviews.get(subject_of(outcome.question, outcome.answer)) if outcome.answer.status == "ok" else None
-
-
 def _mark(run: CorpusRun, outcome: Outcome) -> bool:
-    return bool((review := _review(run, outcome)) and review.decision == "correct")
+    return bool((review := run.review_of(outcome)) and review.decision == "correct")

@@ -58,7 +58,7 @@ def _of_system(run: CorpusRun, system: str, reviews: Reviews) -> Iterator[Change
     graded, kept, seen = run.graded(system), [], 0
     for each in graded:
         verdict: str = each.judgment.verdict
-        review = reviews.get(subject_of(each.question, each.answer)) if each.answer.status == "ok" else None
+        review = run.review_of(each)
         if (vetted := reviews.get(subject_of(each.question))) and vetted.decision == "rejected":
             review = vetted
         if review and review.decision != verdict:

@@ -9,13 +9,14 @@ from trailbench.config.settings import Settings
 from trailbench.datasets.clusters import cluster_questions
 from trailbench.engine.needs import Needs, role_name
 from trailbench.errors import TrailbenchError
-from trailbench.judging.reviews import read_reviews
+from trailbench.judging.reviews import read_reviews, subject_of
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import cost
 from trailbench.records.answers import Answer, Retrieval
 from trailbench.records.documents import Manifest, Page
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
+from trailbench.records.reviews import Review
 from trailbench.records.usage import Usage
 from trailbench.stats import Sample, share_interval
 from trailbench.stats.ranking import Marks
@@ -99,9 +100,12 @@ class CorpusRun:
             name: read_lines(files.retrieval(name), Retrieval) for name, needs in systems.items() if needs.retrieves
         }
         asked = {system: read_outcomes(files, system, system in self.controls) for system in systems}
-        self.unaffordable = sorted({each.question.id for every in asked.values() for each in every if _unpaid(each)})
+        self.unaffordable = sorted(_unpaid(asked))
         self.outcomes = compared(asked)
         self.reviews = read_reviews(settings.reviews)
+
+    def review_of(self, outcome: Outcome) -> Review | None:
+        return self.reviews.get(subject_of(outcome.question, outcome.answer)) if outcome.answer.status == "ok" else None
 
     def graded(self, system: str) -> list[Outcome]:
         """The outcomes that count towards accuracy: those of questions with a gold answer."""
@@ -166,12 +170,13 @@ def total(amounts: Iterable[float | None]) -> float | None:
 
 def compared(asked: Mapping[str, list[Outcome]]) -> dict[str, list[Outcome]]:
     """Each system's outcomes on the questions that all were asked, in one order."""
-    unpaid = {each.question.id for every in asked.values() for each in every if _unpaid(each)}
+    unpaid = _unpaid(asked)
     return {system: [each for each in every if each.question.id not in unpaid] for system, every in asked.items()}
 
 
-def _unpaid(outcome: Outcome) -> bool:
-    return "budget_exhausted" in (outcome.answer.status, outcome.judgment.status)
+def _unpaid(asked: Mapping[str, list[Outcome]]) -> set[str]:
+    outcomes = (each for every in asked.values() for each in every)
+    return {each.question.id for each in outcomes if "budget_exhausted" in (each.answer.status, each.judgment.status)}
 
 
 class Study:

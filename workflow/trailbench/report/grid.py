@@ -56,7 +56,7 @@ def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
                 "whole": question.whole,
                 "modelLabelled": question.labelled_by == "model",
                 "review": _review(reviews.get(subject_of(question))),
-                "cells": [_cell(each, reviews) for each in outcomes],
+                "cells": [_cell(each, run.review_of(each)) for each in outcomes],
             }
         )
         answers.append(_packed([_answer(each, longest) for each in outcomes]))
@@ -72,14 +72,13 @@ def _rows(runs: Sequence[CorpusRun]) -> Iterator[tuple[CorpusRun, tuple[Outcome,
         yield from ((run, outcomes) for outcomes in zip(*run.outcomes.values(), strict=True))
 
 
-def _cell(outcome: Outcome, reviews: Reviews) -> dict[str, object]:
+def _cell(outcome: Outcome, review: Review | None) -> dict[str, object]:
     question, answer = outcome.question, outcome.answer
     state: str = outcome.judgment.verdict
     if answer.status != "ok":
         state = "skipped" if outcome.left_out else "unfit" if answer.status == "does_not_fit" else "error"
     elif question.answer is None:
         state = "ungraded"
-    review = reviews.get(subject_of(question, answer)) if answer.status == "ok" else None
     return {"state": state, "found": outcome.gold_read[0], "all": outcome.gold_read[1], "review": _review(review)}
 
 

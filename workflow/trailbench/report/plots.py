@@ -214,7 +214,10 @@ def _volume(tables: Tables, corpus: str) -> Drawn:
             groups.append([system])
     axes, entries, systems = with_key([f"{name} ≈" for name in totals]), [], [row.system for row in costs]
     for number, group in enumerate(groups):
-        style = mark(systems.index(group[0])) | {"linestyle": ("-", "--", ":", "-.")[number % 4], "linewidth": 1.4}
+        style: dict[str, Any] = mark(systems.index(group[0])) | {
+            "linestyle": ("-", "--", ":", "-.")[number % 4],
+            "linewidth": 1.4,
+        }
         (line,) = axes.plot(daily, totals[group[0]], **style, markevery=(number % 6, 6))
         entries.append((line, "\n≈ ".join(map(label, group))))
     scale(axes.xaxis, daily.tolist())

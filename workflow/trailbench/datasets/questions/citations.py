@@ -44,7 +44,7 @@ def _cited(item: Any) -> list[Any]:
         )
     if quoted := _QUOTED.fullmatch(" ".join(str(item).split())):
         return [{"document": quoted[1], "quote": quoted[2]}]
-    cited, document = [], None
+    cited, document = list[Any](), None
     for piece in filter(None, map(str.strip, text.split(";"))):
         if (numbers := _numbers(piece)) is None and (named := _NAMED.fullmatch(piece)):
             document, numbers = named[1], _numbers(named[2])

@@ -84,7 +84,7 @@ class Layer:
         return left, top, right, bottom
 
     def words(self, start: int = 0, end: int | None = None) -> list[Word]:
-        words, line = [], 0
+        words, line = list[Word](), 0
         for word in _WORD.finditer(self.text, start, len(self.text) if end is None else end):
             left, top, _, bottom = self.place(word.start())
             # PDFium runs lines together where those of two columns overlap.

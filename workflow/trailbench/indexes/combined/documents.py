@@ -85,4 +85,5 @@ class Documents:
 
     def _shares(self, term: str) -> Scores:
         """Of each document's chunks. A word of its name is in all of them."""
-        return np.bincount(self._owners[self._bm25.postings(term)[0]], minlength=len(self.names)) / self.sizes
+        counts = np.bincount(self._owners[self._bm25.postings(term)[0]], minlength=len(self.names))
+        return np.asarray(counts / self.sizes)

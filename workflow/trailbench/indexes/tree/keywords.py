@@ -36,7 +36,7 @@ class Keywords:
                 math.sqrt(counts[term]) * math.log(len(self._counts) / self._spread[term]) * (1 + 0.5 * (" " in term))
             )
 
-        chosen, used = [], set(_WORD.findall(beside.lower()))
+        chosen, used = list[str](), set(_WORD.findall(beside.lower()))
         for term in sorted((term for term, times in counts.items() if times > 1), key=weight, reverse=True):
             if len(chosen) == count or weight(term) <= 0:
                 break

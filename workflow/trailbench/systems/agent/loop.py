@@ -91,14 +91,17 @@ class Walk:
         attempt.out_of_steps = not self._left
         self._transcript.tell(news)
         action = _next_action(self._transcript, names, attempt, self._chat)
-        attempt.trace.append(step := Step(action["tool"], action["argument"], action["thought"]))
+        self.take(Step(action["tool"], action["argument"], action["thought"]))
+
+    def take(self, step: Step) -> None:
+        self.attempt.trace.append(step)
         if step.tool == "answer":
             self.answer = step.argument
             return
         self._left -= 1
         ending = prompt("agent_steps_left", steps=self._left) if self._left else prompt("agent_last_step")
         tool = self._tools[step.tool]
-        observe = partial(_observe, tool, step.argument, attempt)
+        observe = partial(_observe, tool, step.argument, self.attempt)
         self._transcript.add(step, observe, tool.budget(self._settings.observation_tokens), ending)
 
 

@@ -23,7 +23,10 @@ _NEWS_TOKENS = 25
 
 
 def run_troop(tools: list[Tool], settings: AgentSettings, attempt: Attempt, chat: Chat) -> str:
-    """The foragers share one agent's steps. A question that does not fork goes to one agent."""
+    """The foragers share one agent's steps. A question that does not fork goes to one agent.
+
+    The first of the `tools` is the search by which they enter.
+    """
     asking = _messages(prompt("troop_split", most=MOST_FORAGERS), attempt.question())
     parts = list(dict.fromkeys(filter(None, map(str.strip, chat.ask(asking, _SCHEMA, attempt.meter)["questions"]))))
     attempt.trace.append(Step(SPLIT, "\n".join(parts := parts[: min(MOST_FORAGERS, settings.steps)])))
@@ -34,7 +37,7 @@ def run_troop(tools: list[Tool], settings: AgentSettings, attempt: Attempt, chat
         prompt("troop_forager", question=attempt.query.text),
     )
     own = (Attempt(replace(attempt.query, text=part), instructions=attempt.instructions) for part in parts)
-    _forage(foragers := [Walk.begin(tools, brief, share, each, chat) for each in own], attempt, chat)
+    _forage(foragers := [Walk.begin(tools, brief, share, each, chat) for each in own], tools[0].name, attempt, chat)
     findings = [f"{each.attempt.query.text}\n{each.attempt.trace[-1].thought}\n{each.answer}" for each in foragers]
     found = "\n\n".join(clip(text, chat.room // (2 * len(findings))) for text in findings)
     joining = _messages(prompt("troop_join", answering=attempt.instructions), f"{found}\n\n{attempt.question()}")
@@ -43,7 +46,7 @@ def run_troop(tools: list[Tool], settings: AgentSettings, attempt: Attempt, chat
     return str(reply["answer"])
 
 
-def _forage(foragers: list[Walk], attempt: Attempt, chat: Chat) -> None:
+def _forage(foragers: list[Walk], entry: str, attempt: Attempt, chat: Chat) -> None:
     """In rounds, so that what each is told of the others does not depend on timing, and a run can be repeated."""
     waited, at_once = 0.0, chat.model.backend != "transformers" and chat.model.concurrency > 1
 
@@ -56,6 +59,8 @@ def _forage(foragers: list[Walk], attempt: Attempt, chat: Chat) -> None:
         return seconds(told[0]) - before
 
     try:
+        for forager in foragers:  # the split has written its first search already
+            forager.take(Step(entry, forager.attempt.query.text))
         while working := [each for each in foragers if each.answer is None]:
             news = [
                 (each, _news([other for other in foragers if other is not each], len(each.attempt.trace)))
