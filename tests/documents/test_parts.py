@@ -162,3 +162,8 @@ def test_a_site_s_menus_are_no_broken_links():
 def test_a_trail_from_before_parts_finds_its_section():
     forest = grow({"book.md": BOOK})[0].forest
     assert forest.node(forest.at("book", 1, "Bonus")).start == 3 and forest.at("book", 2, "Bonus") is None
+
+
+def test_a_long_text_without_headings_has_nodes_of_a_few_parts():
+    nodes = grow({"log.txt": FILLER * 12})[0].forest.nodes()
+    assert nodes[1].end > 5 and max(node.end - node.start for node in nodes if node.id == node.last) < 5

@@ -107,7 +107,7 @@ def scale(axis: Axis, values: Sequence[float]) -> bool:
         axis.set_minor_locator(NullLocator())
     else:
         axis.axes.set(**{f"{name}lim": (0, 1.08 * max(values) or 1)})
-        axis.set_major_locator(MaxNLocator(8 if width() == WIDE else 4))
+        axis.set_major_locator(MaxNLocator(8 if width() == WIDE else 4, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10f}".rstrip("0").rstrip(".")))
     return far_apart
 

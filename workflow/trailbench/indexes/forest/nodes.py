@@ -84,7 +84,7 @@ class Drafts:
         children = sections[0].children if heading else sections
         if len(pages) == 1 and (len(pages[0]) < SHORT_NOTE or not any(not child.generated for child in children)):
             children, node.key_items = [], [each.title for each in walk(children) if not each.generated]
-        if (len(pages) == 1 or document.parts) and children and children[0].generated:
+        if (len(pages) == 1 or document.parts) and children and children[0].generated and not children[0].children:
             children = children[1:]
         shares = (_passages(document, share) for share in partition(list(walk(children)), pages))
         node.texts = next(shares)
