@@ -41,7 +41,7 @@ def index(texts: list[str], size: int) -> float:
     before = snakemake(Path(), {"evaluate": ["big"], "corpora": {"big": corpus}, "systems": ["bm25"]}, "pages", "trees")
     job = arguments(corpus="big", name="forest", places={}, settings={"index": None}, runtime=Runtime(cache="cache"))
     runs = [
-        timed([sys.executable, str(SCRIPTS / "build_index.py"), job], Path()).cpu
+        timed([sys.executable, str(SCRIPTS / "build_index.py"), job, "unfinished"], Path()).cpu
         for _ in range(RUNS if size < 50_000 else 1)
     ]
     print(

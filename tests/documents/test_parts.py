@@ -90,6 +90,8 @@ def test_files_as_windows_saves_them(encoding, suffix, delimiter):
 
 def test_another_script_s_code_page_is_refused():
     assert "save it as UTF-8" in saved("a.txt", "Аренда склада", "cp1251").error
+    Path("a.txt").write_bytes("The café in São João, near Zürich".encode() + b"\xff")
+    assert "save it as UTF-8" in read("a.txt").error
 
 
 def test_a_csv_file_s_figures():

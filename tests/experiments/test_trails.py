@@ -246,6 +246,17 @@ def test_serve_learns_and_remembers_after_the_forest_is_rebuilt():
     assert re.search(r"Shortcut to: #\d+ n0x2", picked.content[0].text)
     assert "Shortcut" not in asyncio.run(use(mcp_server(rebuilt), start, picks[0]))[1].content[0].text
 
+    marking = [
+        ("locate", {"argument": "pear"}),
+        ("report", {"success": True, "nodes": [rebuilt.written.scope("n1x6").id]}),
+    ]
+    writing = [("note", {"argument": "Zebra\nStripes."}), ("locate", {"argument": "zebra"})]
+    *_, again, _, found = asyncio.run(
+        use(mcp_server(rebuilt, "conditioned", write=True), *marking, marking[0], *writing)
+    )
+    assert re.search(r"answered by picking: #\d+ n1x6\b", again.content[0].text) and "Stripes" in found.content[0].text
+    assert asyncio.run(use(mcp_server(rebuilt), writing[0]))[0].is_error
+
 
 def test_the_target_runs_with_no_model_and_an_edited_criterion_stays_in_view(project, server):
     project.config |= {"systems": ["forest_scout"], "criteria": "claims.yaml", "trails": {"seeds": 1}}

@@ -8,11 +8,12 @@ import yaml
 
 from support.commands import trailbench
 from support.project import ROOT
-from support.scripted import text_of
+from support.scripted import fields_of
 from trailbench import Corpus
 from trailbench.records.trails import Trail
-from trailbench.resources import prompt
 from trailbench.storage import read_journal
+
+AGENTS = ("oracle", "iterative", "grep", "tree", "router", "forest")
 
 
 @pytest.fixture
@@ -32,9 +33,9 @@ def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
         found = corpus.search("What is the code for olives?", system, "south")
         stored = study.lines("retrieval", system)["olives"]["read"]
         assert list(dict.fromkeys(passage.page for passage in found)) == [page["page"] for page in stored]
-    for system in ("iterative", "tree", "forest"):
-        assert corpus.ask("What is the code for olives?", system, "south").text == "2202"
-    assert "2202" in trailbench("ask", "What is the code for olives?", "--document", "south").output
+    assert corpus.ask("What is the code for olives?", "bm25", "south").text == "2202"
+    assert "2202" in {tool.name: tool for tool in corpus.tools("forest")}["sniff"]("olives")
+    assert "2202" in trailbench("ask", "What is the code for olives?", "--document", "south", "--system", "bm25").output
     Path("ours.yaml").write_text(Path("trailbench.yaml").read_text() + "\ncriteria: reproduction\n")
     assert "no criteria" in trailbench("check").output
     assert "met           no_broken_link" in trailbench("check", "--configfile", "ours.yaml").output
@@ -43,8 +44,8 @@ def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
     assert not server.seen and all(path.stat().st_mtime_ns == time for path, time in before.items())
 
 
-def test_on_its_old_terms_only_the_oracle_is_asked_again_and_every_column_is_kept(study, server):
-    """The oracle has tools now, and so another prompt."""
+def test_on_its_old_terms_only_agents_are_asked_again_and_every_column_is_kept(study, server):
+    """Their tools have changed, and so have their prompts."""
     names = [path.stem for path in Path("results/tables").iterdir()]
     before = {name: study.table(name) for name in names}
     shutil.copytree("results", "earlier")
@@ -54,13 +55,13 @@ def test_on_its_old_terms_only_the_oracle_is_asked_again_and_every_column_is_kep
         "criteria": "reproduction",
     }
     study.run()
-    assert server.calls and all(prompt("agent_given") in text_of(call) for call in server.calls)
+    assert server.calls and all("tool" in fields_of(call) for call in server.calls)
     for name, rows in before.items():
         assert not rows or rows[0].keys() <= study.table(name)[0].keys(), name
 
     def figures(name, rows):
-        columns = before[name][0].keys() - ({"low", "high"} if name == "convergence" else set())
-        return [{key: row[key] for key in columns} for row in rows if row.get("system") != "oracle"]
+        columns = before[name][0].keys()
+        return [{key: row[key] for key in columns} for row in rows if row.get("system") not in AGENTS]
 
     for name in [
         "accuracy",
@@ -71,7 +72,6 @@ def test_on_its_old_terms_only_the_oracle_is_asked_again_and_every_column_is_kep
         "reviewed",
         "trees",
         "links",
-        "convergence",
     ]:
         assert figures(name, study.table(name)) == figures(name, before[name]), name
     assert "flipped: 0" in trailbench("compare", "earlier", ".").output

@@ -2,6 +2,7 @@
 
 # Western text has far fewer accents than this, so such a file is in the code page of another script.
 MOST_ACCENTED = 0.4
+MOST_NULLS = 0.05
 
 
 def to_text(content: bytes) -> str:
@@ -10,7 +11,13 @@ def to_text(content: bytes) -> str:
 
     found = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
-    foreign = not encoding.startswith("utf") and sum(not each.isascii() for each in text) > MOST_ACCENTED * len(text)
-    if foreign or "\0" in text[:1000] or not encoding.startswith(("utf", "windows-1252")):
+    western = encoding == "windows-1252" and _is_western(content)
+    if not (western or encoding.startswith("utf")) or text.count("\0") > MOST_NULLS * len(text):
         raise ValueError("it is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_western(content: bytes) -> bool:
+    """And not UTF-8 with a damaged byte, each of whose accents would become two wrong letters."""
+    text = content.decode(errors="replace")
+    return sum(not each.isascii() for each in text) <= min(2 * text.count("\ufffd"), MOST_ACCENTED * len(text))

@@ -42,7 +42,7 @@ def writing_tools(forest: WritableForest) -> list[Tool]:
             except TrailbenchError as error:
                 raise ToolError(str(error)) from error
 
-        return Tool(work.__name__, prompt(f"tool_{work.__name__}"), run)
+        return Tool(work.__name__, prompt(f"mcp_tool_{work.__name__}"), run)
 
     return list(map(tool, (note, link, correct, undo)))
 
