@@ -24,6 +24,7 @@ ENTRIES = 20
 LONGEST_PICK = 5
 MOST_LINKS = 60
 PHRASES = 6
+BEFORE_SNIFFING = 4
 RARE = 5
 # A node is a hub once more than this share of the forest links to it.
 HUB_SHARE = 0.01
@@ -123,7 +124,7 @@ class ForestScout:
             for number, share in named_documents(self._forest, text, scope, hunt.rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
             self._follow(guidance.route(max(worth, key=worth.__getitem__, default=None), count // 2), scope, hunt)
-            self._walk(worth, scope, hunt, guidance, count // 2)
+            self._walk(worth, scope, hunt, guidance, min(BEFORE_SNIFFING, count // 2))
             if not hunt.full:
                 for number, share in self._sniffed(text, scope, hunt).items():
                     worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
