@@ -99,7 +99,9 @@ def measure(text: str, count: int, browser: Browser) -> dict[str, float]:
     settings = write_run(text, count)
     tables = build_tables(Study(settings, ["answer", "judge"]))
     tables.write(FIGURES)
-    writing = timed([sys.executable, str(SCRIPTS / "write_html.py"), arguments(settings=settings)], Path.cwd())
+    writing = timed(
+        [sys.executable, str(SCRIPTS / "write_html.py"), arguments(settings=settings), "unfinished"], Path.cwd()
+    )
     visits = [browse(browser) for _ in range(3)]
     figures = {
         "answers, MB": sum(CorpusFiles("builtin").answers(name).stat().st_size for name in settings.systems) / 1e6,

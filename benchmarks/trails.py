@@ -29,7 +29,7 @@ def main(data: Path, work: Path) -> None:
     }
     config["claim"] = "these_documents"  # a trail is of use only on the documents where it was laid
     for signal in ("cited", "marked"):
-        snakemake(work, config | {"trails": {"signal": signal, "passes": 3}}, "trails")
+        snakemake(work, config | {"trails": {"signal": signal, "passes": 3, "seeds": 3}}, "trails")
         print((work / experiment_report("trails")).read_text())
 
 

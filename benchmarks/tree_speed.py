@@ -12,11 +12,14 @@ import tempfile
 from pathlib import Path
 
 from harness import verdict
-from trailbench.fingerprint import SCRIPTS
 from trailbench.models.environments import build_environment, environment_marker, program
-from trailbench.pipeline.job import arguments
-from trailbench.records.documents import Source
 
+OURS = """
+import sys
+from trailbench.indexes.tree.building import build_tree
+from trailbench.records.documents import Source
+assert build_tree(Source("a", sys.argv[1])).nodes
+"""
 THEIRS = """
 import sys
 from pageindex import page_index_flash
@@ -40,8 +43,7 @@ def main(cache: Path, pdfs: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "theirs.py").write_text(THEIRS)
         for pdf in pdfs:
-            job = arguments(corpus="speed", source=Source(pdf.stem, str(pdf)))
-            ours.append(usage([sys.executable, str(SCRIPTS / "outline_document.py"), job], scratch))
+            ours.append(usage([sys.executable, "-c", OURS, str(pdf)], scratch))
             theirs.append(usage([program(cache, "pageindex", "python"), "theirs.py", str(pdf)], scratch))
             print(
                 pdf.stem, *(f"{cpu:.1f} s {peak:.0f} MB" for cpu, peak in (ours[-1], theirs[-1])), sep="\t", flush=True

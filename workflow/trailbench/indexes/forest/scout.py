@@ -113,8 +113,10 @@ class ForestScout:
         scope = self._forest.scope(document)
         with meter.timing():
             hunt = Hunt(rarities(self._forest, text), count)
-            # What answered this very question is all that it needs.
-            self._follow(guidance.route(None, count), scope, hunt)
+            # What answered this very question is all that it needs. A like question's trail more often misleads it.
+            for visit in guidance.route(None, count):
+                if not hunt.full and scope.id <= visit.node <= scope.last:
+                    hunt.pick(self._forest, visit)
             if hunt.read:
                 return hunt
         located = self._locator.locate(text, scope, ENTRIES, meter)
@@ -123,18 +125,12 @@ class ForestScout:
             worth = {node.id: self.weights.entry * strength**self.weights.sharpness for node, strength in located}
             for number, share in named_documents(self._forest, text, scope, hunt.rarity).items():
                 worth[number] = worth.get(number, 0.0) + share
-            self._follow(guidance.route(max(worth, key=worth.__getitem__, default=None), count // 2), scope, hunt)
             self._walk(worth, scope, hunt, guidance, min(BEFORE_SNIFFING, count // 2))
             if not hunt.full:
                 for number, share in self._sniffed(text, scope, hunt).items():
                     worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
                 self._walk(worth, scope, hunt, guidance, count)
             return hunt
-
-    def _follow(self, route: list[Visit], scope: Passport, hunt: Hunt) -> None:
-        for visit in route:
-            if not hunt.full and scope.id <= visit.node <= scope.last:
-                hunt.pick(self._forest, visit)
 
     def _walk(self, worth: dict[int, float], scope: Passport, hunt: Hunt, guidance: Guidance, pages: int) -> None:
         rarity, weights = hunt.rarity, self.weights
