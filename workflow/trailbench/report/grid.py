@@ -18,7 +18,7 @@ from trailbench.records.reviews import Review
 from trailbench.report.excerpts import excerpts
 from trailbench.report.formatting import without_folders
 
-TRACE_CHARACTERS = 24_000_000
+TRACE_CHARACTERS = 22_000_000
 """Of all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
 LONGEST_TEXT = 6000
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _FIGURE = re.compile(r"[$€£(\-–—+]*\d[\d,./]*[%)x]*|[$€£%—–]")
+_ANY_FIGURE = re.compile(r"[\d$€£%—–]")
 _WORD = re.compile(r"[^\W\d_]+")
 _CAPTION = re.compile(r"(fig(ure)?|table|chart|source|photo)s?\b\.?\s*([\dIVX]+\b|:)", re.IGNORECASE)
 _CONTINUED = re.compile(r"\b(continued|cont[’']?d)\W*$", re.IGNORECASE)
@@ -17,6 +18,8 @@ def squash(text: str) -> str:
 
 def is_tabular(text: str) -> bool:
     """Whether it ends as a row of figures does, or is mostly figures."""
+    if not _ANY_FIGURE.search(text):
+        return False
     words = text.split()
     figures = [bool(_FIGURE.fullmatch(word)) for word in words]
     return figures[-2:] == [True, True] or sum(figures) * 2 > len(words)
