@@ -1,4 +1,4 @@
-# The full reproduction, in one night on a 12 GB card. docs/vllm.md has the arithmetic of memory and time.
+# The full reproduction, in a long night on a 12 GB card. docs/vllm.md has the arithmetic of memory and time.
 evaluate: [financebench, builtin]
 corpora:
   builtin: {companies: 6, pages: 90} # over ten times the context, with the notes
