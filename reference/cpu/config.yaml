@@ -19,13 +19,14 @@ corpora:
     pages: 12
     questions: 2
     multihop: 1
-systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout]
+systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout,
+  combined, combined_scout]
 variants: {}
 margin: 0.05
 seed: 0
 extractor: pypdfium2
 chunks: {tokens: 256, overlap: 0.15}
-search: {top_k: 8, rerank_pool: 16}
+search: {top_k: 8, rerank_pool: 16, prefer_tables: false}
 reading: {tokens: 1800, passages: null}
 agent: {steps: 3, observation_tokens: 600, search: hybrid}
 tree: {structure: branches}
@@ -33,7 +34,7 @@ forest: {locate: weighted}
 citations: true
 summaries: extractive
 experiments: [trails]
-trails: {signal: feedback, passes: 5, seeds: 1, days_a_pass: 1.0, sample: 2}
+trails: {signal: cited, passes: 5, seeds: 1, days_a_pass: 1.0, sample: 2}
 calibration: {sample: 12}
 synthesis:
   questions: 2
