@@ -258,6 +258,17 @@ def test_serve_learns_and_remembers_after_the_forest_is_rebuilt():
     assert asyncio.run(use(mcp_server(rebuilt), writing[0]))[0].is_error
 
 
+def test_an_agent_s_trail_keeps_the_page_that_its_answer_cites(bench, server):
+    def citing(request):
+        reply = follows_the_first_way_on(request)
+        return reply and (reply | {"thought": "[n0x6, page 1]"} if reply.get("tool") == "answer" else reply)
+
+    server.script = citing
+    subject = subjects.agent(bench, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
+    rows = walk(subject, bench, ASKED[:1], passes=2, seeds=1).trail_effects
+    assert {row.arm: row.last_hops for row in rows}["memo"] == 1
+
+
 def test_the_target_runs_with_no_model_and_an_edited_criterion_stays_in_view(project, server):
     project.config |= {"systems": ["forest_scout"], "criteria": "claims.yaml", "trails": {"seeds": 1}}
     claim = {"id": "c", "claim": "Hops fall", "metric": "hop_fall", "where": {"arm": "control", "split": "repeated"}}

@@ -1,10 +1,15 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 from support.corpora import grow
 from support.scripted import completion, fields_of, is_probe, text_of
+from trailbench.analysis.forks import forks
+from trailbench.analysis.study import Outcome
 from trailbench.config.systems import AgentSettings
 from trailbench.engine.answering import answerer
 from trailbench.records.answers import Query
+from trailbench.records.gold import Judgment, Question
+from trailbench.systems.base.registry import load_system
 
 NOTES = {f"{name}.md": f"# {name}\n\n{name} lives in {town}." for name, town in (("Ana", "Faro"), ("Rui", "Braga"))}
 ASKED = Query("q", "Where do Ana and Rui live?", None)
@@ -48,3 +53,13 @@ def test_a_question_that_does_not_fork_goes_to_one_agent(server, make_chat):
     server.script = script([])
     answer = answerer("forest_troop", grow(NOTES)[0], make_chat())(ASKED)
     assert [(step.forager, step.tool) for step in answer.trace] == [(0, "split"), (0, "locate"), (0, "answer")]
+
+
+def test_the_report_sets_the_troop_beside_one_agent_on_the_questions_that_it_split(server, make_chat):
+    server.script, bench = script(["Where is Ana?", "Where is Rui?"]), grow(NOTES)[0]
+    question, judgment = Question("q", ASKED.text, "Faro; Braga"), Judgment("q", "correct", "rules", "")
+    names = ("forest", "forest_troop")
+    outcomes = {name: [Outcome(question, answerer(name, bench, make_chat())(ASKED), judgment, name)] for name in names}
+    needs = {name: SimpleNamespace(system=load_system(name)) for name in names}
+    rows = forks(SimpleNamespace(name="mine", needs=needs, outcomes=outcomes))
+    assert [(row.system, row.split, row.hops) for row in rows] == [("forest", 0, 1), ("forest_troop", 1, 2)]
