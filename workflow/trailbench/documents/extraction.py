@@ -1,6 +1,7 @@
 """From a source to its documents. A file that cannot be read becomes a document that says why."""
 
 import time
+from importlib import import_module
 from pathlib import Path
 
 from trailbench.documents.isolation import UnreadableError, guarded
@@ -26,8 +27,10 @@ def extract(source: Source, reading: Reading = USUAL_READING) -> list[Document]:
         for document in documents:
             document.seconds = share
         return documents
+    if (reader := reader_of(path)).preload:
+        import_module(reader.preload)
     try:
-        return [guarded(lambda: _read(source.id, path, reading), path, reading, "reading", reader_of(path).isolated)]
+        return [guarded(lambda: _read(source.id, path, reading), path, reading, "reading", reader.isolated)]
     except UnreadableError as error:
         return [Document(source.id, "", [], str(error))]
 

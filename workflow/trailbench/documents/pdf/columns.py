@@ -18,9 +18,9 @@ _LINE = re.compile(rf"[^\r\n{HYPHENS}]+")
 def may_have_columns(layer: Layer) -> bool:
     """Measuring every word would double the time, so this looks at a few lines of prose, and at what follows them."""
     running = [line for line in _LINE.finditer(layer.text) if _runs_on(line[0]) or len(line[0]) > LONGEST_LINE]
-    for line in running[:: 1 + len(running) // 4]:
-        words = layer.words(line.start(), min(line.end() + 3, len(layer.text)))
-        if any(map(_is_gutter, words, words[1:])):
+    for line in running[:: 1 + len(running) // 3]:
+        words = layer.words(line.start(), line.end())
+        if any(map(_is_gutter, words, words[1:])) and sum(_is_prose(each.text) for each in join_words(words)) > 1:
             return True
         # The line of a right column, and after it one that lies wholly to its left.
         after = _LINE.search(layer.text, line.end())

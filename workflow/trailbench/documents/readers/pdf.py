@@ -34,4 +34,4 @@ def read(path: Path, reading: Reading) -> Document:
     return document
 
 
-READER = Reader((".pdf",), read, paged=True)
+READER = Reader((".pdf",), read, paged=True, preload="trailbench.documents.pdf.fallbacks")

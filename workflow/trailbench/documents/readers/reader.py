@@ -17,3 +17,5 @@ class Reader:
     has_tables: bool = False
     isolated: bool = True
     """It is read in a child process, since its parser may hang or crash."""
+    preload: str | None = None
+    """A module to import before that, or the process of every file would import it again."""

@@ -18,7 +18,7 @@ from trailbench.text.tokens import clip
 
 MOST_FORAGERS = 4
 SPLIT, REPORT = "split", "report"
-_SCHEMA = record(questions={"type": "array", "items": TEXT, "maxItems": MOST_FORAGERS})
+_SCHEMA = record(questions={"type": "array", "items": TEXT})
 _NEWS_TOKENS = 25
 
 
