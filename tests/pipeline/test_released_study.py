@@ -1,5 +1,6 @@
 """A study that release 0.1 (commit 7f5e899) stored, on the scripted server: results, cache, ledger, reviews, trails."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import yaml
 
 from support.commands import trailbench
 from support.project import ROOT
-from support.scripted import fields_of
+from support.scripted import fields_of, text_of
 from trailbench import Corpus
 from trailbench.records.trails import Trail
 from trailbench.storage import read_journal
@@ -24,6 +25,15 @@ def study(project, server):
     config.write_text(config.read_text().replace("http://127.0.0.1:9/v1", server.url) + "\ncitations: false\n")
     project.config = yaml.safe_load(config.read_text())
     return project
+
+
+def as_it_walked(request):
+    """The first step that the stored study's tree and forest agents took."""
+    tools = fields_of(request).get("tool", {}).get("enum", []) if len(request.get("messages", [])) == 2 else []
+    if "sniff" in tools:
+        subject = re.findall(r"Question: .*?(\w+)\W*$", text_of(request), re.MULTILINE)[-1]
+        return {"thought": "", "tool": "sniff", "argument": subject}
+    return {"thought": "", "tool": "read", "argument": "2-3"} if "open" in tools else None
 
 
 def test_the_engine_and_the_commands_open_it_as_it_is(study, server):
@@ -54,6 +64,7 @@ def test_on_its_old_terms_only_agents_are_asked_again_and_every_column_is_kept(s
         "claim": "these_documents",
         "criteria": "reproduction",
     }
+    server.script = as_it_walked
     study.run()
     assert server.calls and all("tool" in fields_of(call) for call in server.calls)
     for name, rows in before.items():
@@ -61,7 +72,8 @@ def test_on_its_old_terms_only_agents_are_asked_again_and_every_column_is_kept(s
 
     def figures(name, rows):
         columns = before[name][0].keys()
-        return [{key: row[key] for key in columns} for row in rows if row.get("system") not in AGENTS]
+        changed = AGENTS if name in ("tokens", "verdicts") else ()  # both count prompt tokens
+        return [{key: row[key] for key in columns} for row in rows if row.get("system") not in changed]
 
     for name in [
         "accuracy",
