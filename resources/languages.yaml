@@ -22,7 +22,8 @@
 #   guess, negation, bound   keep a statement from being definite
 #   conclusion     marks the result of a longer answer
 #   remark         begins what may follow a figure without changing it
-#   filler         may surround a short answer without adding to it
+#   filler         may surround a short answer without adding to it; a `preposition` among them may bound a figure
+#   points         marks those of `percent` that are percentage points
 english:
   percent: percent|per cent|percentage points?|pct|pp
   scales:
@@ -117,6 +118,8 @@ english:
   filler: the|a|an|will|is|are|was|were|it|he|she|they|in|at|on|of|by|from|to|for|with|who|which|and|answer|final|
     lives|its|
     about|approximately|roughly|around
+  preposition: in|at|on|of|by|from|to|for|with
+  points: points?|pp
   article: the|a|an
   none: none|nothing|nil|nobody|no one|there (is|are|was|were) none
   "yes": "yes|true"
@@ -169,6 +172,8 @@ portuguese:
   conclusion: portanto|logo|assim|então|resposta|arredonda\w+
   filler: o|os|as|um|uma|é|são|foi|foram|era|ele|ela|em|no|na|de|do|da|dos|das|por|pelo|pela|que|e|resposta|mora|fica|
     cerca|aproximadamente
+  preposition: em|no|na|de|do|da|dos|das|por|pelo|pela
+  points: pontos?
   article: o|a|os|as
   none: nenhuma?|nada|ninguém|não (há|houve|existem?)( nenhuma?)?
   "yes": sim|verdadeiro
@@ -209,6 +214,8 @@ spanish:
   bound: (más|menos) de|al menos
   conclusion: por (lo )?tanto|así que|respuesta
   filler: el|la|los|las|es|son|fue|en|de|del|por|que|y|respuesta|aproximadamente
+  preposition: en|de|del|por
+  points: puntos
   article: el|la|los|las
   none: ningun[oa]|nada|nadie|no (hay|hubo)( ningun[oa])?
   "yes": sí|verdadero
@@ -217,7 +224,7 @@ spanish:
   "or": o|u
 
 french:
-  percent: pour cent|pourcent
+  percent: pour cent|pourcent|points? de pourcentage
   scales: {3: mille|milliers, 9: milliard|milliards|md|mds|mrd, 12: billion|billions}
   units: [heure|heures, jour|jours, semaine|semaines, mois, ans, grammes, mètres carrés]
   months: janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre
@@ -247,6 +254,8 @@ french:
   bound: (plus|moins) de|au moins
   conclusion: donc|ainsi|réponse
   filler: le|la|les|l|d|c|il|elle|est|sont|était|en|de|du|des|par|et|réponse|environ
+  preposition: d|en|de|du|des|par
+  points: points?
   article: le|la|les|l
   none: aucune?|rien|personne|il n'y en a (pas|aucune?)
   "yes": oui|vrai
@@ -284,6 +293,8 @@ german:
   bound: (mehr|weniger) als|mindestens|höchstens|bis zu
   conclusion: daher|somit|folglich|antwort
   filler: der|die|das|dem|den|ist|sind|war|es|er|sie|im|von|und|antwort|etwa|rund
+  preposition: im|von
+  points: prozentpunkte
   article: der|die|das
   none: kein(e|er|s)|nichts|niemand|es (gibt|gab) keine
   "yes": ja|wahr
@@ -292,7 +303,7 @@ german:
   "or": oder
 
 italian:
-  percent: per cento|percento
+  percent: per cento|percento|punti percentuali
   scales: {3: mila|mille|migliaia, 6: milione|milioni, 9: miliardo|miliardi|mld}
   currencies: {USD: dollari}
   units: [ora|ore, giorno|giorni, settimane, mese|mesi, anno|anni, grammi, tonnellate, metri, metri quadrati]
@@ -322,6 +333,8 @@ italian:
   bound: (più|meno) di|almeno
   conclusion: quindi|pertanto|dunque|risposta
   filler: il|lo|la|i|gli|le|l|è|sono|era|di|del|della|da|risposta|circa
+  preposition: di|del|della|da
+  points: punti
   article: il|lo|la|i|gli|le|l
   none: nessun[oa]|niente|nulla|non ce ne sono
   "yes": sì|vero
@@ -359,6 +372,8 @@ dutch:
   bound: (meer|minder) dan|minstens|hoogstens
   conclusion: dus|daarom|antwoord
   filler: de|het|een|zijn|hij|zij|van|door|en|antwoord|ongeveer
+  preposition: van|door
+  points: procentpunt
   article: de|het|een
   none: geen|niets|niemand|er (zijn|waren) er geen
   "yes": ja|waar

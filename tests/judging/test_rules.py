@@ -260,6 +260,16 @@ def test_the_tolerance_holds_however_a_figure_is_written():
         ("How thick is it?", "12 mm", "12 m", C),
         ("What power?", "5 MW", "5 mW", C),
         ("By how much did the rate rise?", "0.25%", "25 bps", X),
+        ("How many directors left in 2022?", "2", "Two in 2022.", X),
+        ("What was the fee?", "$500", "Five hundred dollars. Page: 4", X),
+        ("What was the fee?", "$500", "The fee was in excess of $500.", C),
+        ("What was the fee?", "$500", "From $500", C),
+        ("How many staff?", "12", "12 1/2", C),
+        ("What was the profit or loss?", "$500 profit", "$500 loss", C),
+        ("What was the change?", "5%", "5 percentage points", C),
+        ("What is the rate?", "1%", "0.5%", C),
+        ("What rating?", "BBB", "BBB(-)", C),
+        ("What speed?", "100 Mbps", "100 MBps", C),
     ],
 )
 def test_the_rules_abstain_rather_than_err(question, gold, answer, wrong):

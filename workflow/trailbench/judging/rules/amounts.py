@@ -2,15 +2,13 @@
 
 import re
 from dataclasses import replace
-from decimal import Decimal
+from itertools import takewhile
 
 from trailbench.judging.rules.case import Case, Ruling
-from trailbench.judging.rules.comparing import Match, compare
+from trailbench.judging.rules.comparing import NEAR, Match, compare
 from trailbench.judging.rules.figures import Figure, find_figures
 from trailbench.judging.rules.refusals import sentences
 from trailbench.judging.rules.words import tokens
-
-NEAR = Decimal("0.05")
 
 
 def grade_amount(gold: Figure, case: Case) -> Ruling | None:
@@ -25,7 +23,12 @@ def grade_amount(gold: Figure, case: Case) -> Ruling | None:
     last = re.sub(r" \([^()]{1,40} [/*+×÷] [^()]{1,40}\)\.?$", "", last)
     if calculation := re.match(r"[^/*+×÷]*[/*+×÷].*= ?", last):
         working, last = [*working, last[: calculation.end()]], f"so the answer is {last[calculation.end() :]}"
-    figures = _offered(last, case) or find_figures(last, words)
+    # In "Two in 2022" the year is not the answer.
+    figures = _offered(last, case) or [
+        each
+        for each in find_figures(last, words)
+        if gold.like_a_year or each.digits == gold.digits or len(tokens(last)) == 1
+    ]
     scales = {(each.scale, each.percent) for each in figures if compare(gold, each, case) is Match.RIGHT}
     if len(figures) == len(scales) == 2 and last[figures[0].end : figures[1].start].strip(" ,(") in ("", "or"):
         last, figures = last[: figures[0].end], figures[:1]  # it is said again at another scale
@@ -60,8 +63,23 @@ def _states(sentence: str, figure: Figure, case: Case) -> bool:
         word not in asked for word in lead if words.has(word, "falling", "rising")
     ):
         return False
-    introduced = not lead or before.endswith(":") or lead[-1] == "=" or words["filler"].fullmatch(lead[-1])
-    return bool(introduced) and all(word in asked or word.isdigit() or words["filler"].fullmatch(word) for word in rest)
+    # Where the question offers a choice, as of profit or loss, only the gold answer says which word is harmless.
+    harmless = set(tokens(case.gold)) if words.has(case.question, "or") else asked
+    numbers = re.findall(r"\d+", case.question)
+    return _introduces(before, case) and all(
+        word in harmless or word in numbers or words["filler"].fullmatch(word) for word in rest
+    )
+
+
+def _introduces(before: str, case: Case) -> bool:
+    """A preposition must hang on a word of the question: "a fee of" does, and "in excess of" and "half of" do not."""
+    words, lead = case.words, tokens(before)
+    if not lead or before.endswith(":") or lead[-1] == "=":
+        return not words.has(" ".join(lead[-1:]), "citation")
+    fillers = list(takewhile(words["filler"].fullmatch, reversed(lead)))
+    if fillers and words.has(fillers[-1], "preposition"):
+        return bool(set(lead[: -len(fillers)][-1:]) & set(tokens(case.question)))
+    return bool(fillers)
 
 
 def _follows(last: str, working: str, case: Case) -> bool:

@@ -9,6 +9,8 @@ from trailbench.judging.rules.case import Case, Ruling
 from trailbench.judging.rules.figures import Figure, find_figures
 from trailbench.judging.rules.words import Words, any_of, tokens
 
+NEAR = Decimal("0.05")
+
 
 class Match(Enum):
     RIGHT = "The figure matches the gold figure."
@@ -50,6 +52,8 @@ def compare(gold: Figure, given: Figure, case: Case) -> Match:
 
 def _may_differ_in_unit(gold: Figure, given: Figure, case: Case) -> bool:
     """One of them may leave out only a unit that the question names."""
+    if gold.points != given.points:
+        return True
     asked = set(tokens(case.question))
     named = {None, *(meaning for word, meaning in (case.words.units | case.words.currencies).items() if word in asked)}
     if gold.unit != given.unit and (all((gold.unit, given.unit)) or not {gold.unit, given.unit} <= named):
@@ -74,7 +78,9 @@ def _compare_sizes(gold: Figure, given: Figure, case: Case) -> Match:
     is_count = _at(gold, 0)[1] >= 1 and not (gold.scale or gold.percent or gold.currency or asked_scale(case))
     for wanted, step, got, _ in readings:
         if not case.strict and wanted and wanted - step / 2 <= got < wanted + step / 2:
-            return Match.DOUBTFUL if is_count else Match.RIGHT
+            # 0.5% rounds to 1%, but nobody would take one for the other unless that rounding was asked for.
+            far = abs(got - wanted) > NEAR * wanted and not case.words.has(case.question, "asks_decimals")
+            return Match.DOUBTFUL if is_count or far else Match.RIGHT
         if abs(got - wanted) <= case.tolerance * wanted:
             return Match.INEXACT if is_count and not case.strict else Match.NEAR
     if case.strict:

@@ -28,7 +28,7 @@ def decide(
     case = Case(normalise(question), normalise(gold), normalise(answer), Decimal(str(tolerance)), words, strict)
     if not case.answer:
         return Ruling("refused", "The answer is empty.")
-    if not strict and _differ_in_case_of_unit(gold, answer):
+    if not strict and (_differ_in_case_of_unit(gold, answer) or _differ_in_last_dash(case)):
         return None
     if case.answer == case.gold:
         return Ruling("correct", "The answer is the gold answer.")
@@ -58,8 +58,13 @@ def is_refusal(question: str, answer: str, language: Language) -> bool:
 
 def _differ_in_case_of_unit(gold: str, answer: str) -> bool:
     """As 5 mW and 5 MW do."""
-    units = [set(re.findall(r"(?<![$€£\d.,])[\d.,]+ ?([A-Za-z]{1,3})\b", text)) for text in (gold, answer)]
+    units = [set(re.findall(r"(?<![$€£\d.,])[\d.,]+ ?([A-Za-z]{1,4})\b", text)) for text in (gold, answer)]
     return any(one != other and one.lower() == other.lower() for one in units[0] for other in units[1])
+
+
+def _differ_in_last_dash(case: Case) -> bool:
+    """As BBB and BBB(-) do."""
+    return len({text.rstrip(".)] ").endswith("-") for text in (case.gold, case.answer)}) > 1
 
 
 def _polarity(text: str, words: Words) -> str | None:

@@ -23,6 +23,7 @@ class Figure:
     unit: str | None
     start: int
     end: int
+    points: bool = False  # of a percentage
 
     @property
     def bare(self) -> bool:
@@ -57,6 +58,7 @@ def find_figures(text: str, words: Words) -> list[Figure]:
                 unit=found["scale"] if is_unit else words.units.get(found["unit"]),
                 start=start,
                 end=end,
+                points=words.has(found["late_percent"] or "", "points"),
             )
         )
     return figures
