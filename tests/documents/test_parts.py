@@ -74,6 +74,15 @@ def test_a_quotation_must_stand_in_one_place(evidence, cause):
         settled(evidence)
 
 
+@pytest.mark.parametrize("quote", ["fee of $350 is due", "Notice is 45 days", "Senior 30 4,200", "1.5%", "fee … due"])
+def test_a_quotation_may_be_as_the_reader_saw_it(quote):
+    table = "<table><tr><th>Grade<th>Days<th>Bonus<tr><td>Senior<td>30<td>4,200</table>"
+    terms = f"A fee of $350<sup>1</sup> is due, at 1.5%. Notice is <s>30</s> 45 days.{table}"
+    library = grow({"a.html": f"<h1>A</h1>15% {FILLER}<h1>B</h1>{terms}{FILLER}"})[0].library
+    Path("q.jsonl").write_text(json.dumps({"id": "q", "question": "?", "document": "a", "evidence": f'"{quote}"'}))
+    assert settle_evidence(read_questions(Path("q.jsonl"), ["a"]), library)[0].evidence == [Page("a", 2)]
+
+
 def test_page_1_means_the_whole_document():
     question, library = settled([{"page": 1}])
     assert gold_read(question, [Page("book", 2)]) == (True, True)
@@ -140,6 +149,21 @@ def test_hidden_cells_are_left_out_and_named():
         ("<strike>300</strike> <b style='text-decoration: line-through'>290</b> 275", "~~300~~ ~~290~~ 275"),
         ("<style>.was{text-decoration:line-through}</style><i class=was>300</i> 275", "~~300~~ 275"),
         ("40<span style='display: none'> or 25</span>", "40"),
+        ("<style>/* old */ p #a{text-decoration:line-through}</style><p><i id=a>300</i> 275", "~~300~~ 275"),
+        ("<style>.off{display:none}</style><span class=off>300</span>275<div class=off>A tab</div>", "275\n\nA tab"),
+        ("<style>@media print{.off{display:none}}</style><span class=off>275</span>", "275"),
+        ("$350<span style='position:relative;top:-3.5pt'>1</span> or $12<a href=#n>2</a>", "$350¹ or $12²"),
+        ("<math><msup><mn>10</mn><mn>4</mn></msup></math>", "10^4"),
+        ("<select><option>Basic<option selected>Gold</select>", "Gold"),
+        ("<ol type=a><li>Rent<li value=4>Notice</ol>", "a. Rent\n\nd. Notice"),
+        (
+            "<table><tr><td>Tenant<td>Quince<tr><td>Rent<td>$2,150<tr><td>Term<td>24 months</table>",
+            "Tenant: Quince\nRent: $2,150\nTerm: 24 months",
+        ),
+        (
+            "<table><tr><th>Tenant<td>Quince<th>Agent<td>Ines<tr><th>Rent<td>$2,150<th>Term<td>24</table>",
+            "Tenant: Quince\nAgent: Ines\nRent: $2,150\nTerm: 24",
+        ),
         (
             "<table><tr><td>Tenant<td>Quince<tr><td>Rent<td>$2,150<tr><td>Agent<td>Ines</table>",
             "Tenant: Quince\nRent: $2,150\nAgent: Ines",
@@ -148,6 +172,11 @@ def test_hidden_cells_are_left_out_and_named():
 )
 def test_a_web_page_reads_as_it_is_shown(markup, text):
     assert saved("a.html", markup).pages == [text]
+
+
+@pytest.mark.parametrize("declared", ["", '<meta charset="iso-8859-1">'])
+def test_a_web_page_in_windows_code_page(declared):
+    assert saved("a.html", f"{declared}<p>São João’s 5 €", "cp1252").pages == ["São João’s 5 €"]
 
 
 def test_a_site_s_menus_are_no_broken_links():

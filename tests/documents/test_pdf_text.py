@@ -111,3 +111,47 @@ def test_liteparse_is_an_extractor(monkeypatch):
     path = write_pdf(Path("a.pdf"), ["The quay is long.", "It holds 340 pallets."], "sesame")
     pages = read(path, "liteparse", password_env=("KEY",)).pages
     assert len(pages) == 2 and "340 pallets" in pages[1]
+
+
+def test_columns_above_something_else():
+    def draw(canvas):
+        in_rows(list(zip(LEFT, RIGHT, strict=True)))(canvas)
+        for number in range(7):
+            canvas.drawString(350, 200 - 16 * number, "Filed With The Clerk Of The Court")
+
+    assert read(drawn(draw)).pages[0].startswith("\n".join(LEFT + RIGHT))
+
+
+def test_a_subscript_raises_nothing():
+    def draw(canvas):
+        canvas.drawString(50, 700, "Q1")
+        canvas.setFontSize(8)
+        canvas.drawString(66, 697, "2024")
+
+    assert read(drawn(draw)).pages[0].startswith("Q1")
+
+
+def test_choices_empty_cells_and_values_before_their_labels():
+    def draw(canvas):
+        form = canvas.acroForm
+        for left, height, label in [(50, 700, "Plan:"), (50, 650, "Wages"), (90, 600, "days of notice")]:
+            canvas.drawString(left, height, label)
+        form.choice(name="a", value="G", options=[("Basic", "B"), ("Gold", "G")], x=100, y=695, height=16)
+        for left, height, value in [(200, 645, ""), (300, 645, "500"), (50, 595, "30")]:
+            form.textfield(name=f"f{left}", value=value, x=left, y=height, width=35, height=16)
+
+    assert read(drawn(draw)).pages == ["Plan: Gold\nWages ___ 500\n30 days of notice"]
+
+
+def test_a_stamped_scan_that_was_wrapped_in_a_form_is_noticed():
+    picture = pypdfium2.PdfDocument(write_pdf(Path("b.pdf"), [LEFT[0]]))[0].render().to_pil()
+
+    def draw(canvas):
+        canvas.beginForm("page")
+        canvas.drawImage(ImageReader(picture), 0, 0, 297, 421)
+        canvas.endForm()
+        canvas.drawString(50, 50, "NO-000123")
+        canvas.scale(2, 2)
+        canvas.doForm("page")
+
+    assert "scans with a stamp" in read(drawn(draw), ocr=False).caveats

@@ -26,6 +26,12 @@ def form_field(data):
     ("runs", "shown"),
     [
         (run("$350") + run("1", '<w:vertAlign w:val="superscript"/>'), "$350¹"),
+        (run("$350") + run("1", '<w:position w:val="6"/>'), "$350¹"),
+        (run("10") + run("–3", '<w:vertAlign w:val="superscript"/>'), "10⁻³"),
+        (run("100") + "<w:r><w:ptab/></w:r>" + run("200"), "100 200"),
+        (run("100") + '<w:r><w:br w:type="page"/></w:r>' + run("200"), "100\n200"),
+        (f"<w:r><w:ruby><w:rt>{run('とうきょう')}</w:rt><w:rubyBase>{run('東京')}</w:rubyBase></w:ruby></w:r>", "東京"),
+        (f"<m:oMath>{math('r=')}<w:del>{math('3')}</w:del><w:ins>{math('4')}</w:ins></m:oMath>", "r=4"),
         (run("2") + run("nd", '<w:vertAlign w:val="superscript"/>'), "2nd"),
         (run("300", "<w:dstrike/>") + run(" 275", '<w:strike w:val="0"/>'), "~~300~~ 275"),
         (run("It is ") + f'<w:fldSimple w:instr="REF a">{run("8,800")}</w:fldSimple>', "It is 8,800"),
@@ -84,3 +90,21 @@ def test_labels_and_values_get_no_header(look, last):
     rows = (("Tenant", "Quince"), ("Rent", last))
     cells = "".join(f"<w:tr>{''.join(f'<w:tc>{paragraph(cell)}</w:tc>' for cell in row)}</w:tr>" for row in rows)
     assert text(f"<w:tbl><w:tblPr>{look}</w:tblPr>{cells}</w:tbl>") == f"Tenant: Quince\nRent: {last}"
+
+
+def test_a_writer_s_own_heading_style():
+    style = '<w:style w:type="paragraph" w:styleId="C"><w:name w:val="Clause"/><w:pPr><w:outlineLvl w:val="1"/></w:pPr>'
+    assert text(paragraph("Rent", "C"), styles=f"{style}</w:style>") == "## Rent"
+
+
+@pytest.mark.parametrize(
+    ("runs", "mark"),
+    [(f"<w:moveFrom>{run('Old')}</w:moveFrom>", "<w:moveFrom/>"), (run("Old", "<w:vanish/>"), "<w:vanish/>")],
+)
+def test_a_clause_that_was_moved_or_hidden_takes_no_number(runs, mark):
+    level = '<w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="1">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="1"/></w:num>'
+    listed = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>'
+    body = paragraph(runs, None, f"{listed}<w:rPr>{mark}</w:rPr>") + paragraph("Rent", None, listed)
+    assert text(body, numbering=numbering) == "1. Rent"

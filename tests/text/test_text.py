@@ -47,6 +47,9 @@ def test_folding_keeps_each_character_in_place_and_takes_only_accents():
         ("倉庫の家賃", "この倉庫の家賃は高い。", "港のクレーン。"),
         ("refurbishment", "The refur-bishment cost 9.", "The cost."),
         ("refurbishment", "The refur-\nbishment cost 9.", "The cost."),
+        ("refurbishment", "The refur‐ \n  bishment cost 9.", "The cost."),
+        ("refurbishment", "The refur\xadbishment cost 9.", "The cost."),
+        ("Class B's rights", "Class B has rights.", "Class A has rights."),
         ("418", "418² people", "4182 people"),
     ],
 )

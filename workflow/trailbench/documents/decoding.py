@@ -1,7 +1,9 @@
 """From the bytes of a text file to its text."""
 
-# Western text has far fewer accents than this, so such a file is in the code page of another script.
-MOST_ACCENTED = 0.4
+import re
+
+# No Western word has so many accents in a row, so such a file is in the code page of another script.
+_OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}|(?!([\x81-\xff])\1)[\x81-\x9f\xa1-\xff]{8}")
 MOST_NULLS = 0.05
 
 
@@ -20,4 +22,4 @@ def to_text(content: bytes) -> str:
 def _is_western(content: bytes) -> bool:
     """And not UTF-8 with a damaged byte, each of whose accents would become two wrong letters."""
     text = content.decode(errors="replace")
-    return sum(not each.isascii() for each in text) <= min(2 * text.count("\ufffd"), MOST_ACCENTED * len(text))
+    return sum(not each.isascii() for each in text) <= 2 * text.count("\ufffd") and not _OTHER_SCRIPT.search(content)

@@ -9,19 +9,17 @@ from urllib.parse import quote
 from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
-from trailbench.documents.tables.grids import Grid, Located, as_text, is_figure, part, stacked
-from trailbench.text.numbers import raised
+from trailbench.documents.html_styles import apply_styles
+from trailbench.documents.marks import struck, superscript
+from trailbench.documents.tables.grids import Grid, Located, as_text, in_pairs, is_figure, part
+from trailbench.documents.tables.stacks import stacked
+from trailbench.text.numbers import numeral
 
 WIDEST_SPAN = 100
 NO_HEADER = "data-no-header"
-_UNSEEN = "title, script, style, template, noscript, svg, [hidden]"
-_STYLED = {
-    "unseen": re.compile(r"display:none|visibility:hidden|mso-hide:all"),
-    "del": re.compile(r"text-decoration(-line)?:[^;]*line-through"),
-    "sup": re.compile(r"vertical-align:super"),
-}
-_CSS_RULE = re.compile(r"([^{}]+)\{([^{}]*)\}")
-_PLAIN_SELECTOR = re.compile(r"[a-z]*\.[A-Za-z_][\w-]*")
+_UNSEEN = "title, script, style, template, noscript, svg, rt, rp, annotation, annotation-xml, [hidden]"
+_LISTS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_MATH = {"mfrac": "{}/{}", "msup": "{}^{}", "msub": "{}_{}", "msubsup": "{}_{}^{}", "mroot": "{}^(1/{})"}
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
 
@@ -36,9 +34,10 @@ def text_of(element: Tag | None) -> str:
 
 def to_markdown(page: BeautifulSoup) -> tuple[str, list[Located]]:
     """Its text, and its tables."""
-    _apply_styles(page)
+    apply_styles(page)
     for element in page.select(_UNSEEN):
         element.extract()
+    _write_out(page)
     for table in page.find_all("table"):
         # One that holds headings or tables only arranges the page.
         if table.find(["table", *HEADINGS]) or len(table.find_all("tr", limit=2)) < 2:
@@ -49,21 +48,27 @@ def to_markdown(page: BeautifulSoup) -> tuple[str, list[Located]]:
     return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) +$", "", text, flags=re.MULTILINE)).strip(), converter.tables
 
 
-def _apply_styles(page: BeautifulSoup) -> None:
-    """What a style hides, strikes out or raises. A class that hides is often a tab's or a fold's, so its text stays."""
-    styled = [(element, str(element["style"]), _STYLED) for element in page.find_all(style=True)]
-    marks = {name: _STYLED[name] for name in ("del", "sup")}
-    for selectors, style in _CSS_RULE.findall(" ".join(sheet.get_text() for sheet in page.find_all("style"))):
-        if "line-through" in style or "super" in style:
-            plain = filter(_PLAIN_SELECTOR.fullmatch, map(str.strip, selectors.split(",")))
-            styled += [(element, style, marks) for selector in plain for element in page.select(selector)]
-    for element, style, patterns in styled:
-        for name in (name for name, pattern in patterns.items() if pattern.search("".join(style.lower().split()))):
-            if name == "unseen":
-                element["hidden"] = ""
-            else:
-                for words in [each for each in element.find_all(string=True) if each.strip()]:
-                    words.wrap(page.new_tag(name))
+def _write_out(page: BeautifulSoup) -> None:
+    """What a browser draws from the markup alone: formulas, the chosen option, and the letters of a list."""
+    for formula in reversed(page.find_all([*_MATH, "msqrt"])):
+        parts = [formula] if formula.name == "msqrt" else formula.find_all(recursive=False)
+        operands = [text if re.fullmatch(r"[\w.,]*", text) else f"({text})" for text in map(text_of, parts)]
+        formula.string = " " + _MATH.get(formula.name, "√{}").format(*operands, "", "", "") + " "
+    for choice in page.find_all("select"):
+        chosen = choice.select("option[selected]") or choice.select("option")[:1]
+        choice.string = f" {', '.join(map(text_of, chosen))} "
+    for listed in page.select("ol[type], ol:has(> li[value])"):
+        count = _number(listed, "start", 1) - 1
+        for item in listed.find_all("li", recursive=False):
+            count = _number(item, "value", count + 1)
+            item.name = "p"
+            item.insert(0, f"{numeral(count, _LISTS.get(str(listed.get('type')), 'decimal'))}. ")
+        listed.name = "div"
+
+
+def _number(element: Tag, name: str, usual: int) -> int:
+    given = re.match(r"\s*(\d{1,9})", str(element.get(name, "")))
+    return int(given[1]) if given else usual
 
 
 def _rows(table: Tag) -> list[Tag]:
@@ -75,8 +80,7 @@ def _cells(row: Tag) -> list[Tag]:
 
 
 def _span(cell: Tag, name: str, most: int) -> int:
-    given = re.match(r"\s*(\d{1,9})", str(cell.get(name, "")))
-    return min(most, max(1, int(given[1]))) if given else 1
+    return min(most, max(1, _number(cell, name, 1)))
 
 
 class _Converter(MarkdownConverter):
@@ -87,16 +91,14 @@ class _Converter(MarkdownConverter):
         self.tables: list[Located] = []
 
     def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
-        """An ordinal's ending and a mark in brackets need nothing to keep them from the figure before them."""
-        plain = text.strip()
-        return raised(text) if re.fullmatch(r"[-+−\d, ]*", plain) else f"^{plain}" if plain[0].isdigit() else text
+        return text if "sup" in parent_tags else superscript(text, str(el.find_previous(string=True)))
 
     def convert_sub(self, el: Tag, text: str, parent_tags: Any) -> str:
         after_digit = str(el.find_previous(string=True))[-1:].isdigit()
         return f"_{text}" if after_digit and text[:1].isdigit() else text
 
     def convert_del(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return re.sub(r"\S(?:.*\S)?", r"~~\g<0>~~", text.replace("~~", ""))
+        return struck(text)
 
     convert_s = convert_strike = convert_del
 
@@ -116,7 +118,9 @@ class _Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: Any) -> str:
         target, words = str(el.get("href", "")).strip(), text.strip()
         if not target or target.startswith(("#", "javascript:", "data:")):
-            return "" if words in ("¶", "↑", "#") else text
+            # A footnote's mark, where the style that raises it is in another file.
+            is_mark = words.isdigit() and "sup" not in parent_tags and str(el.find_previous(string=True))[-1:].isdigit()
+            return "" if words in ("¶", "↑", "#") else superscript(text, "") if is_mark else text
         link = f"({quote(target, safe='/:?#&=%@+,;~')})"
         if "\n" in words or "[" in words or "]" in words:
             return f"{text} [link]{link}"
@@ -134,11 +138,14 @@ class _Converter(MarkdownConverter):
     def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
         rows = _rows(el)
         placed: dict[tuple[int, int], str | None] = {}
+        emphasised = set()
         for number, row in enumerate(rows):
             column = 0
             for cell in _cells(row):
                 while (number, column) in placed:
                     column += 1
+                if _is_emphasised(cell):
+                    emphasised.add((number, column))
                 for down in range(_span(cell, "rowspan", len(rows) - number)):
                     for across in range(_span(cell, "colspan", WIDEST_SPAN)):
                         placed[number + down, column + across] = None if across else str(cell["data-text"])
@@ -148,6 +155,8 @@ class _Converter(MarkdownConverter):
         labelled = el.has_attr(NO_HEADER) or all(cells and _is_emphasised(cells[0]) for cells in map(_cells, rows))
         headers = {number for number, row in enumerate(rows) if _is_header(row)}
         caption, texts = text_of(el.find("caption")), []
+        if width > 2 and (pairs := in_pairs(grid, emphasised)):
+            grid, width, marked, headers = pairs, 2, 0, set()
         for span in stacked(grid, headers):
             known = int(span.start in headers) if span.start else marked if marked < len(rows) else 0
             found = part(grid[span], None if labelled and not known and _is_narrow(el, width) else known, doubtful=True)

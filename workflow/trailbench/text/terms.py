@@ -16,8 +16,9 @@ from trailbench.text.numbers import SUPERSCRIPTS
 UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 # Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
-_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’]\w)")
-_HYPHENATED = re.compile(r"-(?<=[^\W\d_]{2}-)\n?([^\W\d_]{2,})")
+_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’](?!s\b)\w)")
+_HYPHENATED = re.compile(r"-(?<=[^\W\d_]{2}-)(?:[ \t]*\n[ \t]*)?([^\W\d_]{2,})")
+_SOFT_HYPHEN = re.compile(r"\xad(?:[ \t]*\n[ \t]*)?")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
 
@@ -79,7 +80,9 @@ def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
 
 def _composed(text: str) -> str:
     """Full-width forms become the usual ones, but a raised digit must not join a figure."""
-    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0> ", text)).lower()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0> ", _SOFT_HYPHEN.sub("", text))).replace("‐", "-")
+    return text.lower()
 
 
 def _bare(stems: list[str], language: Language) -> list[str]:

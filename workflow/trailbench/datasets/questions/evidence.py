@@ -13,27 +13,37 @@ from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question, Quotation
 from trailbench.text.folding import fold
+from trailbench.text.numbers import SUPERSCRIPTS
 
-# A link's address, and whatever is neither letter nor digit.
-_NOT_QUOTED = re.compile(r"\]\([^()\s]*\)|[\W_]")
+# A link's address, and whatever is neither letter, digit nor decimal mark.
+_NOT_QUOTED = re.compile(r"\]\([^()\s]*\)|(?!(?<=\d)[.,](?!\d{3}(?!\d))\d)[\W_]")
+# What a page's text has and a quotation may lack: footnote marks, struck words, a list's numbers, and a row's headers.
+_ADDED = re.compile(rf"[{SUPERSCRIPTS}˒]|~~.*?~~|^ *\(?\w{{1,3}}[.)] |(?:^(?=.*; )|(?<=; ))[^:;\n]{{1,80}}: ", re.M)
+_ELLIPSIS = re.compile(r"…|\.\.\.")
+LONGEST_OMISSION = 300
 
 
 def settle_evidence(questions: list[Question], library: Library) -> list[Question]:
     """Finds each quotation, and the documents in several parts that are cited whole."""
 
     @cache
-    def letters(document: str) -> tuple[str, list[int]]:
-        pages = list(map(_letters, library.pages(document)))
+    def letters(document: str, bare: bool) -> tuple[str, list[int]]:
+        pages = [_letters(_ADDED.sub("", page) if bare else page) for page in library.pages(document)]
         return "".join(pages), list(accumulate(map(len, pages), initial=0))
+
+    def places_of(quotation: Quotation, bare: bool) -> set[tuple[str, int, int]]:
+        pieces = filter(None, map(_letters, _ELLIPSIS.split(quotation.text)))
+        wanted, places = f".{{0,{LONGEST_OMISSION}}}?".join(map(re.escape, pieces)), set()
+        for document in library.in_scope(quotation.document) if wanted else ():
+            text, starts = letters(document, bare)
+            for found in re.finditer(wanted, text):
+                places.add((document, bisect_right(starts, found.start()), bisect_right(starts, found.end() - 1)))
+        return places
 
     def find(quotation: Quotation, question: Question) -> list[Page]:
         if quotation.document and library.listed[quotation.document].error:
             return [Page(quotation.document, 1)]  # the report says that it could not be read
-        wanted, places = _letters(quotation.text), set()
-        for document in library.in_scope(quotation.document) if wanted else ():
-            text, starts = letters(document)
-            for found in re.finditer(re.escape(wanted), text):
-                places.add((document, bisect_right(starts, found.start()), bisect_right(starts, found.end() - 1)))
+        places = places_of(quotation, bare=False) or places_of(quotation, bare=True)
         if len(places) != 1:
             where = ", ".join(f"{document} page {first}" for document, first, _ in sorted(places)[:3])
             nowhere = f"nowhere in {quotation.document or 'the corpus'}. Check its words"

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from trailbench.documents.pdf.layer import HYPHENS, Layer, Word
 
 # As a share of a line's height. A space is a quarter of one.
-NARROWEST_GUTTER = 0.8
+NARROWEST_GUTTER, WIDE_GAP = 0.8, 3
 FEWEST_LINES = 3
 LONGEST_LINE = 200
 SHORTEST_LINE_BYTES = 18
@@ -60,7 +60,10 @@ def _parted(run: list[Word], gutter: float) -> list[Word]:
     sides = [[piece for piece in block if (piece.left >= gutter) == right] for right in (False, True)]
     crossings = sum((one.left >= gutter) != (other.left >= gutter) for one, other in pairwise(block))
     if crossings < min(map(len, sides)) or not all(map(_is_column, sides)):
-        return run
+        # The columns may fill only a part of the page, above a stamp or a table.
+        cuts = [at for at, pair in enumerate(pairwise(run), 1) if _is_far_below(*pair)]
+        parts = pairwise([0, *cuts, len(run)])
+        return [piece for start, end in parts for piece in _parted(run[start:end], gutter)] if cuts else run
     start = run.index(block[0])
     return [*run[:start], *sides[0], *sides[1], *run[start + len(block) :]]
 
@@ -72,6 +75,10 @@ def _is_column(pieces: list[Word]) -> bool:
 
 def _is_gutter(before: Word, after: Word) -> bool:
     return after.left - before.right > NARROWEST_GUTTER * (before.bottom - before.top)
+
+
+def _is_far_below(before: Word, after: Word) -> bool:
+    return after.top - before.bottom > WIDE_GAP * (before.bottom - before.top)
 
 
 def _is_prose(text: str) -> bool:

@@ -11,7 +11,7 @@ from trailbench.documents.pdf.text import opened, tidy, with_pypdf
 from trailbench.documents.prerequisites import ocr_version, rely_on
 from trailbench.records.documents import Reading
 
-LONGEST_STAMP, STAMP_LINES = 400, 6
+LONGEST_STAMP, STAMP_LINES = 400, 12
 PICTURE_SHARE = 0.5
 # Hebrew, Arabic and their neighbours, and their presentation forms.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
@@ -40,9 +40,17 @@ def stamped_scans(path: Path, pages: list[str], reading: Reading) -> list[int]:
 
 
 def _is_picture(page: Any) -> bool:
-    boxes = (each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    boxes = map(_on_page, page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
     area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     return bool(area >= PICTURE_SHARE * page.get_width() * page.get_height())
+
+
+def _on_page(image: Any) -> Any:
+    """Stamping often wraps the old page in a form, which has coordinates of its own."""
+    box = image.get_bounds()
+    while image := image.container:
+        box = image.get_matrix().on_rect(*box)
+    return box
 
 
 def _with_stamp(recognised: str, stamp: str) -> str:

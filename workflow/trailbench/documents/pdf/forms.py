@@ -10,6 +10,7 @@ from pypdfium2 import raw
 
 from trailbench.documents.pdf.layer import Box, Layer, Word
 
+BLANK = "___"
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
@@ -37,11 +38,19 @@ def read_fields(pdf: Any, page: Any, layer: Layer) -> Iterator[Field]:
             if kind in _TICKED:
                 value = "[x]" if raw.FPDFAnnot_IsChecked(form, annotation) else "[ ]"
             elif kind in _TYPED:
-                value = _text(partial(raw.FPDFAnnot_GetFormFieldValue, form, annotation))
+                typed = _text(partial(raw.FPDFAnnot_GetFormFieldValue, form, annotation))
+                value = _chosen(form, annotation) or typed or BLANK
         shown = value and not raw.FPDFAnnot_GetFlags(annotation) & raw.FPDF_ANNOT_FLAG_HIDDEN
         if shown and raw.FPDFAnnot_GetRect(annotation, box):
             yield Field(name, value, layer.turned(box.left, box.bottom, box.right, box.top), kind in _TICKED)
         raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _chosen(form: Any, annotation: Any) -> str:
+    """A list's value is only the code of its first choice."""
+    options = range(raw.FPDFAnnot_GetOptionCount(form, annotation))
+    chosen = (index for index in options if raw.FPDFAnnot_IsOptionSelected(form, annotation, index))
+    return ", ".join(_text(partial(raw.FPDFAnnot_GetOptionLabel, form, annotation, index)) for index in chosen).strip()
 
 
 def fill_in(words: list[Word], fields: list[Field]) -> list[str]:
@@ -57,13 +66,26 @@ def fill_in(words: list[Word], fields: list[Field]) -> list[str]:
             for word in words
             if 0 <= top - word.top < 2 * (word.bottom - word.top) and left - 5 < word.left < right
         ]
-        if field.is_checkbox and after and not (before and left - before.right < after.left - right):
+        under = [
+            word for word in words if 0 <= word.top - bottom < word.bottom - word.top and left - 5 < word.left < right
+        ]
+        if field.value == BLANK:
+            # It keeps the place of an empty cell, so that the next value stays in its own column.
+            if before and not after and any(_follows(other, field) for other in fields):
+                before.text += f" {BLANK}"
+        elif field.is_checkbox and after and not (before and left - before.right < after.left - right):
             after.text = f"{field.value} {after.text}"
         elif label := before or next(reversed(over), None):
             label.text += f" {field.value}"
+        elif label := after or next(iter(under), None):
+            label.text = f"{field.value} {label.text}"
         else:
             unplaced.append(f"{field.name}: {field.value}".removeprefix(": "))
     return unplaced
+
+
+def _follows(other: Field, field: Field) -> bool:
+    return other.value != BLANK and other.box[0] > field.box[0] and other.box[1] < field.box[3] - 2 < other.box[3]
 
 
 def _text(get: Callable[[Any, int], int]) -> str:

@@ -103,7 +103,8 @@ class Layer:
             first, last = self.place(word.start()), self.place(word.end() - 1)
             if abs(first[3] - last[3]) <= LEAST_RISE * (first[3] - first[1]):
                 continue
-            _, top, _, bottom = max(first, last, key=lambda box: box[3])
+            # The line is that of the larger type, since a subscript is lower still.
+            _, top, _, bottom = max(first, last, key=lambda box: (round(box[3] - box[1]), box[3]))
             for position in range(*word.span()):
                 if LEAST_RISE < (bottom - self.place(position)[3]) / (bottom - top or 1) < 0.8:
                     yield position, raised(self.text[position])

@@ -2,23 +2,24 @@
 
 import csv
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice, zip_longest
 from pathlib import Path
 
 from trailbench.documents.isolation import UnreadableError
 from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import Reader
-from trailbench.documents.readers.text import read_text
+from trailbench.documents.readers.text import decoded
 from trailbench.documents.tables.delimited import DELIMITERS, checked_cells, split_cells
-from trailbench.documents.tables.grids import Located, stacked
+from trailbench.documents.tables.grids import Located, Parted, shows_no_header
 from trailbench.documents.tables.rows import has_decimal_commas, header_row, row_text, to_table, usual_width
+from trailbench.documents.tables.stacks import stacked
 from trailbench.records.documents import Document, Reading, Table
 
 SAMPLED_ROWS = 1000
 
 
 def read(path: Path, reading: Reading) -> Document:
-    return parse_csv(read_text(path))
+    return parse_csv(decoded(path))
 
 
 def parse_csv(text: str) -> Document:
@@ -36,8 +37,9 @@ def parse_csv(text: str) -> Document:
     document = parted("\n\n".join(texts), located, markdown=False, sheets=[0])
     document.table, document.tables = tables[0], document.tables[1:]
     # Excel parts cells with semicolons where the comma is the decimal mark.
-    shown = has_decimal_commas(chain.from_iterable(rows))
-    document.decimal_comma = True if shown is None and delimiter == ";" else shown
+    shown = [has_decimal_commas(column) for column in zip_longest(*rows, fillvalue="")]
+    lead = shown.count(True) - shown.count(False)
+    document.decimal_comma = lead > 0 if lead else delimiter == ";" or None
     return document
 
 
@@ -45,8 +47,12 @@ def _table(rows: list[list[str]]) -> tuple[Table, str]:
     """Lines above the header open its text."""
     start, width = header_row(rows), max(map(len, rows))
     header, *body = (row + [""] * (width - len(row)) for row in rows[start:])
+    titles = [" ".join(filter(None, row)) for row in rows[:start]]
+    if body and shows_no_header([header, *body]):
+        labelled = Parted(titles, [], [header, *body])
+        return labelled.table(), "\n".join(labelled.lines())
     table = to_table(header, body)
-    lines = [" ".join(filter(None, row)) for row in rows[:start]] + [row_text(table.columns, row) for row in body]
+    lines = titles + [row_text(table.columns, row) for row in body]
     return table, "\n".join(lines or [", ".join(table.columns)])
 
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import Reader
-from trailbench.documents.tables.grids import Grid, Located, Parted, part, stacked
+from trailbench.documents.tables.grids import Located, Parted, in_pairs, part
+from trailbench.documents.tables.stacks import stacked
 from trailbench.records.documents import Document, Reading
 
 if TYPE_CHECKING:
@@ -42,22 +43,22 @@ def read(path: Path, reading: Reading) -> Document:
 
 def _tables(sheet: "Worksheet") -> Iterator[tuple[Parted, Parted]]:
     """Each as it is shown, and with the digits that its formats hide."""
-    (numbers, shown), (_, exact) = (
-        _with_gaps(sheet.grid(rounded), {row for row, _ in sheet.hidden}) for rounded in (True, False)
-    )
-    bold = sheet.bold_rows()
-    emphasised = {index for index, number in enumerate(numbers) if number in bold}
+    shown, exact, bold = sheet.grids()
+    emphasised = {
+        down
+        for down, row in enumerate(shown)
+        if any(row) and all((down, across) in bold for across, cell in enumerate(row) if cell)
+    }
     for rows in stacked(shown, emphasised):
+        if not any(map(any, shown[rows])):
+            continue
+        labels = {(down - rows.start, across) for down, across in bold}
+        if pairs := in_pairs(shown[rows], labels):
+            yield part(pairs, None), part(in_pairs(exact[rows], labels) or pairs, None)
+            continue
         marked = int(rows.start in emphasised and all(shown[rows.start]) and len(shown[rows.start]) == 2)
-        if (seen := part(shown[rows], marked)).header or seen.body:
-            yield seen, Parted([], seen.header, part(exact[rows], marked).body)
-
-
-def _with_gaps(rows: dict[int, list[str | None]], hidden: set[int]) -> tuple[list[int], Grid]:
-    """One blank row stands for each run of them."""
-    numbers = sorted({*rows, *({number + 1 for number in rows} - hidden)})
-    blank: list[str | None] = [""] * max(map(len, rows.values()), default=0)
-    return numbers, [[cell and " ".join(cell.split()) for cell in rows.get(number, blank)] for number in numbers]
+        seen = part(shown[rows], marked)
+        yield seen, Parted([], seen.header, part(exact[rows], marked).body)
 
 
 READER = Reader((".xlsx", ".xlsm"), read, has_tables=True)

@@ -9,19 +9,26 @@ from trailbench.documents.isolation import MB, renew
 from trailbench.documents.markdown import local_target
 from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import Reader
+from trailbench.documents.readers.text import decoded
 from trailbench.records.documents import Document, Reading
 
 MB_PER_LIMIT = 2
+_WESTERN = ("iso-8859-1", "latin1", "us-ascii")
 _MENU_LINKS = (
     ":is(nav, header, footer, aside, [role=navigation], [class*=nav], [id*=nav], [class*=menu]):not(html, body) a[href]"
 )
 
 
 def read(path: Path, reading: Reading) -> Document:
+    from bs4.dammit import EncodingDetector
+
     from trailbench.documents.html_to_markdown import parse_html, text_of, to_markdown
 
     renew(1 + path.stat().st_size / MB / MB_PER_LIMIT)
-    page = parse_html(path.read_bytes())
+    content = path.read_bytes()
+    # Browsers take Latin-1 to mean Windows' code page.
+    is_western = EncodingDetector.find_declared_encoding(content, is_html=True) in (None, *_WESTERN)
+    page = parse_html(decoded(path) if is_western else content)
     title = text_of(page.select_one("head > title"))
     menus = {target for link in page.select(_MENU_LINKS) if (target := local_target(str(link["href"]).strip()))}
     heading, (text, tables) = text_of(page.find("h1")), to_markdown(page)

@@ -11,8 +11,12 @@ from trailbench.records.documents import Document, Reading
 
 
 def read_text(path: Path) -> str:
+    return decoded(path).strip()
+
+
+def decoded(path: Path) -> str:
     try:
-        return to_text(path.read_bytes()).strip()
+        return to_text(path.read_bytes())
     except ValueError as error:
         raise UnreadableError(str(error)) from error
 

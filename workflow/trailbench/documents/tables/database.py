@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from trailbench.documents.tables.rows import distinct, typed_column
+from trailbench.documents.tables.rows import distinct, typed_column, unit_of
 from trailbench.records.documents import Document, Page, PageTable
 from trailbench.storage import new_database, open_database
 from trailbench.text.languages import Language
@@ -84,7 +84,8 @@ def _tables_of(document: Document) -> list[PageTable]:
 
 def _column(name: str, kind: str, cells: list[str]) -> str:
     percent = kind != "TEXT" and all("%" in cell for cell in cells if any(map(str.isdigit, cell)))
-    return f"{quoted(name)} {kind}" + " /* % */" * percent
+    unit = "%" if percent else kind != "TEXT" and unit_of(cells)
+    return f"{quoted(name)} {kind}" + f" /* {unit} */" * bool(unit)
 
 
 def _make(

@@ -19,7 +19,16 @@ def checked_cells(text: str, delimiter: str) -> list[list[str]]:
         # Only a strict reader minds a quotation mark that swallows the rows below it, but it minds spaces too.
         if any("\n" in cell for row in rows for cell in row):
             rows.clear()
-            rows.extend(split_cells(text, delimiter, strict=True))
+            for row in split_cells(text, delimiter, strict=True):
+                if rows and any(_holds_rows(cell, delimiter, len(rows[0])) for cell in row):
+                    raise csv.Error("one cell holds the rows below it")
+                rows.append(row)
     except csv.Error as error:
         raise ValueError(f"row {len(rows) + 1}: not CSV ({error}). Check its quotation marks") from error
     return rows
+
+
+def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
+    """A quotation mark that was left open is closed by the next mark for inches, and no reader minds."""
+    inner = cell.split("\n")[1:-1]
+    return cell[-1:].isdigit() and width > 2 and {line.count(delimiter) + 1 for line in inner} == {width}

@@ -1,9 +1,8 @@
 """Tables whose cells may be merged, as web pages, Word and Excel have them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from trailbench.documents.tables.rows import header_row, is_missing, row_text, to_table
@@ -54,35 +53,13 @@ def as_text(text: str) -> str:
     return _OPENS_A_BLOCK.sub(r"\\", text)
 
 
-def stacked(grid: Grid, emphasised: Collection[int] = ()) -> Iterator[slice]:
-    """The rows of each table, where several stand one under another. Those `emphasised` are set as headers are."""
-    rows = [index for index, row in enumerate(grid) if sum(map(bool, row)) > 1]
-    starts, length = [0], 0
-    for above, index, below in zip(rows, rows[1:], rows[2:], strict=False):
-        length += 1
-        apart = not all(map(any, grid[above:index]))
-        set_off = index in emphasised and not {above, below} & {*emphasised}
-        if length > 1 and _is_new_header(grid[above], grid[index], grid[below], apart, set_off):
-            # Its titles go with it, and the notes of the table above stay behind.
-            starts.append(next((row for row in range(above + 1, index) if not any(grid[row])), above + 1))
-            length = 0
-    return (slice(start, end) for start, end in pairwise([*starts, len(grid)]))
-
-
-def _is_new_header(
-    above: list[str | None], row: list[str | None], below: list[str | None], apart: bool, set_off: bool
-) -> bool:
-    if any(map(is_figure, row)):
-        return False
-    names = [index for index, cell in enumerate(row) if cell and not is_missing(cell)]
-    if len({row[index] for index in names}) < max(2, len(names)):
-        return False
-    under_figures = sum(is_figure(above[index]) for index in names)
-    if apart:
-        reshaped = list(map(bool, row)) == list(map(bool, below)) != list(map(bool, above))
-        over_figures = any(is_figure(below[index]) for index in names)
-        return set_off or bool(under_figures) or over_figures or (reshaped and len(names) > sum(map(bool, above)))
-    return under_figures > 1 or (set_off and bool(under_figures))
+def in_pairs(grid: Grid, emphasised: Collection[tuple[int, int]]) -> Grid | None:
+    """As two columns, if it is a form in which only the labels are emphasised, however many stand in a row."""
+    filled = {(row, column) for row, cells in enumerate(grid) for column, cell in enumerate(cells) if cell}
+    labels = {(row, column) for row, column in filled if column % 2 == 0}
+    if len(grid[0]) % 2 or not labels or filled.intersection(emphasised) != labels:
+        return None
+    return [row[at : at + 2] for row in grid for at in range(0, len(row), 2)]
 
 
 def is_figure(cell: str | None) -> bool:
@@ -91,16 +68,24 @@ def is_figure(cell: str | None) -> bool:
 
 def _has_no_header(rows: list[list[str]], doubtful: bool) -> bool:
     """Whether the rows are labels and values. Where a header is `doubtful`, two columns must show theirs."""
-    if len(rows[0]) > 1 and all(row[0].endswith(":") for row in rows[:3]):
+    if shows_no_header(rows):
         return True
     if len(rows[0]) != 2 or len(rows) < 2 or not rows[0][0]:
         return False
-    first, *values = (row[1] for row in rows)
-    values = [value for value in values if not is_missing(value)]
+    values = [row[1] for row in rows[1:] if not is_missing(row[1])]
     figures = sum(bool(re.match(r"\W*\d", value)) for value in values)
-    if doubtful and figures < len(values):
+    # The values of one column are of one kind, as $2,150 and 24 months are not.
+    kinds = {re.sub(r"[\d\s.,()−–-]", "", value) for value in values}
+    if doubtful and (figures < len(values) or len(kinds) > 1):
         return True
-    return is_figure(first) or 0.2 <= figures / (len(values) or 1) <= 0.8
+    return 0.2 <= figures / (len(values) or 1) <= 0.8
+
+
+def shows_no_header(rows: list[list[str]]) -> bool:
+    """Its labels end in colons, or its first value is a figure."""
+    if len(rows[0]) > 1 and all(row[0].endswith(":") for row in rows[:3]):
+        return True
+    return len(rows[0]) == 2 and len(rows) > 1 and bool(rows[0][0]) and is_figure(rows[0][1])
 
 
 def part(grid: Grid, marked: int | None = 0, *, doubtful: bool = False) -> Parted:

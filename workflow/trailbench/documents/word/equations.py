@@ -10,7 +10,7 @@ _FORMS = {
     "sSup": "{e}^{sup}",
     "sSub": "{e}_{sub}",
     "sSubSup": "{e}_{sub}^{sup}",
-    "rad": "{deg}√{e}",
+    "rad": "{e}^(1/{deg})",
     "func": "{fName} {e}",
     "limLow": "{e}_{lim}",
     "limUpp": "{e}^{lim}",
@@ -28,7 +28,8 @@ def linear(element: Element) -> str:
         return _sign(element, "begChr", "(") + inner + _sign(element, "endChr", ")")
     if name in _FORMS:
         operands = {key: _operand(element.find(M + key)) for key in re.findall(r"{(\w+)}", _FORMS[name])}
-        text = _FORMS[name].format(**operands | {"sign": _sign(element, "chr", "∫")})
+        form = "√{e}" if name == "rad" and not operands["deg"] else _FORMS[name]
+        text = form.format(**operands | {"sign": _sign(element, "chr", "∫")})
         return f" {re.sub(r'[_^](?=[ ^])', '', text)} "
     return {"eqArr": "; ", "m": "; ", "mr": ", "}.get(name, "").join(filter(None, map(linear, element)))
 

@@ -36,6 +36,9 @@ class Styles:
             yield self._styles[name]
             name = value(self._styles[name], "basedOn")
 
+    def name(self, style: str | None) -> str | None:
+        return value(self._styles.get(style), "name")
+
     def of_paragraph(self, paragraph: Element, path: str) -> str | None:
         holders = (paragraph, *self.lineage(value(paragraph, f"pPr/{W}pStyle")))
         return _first(holders, f"pPr/{W}{path}")

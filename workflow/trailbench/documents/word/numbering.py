@@ -3,8 +3,7 @@
 import re
 
 from trailbench.documents.word.markup import Element, Styles, W, value
-
-_ROMAN = dict(m=1000, cm=900, d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
+from trailbench.text.numbers import numeral
 
 
 class Numbering:
@@ -40,7 +39,7 @@ class Numbering:
         def written(place: re.Match[str]) -> str:
             level = int(place[1]) - 1
             form = "decimal" if value(levels[depth], "isLgl") else value(levels[level], "numFmt")
-            return _numeral(counts.get(level, 1), form or "decimal")
+            return numeral(counts.get(level, 1), form or "decimal")
 
         return re.sub("%([1-9])", written, value(levels[depth], "lvlText") or "").strip()
 
@@ -64,16 +63,3 @@ class Numbering:
         override = self._override(name, depth)
         own = None if override is None else override.find(W + "lvl")
         return scheme.find(f"{W}lvl[@{W}ilvl='{depth}']") if own is None else own
-
-
-def _numeral(number: int, form: str) -> str:
-    if form.endswith("Letter") and 0 < number < 1000:
-        text = chr(ord("a") + (number - 1) % 26) * (1 + (number - 1) // 26)
-    elif form.endswith("Roman") and 0 < number < 4000:
-        text = ""
-        for letters, worth in _ROMAN.items():
-            times, number = divmod(number, worth)
-            text += letters * times
-    else:
-        text = "" if form == "none" else f"{number:02}" if form == "decimalZero" else str(number)
-    return text.upper() if form.startswith("upper") else text

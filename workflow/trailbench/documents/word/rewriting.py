@@ -1,6 +1,7 @@
 """A copy of a Word file in which what a reader sees is written out, and what is hidden is gone."""
 
 import io
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZipFile
@@ -15,6 +16,10 @@ _TEXTS = ("word/document", "word/footnotes", "word/endnotes")
 # The style by which a table says that its first row is no header.
 HEADLESS = "Headless"
 _FIRST_ROW = 0x20
+WIDEST_TABLE, LONGEST_HEADING = 63, 120
+_COMPATIBLE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
+# Elements that mammoth would pass over, with the runs in them.
+_WRAPPERS = ("fldSimple", "moveTo", "ruby", "rubyBase", "dir", "bdo", "customXml")
 _STRICT = (b"http://purl.oclc.org/ooxml/wordprocessingml/main", W[1:-1].encode())
 
 
@@ -39,6 +44,7 @@ def rewrite(path: Path) -> Rewritten:
                 result.hidden_characters += _drop_hidden(root := parse(name), styles)
                 _write_out(root, styles)
                 _number(root, numbering)
+                _mark_headings(root, styles)
                 copy.writestr(name, etree.tostring(root))
             else:
                 copy.writestr(name, b"" if name.startswith("word/media/") else archive.read(name))
@@ -54,9 +60,23 @@ def _drop_hidden(root: Element, styles: Styles) -> int:
 
 def _write_out(root: Element, styles: Styles) -> None:
     # Text that was moved while changes were tracked stands in both places.
-    etree.strip_elements(root, W + "moveFrom", with_tail=False)
-    etree.strip_tags(root, W + "fldSimple", W + "moveTo", M + "oMathPara")
+    for mark in root.findall(f".//{W}pPr/{W}rPr/{W}moveFrom"):
+        mark.tag = W + "del"
+    # A drawing is given twice, and mammoth reads the fallback.
+    for choice in root.findall(f".//{_COMPATIBLE}AlternateContent[{_COMPATIBLE}Fallback]/{_COMPATIBLE}Choice"):
+        choice.clear()
+    etree.strip_elements(root, W + "moveFrom", W + "rt", W + "rubyPr", with_tail=False)
+    for ruby in root.findall(f".//{W}r/{W}ruby"):
+        ruby.getparent().addprevious(ruby)
+    etree.strip_tags(root, *(W + name for name in _WRAPPERS), M + "oMathPara")
+    for gap in root.iter(W + "ptab", W + "cr", W + "br"):
+        gap.tag = W + "tab" if gap.tag == W + "ptab" else W + "br"
+        gap.attrib.clear()  # mammoth drops a break that is not a line's
+    for skipped in root.findall(f".//{W}trPr/{W}gridBefore"):
+        for _ in range(min(WIDEST_TABLE, int(skipped.get(W + "val", 0)))):
+            skipped.getparent().addnext(etree.Element(W + "tc"))
     for equation in list(root.iter(M + "oMath")):
+        etree.strip_elements(equation, W + "del", with_tail=False)
         equation.getparent().replace(equation, text_run(" ".join(linear(equation).split())))
     for choices in root.iter(W + "ddList"):
         entries, chosen = (
@@ -68,17 +88,31 @@ def _write_out(root: Element, styles: Styles) -> None:
     for run in root.iter(W + "r"):
         if any(is_on(styles.of_run(run, name)) for name in ("strike", "dstrike")):
             _set(run, "rPr", "strike", "1")
-        if styles.of_run(run, "vertAlign") == "superscript":
+        lifted = re.fullmatch(r"[3-9]|\d\d", styles.of_run(run, "position") or "") and len(_words(run).strip()) <= 2
+        if lifted or styles.of_run(run, "vertAlign") == "superscript":
             _set(run, "rPr", "vertAlign", "superscript")
     for look in list(root.iter(W + "tblLook")):
         if not is_on(look.get(W + "firstRow", str(int(look.get(W + "val", "20"), 16) & _FIRST_ROW))):
             _set(look.getparent().getparent(), "tblPr", "tblStyle", HEADLESS)
 
 
+def _words(element: Element) -> str:
+    return "".join(each.text or "" for each in element.iter(W + "t"))
+
+
+def _mark_headings(root: Element, styles: Styles) -> None:
+    """mammoth knows Word's own heading styles, and none that a writer has made."""
+    for paragraph in root.iter(W + "p"):
+        level, own = styles.of_paragraph(paragraph, "outlineLvl"), value(paragraph, f"pPr/{W}pStyle")
+        if level in tuple("012345") and styles.name(own) != "Title" and len(_words(paragraph)) <= LONGEST_HEADING:
+            _set(paragraph, "pPr", "pStyle", f"Heading{int(level) + 1}")
+
+
 def _number(root: Element, numbering: Numbering) -> None:
     for paragraph in root.iter(W + "p"):
-        deleted = paragraph.find(f"{W}pPr/{W}rPr/{W}del") is not None
-        if not deleted and (label := numbering.label(paragraph)):
+        mark = paragraph.find(f"{W}pPr/{W}rPr")
+        gone = value(mark, "del") or (is_on(value(mark, "vanish")) and not _words(paragraph))
+        if not gone and (label := numbering.label(paragraph)):
             # No list is numbered 0, so mammoth does not count the paragraph again.
             listed = _set(paragraph, "pPr", "numPr", "")
             listed.extend(etree.Element(W + name, {W + "val": "0"}) for name in ("ilvl", "numId"))
