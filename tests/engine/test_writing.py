@@ -1,5 +1,6 @@
 """Agents' writes to a forest."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,38 @@ def test_writes_outlive_a_rebuild_that_renumbers_the_forest(tools):
     assert opened()[1]["undo"]("").count("its node is gone") == 2
 
 
+def test_a_write_follows_its_section_when_the_document_is_edited():
+    def manual(*parts):
+        filler = "Nothing of note is said in this sentence. " * 50
+        return "# Manual\n\n" + "".join(f"## {part}\n\n{filler}\n\n### Safety\n\n{filler}\n\n" for part in parts)
+
+    corpus, tools = opened(manual=manual("Pump", "Valve"))
+    assert tools["correct"](f"#{corpus.written.node(0).last} Wear gloves.") == "Write 1."
+    forest = opened(manual=manual("Fan", "Pump", "Valve"))[0].written
+    assert [forest.node(node.parent).title for node in forest.nodes() if node.summary == "Wear gloves."] == ["Valve"]
+    assert "its node is gone" in opened(manual=manual("Fan", "Pump"))[1]["undo"]("")
+
+
+def test_a_rebuild_renumbers_nothing_under_an_agent_at_work(tools):
+    opened(anchor="# Anchor\n\nIt is heavy.")
+    tools["correct"]("#2 A berth for ferries.")
+    assert tools["look"]("#2").startswith("#2 Quay: A berth")
+
+
+def test_what_was_written_is_shown_with_a_node_s_text(tools):
+    tools["correct"]('#1 Moved to Tulsa, where it is "Big Blue"')
+    tools["link"]("#1 #2 stands on it")
+    for shown in (tools["locate"]("tulsa"), tools["pick"]("#1"), tools["look"]("#1")):
+        assert '"Big Blue"' in shown and "stands on it" in shown
+
+
+def test_notes_written_at_once_get_their_own_numbers(tools):
+    with ThreadPoolExecutor(6) as threads:
+        replies = list(threads.map(tools["note"], (f"Crate {n}\nIt is full." for n in range(30))))
+    for n, reply in enumerate(replies):
+        assert f"Crate {n}:" in tools["look"](reply.split()[-1]), reply
+
+
 def test_each_write_can_be_undone_and_other_notes_keep_their_numbers(tools):
     for name, argument in [("note", "Zebra\nStripes."), ("note", "Okapi\nShy."), ("correct", "#1 aliases: Derrick")]:
         tools[name](argument)
@@ -51,6 +84,7 @@ def test_each_write_can_be_undone_and_other_notes_keep_their_numbers(tools):
         "Error: there is no write 1 to take back.",
     ]
     assert "No passport" in tools["locate"]("zebra derrick") and "#4 Okapi" in tools["locate"]("okapi")
+    assert "taken back" in tools["look"]("#3")
 
 
 def test_another_process_s_write_is_seen(tools):
@@ -64,6 +98,7 @@ def test_another_process_s_write_is_seen(tools):
         ("correct", "#1 " + "word " * 61, "too long"),
         ("correct", "#1 This document describes a crane.", "say nothing"),
         ("correct", "#0 All.", "no document or section"),
+        ("correct", "#1 Title: Derrick", "Add another name"),
         ("link", "#1 #9", "no document or section"),
         ("link", "#1 #1", "the same"),
         ("note", "Only a title", "needs a title, and a text"),

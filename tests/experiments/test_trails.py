@@ -256,6 +256,9 @@ def test_serve_learns_and_remembers_after_the_forest_is_rebuilt():
     )
     assert re.search(r"answered by picking: #\d+ n1x6\b", again.content[0].text) and "Stripes" in found.content[0].text
     assert asyncio.run(use(mcp_server(rebuilt), writing[0]))[0].is_error
+    # The preset's tiny model has small limits, and the client is another model.
+    long = build({"long.md": "Nothing of note is said here. " * 110 + "The end."})
+    assert "The end." in asyncio.run(use(mcp_server(long), ("read", {"argument": "long"})))[0].content[0].text
 
 
 def test_an_agent_s_trail_keeps_the_page_that_its_answer_cites(bench, server):

@@ -26,7 +26,7 @@ SEARCHERS = ("combined", "hybrid", "bm25")
 def mcp_server(
     corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None, write: bool = False
 ) -> MCPServer:
-    store, bench = corpus.store, corpus.bench("forest")
+    store, bench = corpus.store, corpus.bench_of_tools("forest")
     built = (name for name in SEARCHERS if not store.missing(Needs(name, store.settings).indexes()))
     (search,) = (tool for tool in corpus.tools(searcher or next(built, SEARCHERS[-1])) if tool.name == "search")
     largest = bench.settings.agent.observation_tokens

@@ -107,12 +107,16 @@ class Corpus:
         """
         if write and system != "forest":
             raise TrailbenchError("Only the tools of `forest` can write.")
-        # The agent is not the config's answer model, and is not held to the limits of a tiny one.
-        settings = self.store.settings_with({"models": {"answer": {"backend": "transformers", "name": "the user's"}}})
-        bench, scope = self._bench(system, settings), Query("tool", "", self.scope(document))
+        bench, scope = self.bench_of_tools(system), Query("tool", "", self.scope(document))
         tools = [*forest_tools(bench, self.written)[1], *shared_tools(bench)] if write else tools_of(system, bench)
         offered = (tool for tool in tools if tool.offered(scope))
-        return [AgentTool.of(tool, settings.agent.observation_tokens, scope.document, self.scope) for tool in offered]
+        largest = bench.settings.agent.observation_tokens
+        return [AgentTool.of(tool, largest, scope.document, self.scope) for tool in offered]
+
+    def bench_of_tools(self, system: str) -> Bench:
+        """The user's agent is not the config's answer model, and is not held to the limits of a tiny one."""
+        theirs = {"backend": "transformers", "name": "the user's"}
+        return self._bench(system, self.store.settings_with({"models": {"answer": theirs}}))
 
     @cached_property
     def written(self) -> WritableForest:

@@ -58,4 +58,4 @@ def forest_tools(bench: Bench, written: WritableForest | None = None) -> tuple[N
     navigator = Navigator(forest, locator, settings.agent.observation_tokens)
     if not written:
         return navigator, navigator.tools()
-    return navigator, [*(refreshing(tool, written) for tool in navigator.tools()), *writing_tools(written)]
+    return navigator, [refreshing(tool, written) for tool in (*navigator.tools(), *writing_tools(written))]

@@ -2,8 +2,19 @@
 
 from typing import Literal
 
+from msgspec import Struct
+
 from trailbench.records.stored import Stored
-from trailbench.records.trails import Stop
+
+
+class Address(Struct, frozen=True):
+    """A node, in terms that hold when its document is edited."""
+
+    document: str
+    headings: list[str]
+    """From the document down to the node. The document itself has none."""
+    page: int
+    """It counts only among nodes with the same headings."""
 
 
 class Write(Stored):
@@ -11,7 +22,7 @@ class Write(Stored):
 
     action: Literal["note", "link", "summary", "aliases", "tags", "undo"]
     time: str
-    nodes: list[Stop] = []
+    nodes: list[Address] = []
     title: str = ""
     text: str = ""
     """A note's body, a link's reason, or a passport's new words."""

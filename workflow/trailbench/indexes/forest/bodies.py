@@ -36,12 +36,25 @@ class Phrase:
 
     def __init__(self, text: str) -> None:
         self._words = _WORD.findall(_IN_FIGURE.sub(_MARK, fold(text)))
-        phrase = " ".join(self._words)
-        self.query = phrase and f'"{phrase}"' + f' OR "{phrase}s"' * ("a" <= phrase[-1] <= "z")
+        self._endings = _with_plurals(self._words[-1]) if self._words else []
+        self.query = " OR ".join(f'"{" ".join([*self._words[:-1], last])}"' for last in self._endings)
 
     def place(self, text: str) -> int:
         """In a text that matches."""
-        words = (r"(?:- ?)?".join(map(re.escape, word)).replace(_MARK, "[.,]") for word in self._words)
+        words = [*map(_printed, self._words[:-1]), f"(?:{'|'.join(map(_printed, self._endings))})"]
         edge = rf"[^\W_{UNSPACED}]"
-        found = re.search(rf"(?<!{edge})(?<!\d[.,])" + r"[\W_]*".join(words) + rf"s?(?!{edge}|[.,]\d)", fold(text))
+        found = re.search(rf"(?<!{edge})(?<!\d[.,])" + r"[\W_]*".join(words) + rf"(?!{edge}|[.,]\d)", fold(text))
         return found.start() if found else 0
+
+
+def _with_plurals(word: str) -> list[str]:
+    if re.search("(s|x|z|ch|sh)$", word):
+        return [word, f"{word}es", f"{word}s"]
+    if re.search("[^aeou]y$", word):
+        return [word, f"{word[:-1]}ies"]
+    return [word, f"{word}s"] if "a" <= word[-1] <= "z" else [word]
+
+
+def _printed(word: str) -> str:
+    """An expression for it, which a hyphen may break."""
+    return r"(?:- ?)?".join(map(re.escape, word)).replace(_MARK, "[.,]")

@@ -97,6 +97,8 @@ class Forest:
 
     def __init__(self, path: Path, language: Language = "english") -> None:
         self.language = language
+        self.remarks: dict[int, dict[str, str]] = {}
+        """What agents have written about each node, which its text does not say. A built forest has none."""
         self.reopen(path)
 
     def reopen(self, path: Path) -> None:

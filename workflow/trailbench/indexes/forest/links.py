@@ -19,6 +19,8 @@ MOST_NAMESAKES = 3
 _SENTENCE_END = re.compile(r"[.;](?<![A-Z]\.)\s|\n\n")
 # Words that are more than grammar, and years.
 _TELLING = re.compile(r"(?!with|from|that|this|were|also|have|been)\b[^\W\d_]{4,}|\d{4}")
+# West Virginia is not Virginia.
+_OTHER_PLACE = re.compile(r"\b(?:New|North|South|East|West|Upper|Lower) $")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|mp[34]|zip)$", re.IGNORECASE)
 
 
@@ -171,6 +173,8 @@ def _is_used_as_name(text: str, start: int, end: int, title: str) -> bool:
     """ "The Mask" is a film and "the mask" is not; nor is "Paris" a mention in "Paris Hilton"."""
     written = text[start:end]
     if " " not in written and re.match(r" [A-Z][a-z]", text[end : end + 3]):
+        return False
+    if _OTHER_PLACE.search(text, max(0, start - 12), start):
         return False
     if re.match(r" (?:[IVX]{2,}\b|Jr\b)", text[end : end + 6]):
         return False

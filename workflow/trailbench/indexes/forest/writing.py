@@ -12,15 +12,14 @@ from uuid import uuid4
 
 from msgspec.structs import replace
 
-from trailbench.errors import TrailbenchError
+from trailbench.errors import Failure, TrailbenchError
 from trailbench.indexes.forest import passports
 from trailbench.indexes.forest.bodies import add_bodies, index_bodies
 from trailbench.indexes.forest.catalogue import Forest, add_links, add_nodes, remove_passport
 from trailbench.indexes.forest.nodes import Draft
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Link, Passport
-from trailbench.records.trails import Stop
-from trailbench.records.writes import Write
+from trailbench.records.writes import Address, Write
 from trailbench.storage import append_line, locked, read_journal
 from trailbench.text.languages import Language
 
@@ -33,9 +32,12 @@ class WritableForest(Forest):
     """A write that is refused raises `TrailbenchError`. One that is made returns its number."""
 
     def __init__(self, built: Path, language: Language, journal: Path) -> None:
-        super().__init__(built, language)
-        self._built, self._journal = built, journal
-        self._folder, self._turn = TemporaryDirectory(prefix="trailbench-"), threading.RLock()
+        self._folder, self._journal = TemporaryDirectory(prefix="trailbench-"), journal
+        # A rebuild must not renumber the nodes under an agent that is at work.
+        self._built = Path(shutil.copyfile(built, Path(self._folder.name, "built.sqlite")))
+        super().__init__(self._built, language)
+        self.turn = threading.RLock()
+        """Whoever reads it while another thread may write holds this."""
         self._writes: list[Write] = []
         self._lapsed: set[int] = set()
         self._size = 0
@@ -48,7 +50,7 @@ class WritableForest(Forest):
         return self._record(Write("note", _now(), title=title, text=text))
 
     def link(self, source: int, target: int, reason: str = "") -> int:
-        ends = [self._stop(source), self._stop(target)]
+        ends = [self._address(source), self._address(target)]
         if source == target or any(link.target == target for link in self.links(self.node(source), self.node(0))):
             raise TrailbenchError("those nodes are linked already, or are the same.")
         return self._record(Write("link", _now(), ends, text=_line(reason)))
@@ -56,7 +58,9 @@ class WritableForest(Forest):
     def correct(self, node: int, text: str, field: Literal["summary", "aliases", "tags"] = "summary") -> int:
         if field == "summary":
             _keep_contract(text := " ".join(text.split()))
-        return self._record(Write(field, _now(), [self._stop(node)], text=text if field == "summary" else _line(text)))
+        return self._record(
+            Write(field, _now(), [self._address(node)], text=text if field == "summary" else _line(text))
+        )
 
     def undo(self, number: int) -> int:
         self.refresh()
@@ -68,14 +72,14 @@ class WritableForest(Forest):
         self.refresh()
         states = dict.fromkeys(self._lapsed, " (its node is gone)") | dict.fromkeys(self._undone, " (undone)")
         return [
-            f"{number}. {each.action}: {each.title or ' → '.join(x.title for x in each.nodes)}{states.get(number, '')}"
+            f"{number}. {each.action}: {each.title or ' → '.join(map(_named, each.nodes))}{states.get(number, '')}"
             for number, each in enumerate(self._writes, 1)
             if not each.undoes
         ]
 
     def refresh(self) -> None:
         """Takes in what has been written since, here or by another process. After an undo, it starts afresh."""
-        with self._turn:
+        with self.turn:
             if (size := self._journal.stat().st_size if self._journal.exists() else 0) == self._size:
                 return
             before, self._writes, self._size = self._writes, read_journal(self._journal, Write), size
@@ -84,7 +88,7 @@ class WritableForest(Forest):
                 or self._writes[: len(before)] != before
                 or any(x.undoes for x in self._writes[len(before) :])
             ):
-                before, self._lapsed, old = [], set(), self._path
+                before, self._lapsed, self.remarks, old = [], set(), {}, self._path
                 self.reopen(Path(shutil.copyfile(self._built, Path(self._folder.name, f"{uuid4()}.sqlite"))))
                 if old != self._built:
                     old.unlink()
@@ -98,13 +102,13 @@ class WritableForest(Forest):
         return {write.undoes for write in self._writes}
 
     def _record(self, write: Write) -> int:
-        with self._turn, locked(self._journal) as file:
+        with self.turn, locked(self._journal) as file:
             append_line(file, write)
             self.refresh()
             return len(self._writes)
 
     def _apply(self, database: sqlite3.Connection, number: int, write: Write) -> None:
-        found = [node for stop in write.nodes if (node := self.at(stop.document, stop.page, stop.title)) is not None]
+        found = [node for node in map(self._find, write.nodes) if node is not None]
         if write.action == "note":
             self._add(database, self._note(write.title, write.text, number), write.text, number in self._undone)
         elif write.action == "undo" or number in self._undone:
@@ -113,9 +117,13 @@ class WritableForest(Forest):
             self._lapsed.add(number)
         elif write.action == "link":
             add_links(database, [Link(found[0], found[1], "model", write.text)])
+            if write.text:
+                self.remarks.setdefault(found[0], {})[f"Why it links to {self.node(found[1]).title}"] = write.text
         else:
             remove_passport(database, old := self.node(found[0]), self.language)
             add_nodes(database, [replace(old, **{write.action: write.text})], self.language)
+            if write.action == "summary":
+                self.remarks.setdefault(old.id, {})["Corrected"] = write.text
 
     def _add(self, database: sqlite3.Connection, node: Passport, text: str, undone: bool) -> None:
         """An undone note keeps its number, so that the others keep theirs."""
@@ -135,13 +143,30 @@ class WritableForest(Forest):
         node.summary = passports.extract(Draft(node, [Passage(name, 1, text)], " ".join(text.split())))[0]
         return node
 
-    def _stop(self, number: int) -> Stop:
+    def _address(self, number: int) -> Address:
         self.refresh()
         if not 0 <= number <= self.node(0).last or not (node := self.node(number)).document:
             raise TrailbenchError(f"#{number} is no document or section.")
-        if self.at(node.document, node.start, node.title) != number:
-            raise TrailbenchError(f"#{number} has the title and page of the node within it. Write to that one.")
-        return Stop(node.document, node.start, node.title)
+        if self._find(address := Address(node.document, self._headings(node), node.start)) != number:
+            raise TrailbenchError(f"#{number} has the title and page of another node. Write to their parent.")
+        return address
+
+    def _headings(self, node: Passport) -> list[str]:
+        return [*self._headings(self.node(node.parent or 0)), node.title] if node.kind == "section" else []
+
+    def _find(self, address: Address) -> int | None:
+        try:
+            nodes = [self.scope(address.document)]
+        except Failure:
+            return None
+        for heading in address.headings:
+            nodes = [child for node in nodes for child in self.children(node) if child.title == heading]
+        nodes = [node for node in nodes if len(nodes) == 1 or node.start == address.page]
+        return nodes[0].id if len(nodes) == 1 else None
+
+
+def _named(address: Address) -> str:
+    return " > ".join([address.document, *address.headings])
 
 
 def _keep_contract(summary: str) -> None:

@@ -33,8 +33,10 @@ SNIFFED = 6
 AROUND = 110
 WAYS = ("out", "in", "parent", "child", "author", "reference", "mention", "model")
 _NODE = re.compile(r"\W*?#?(\d{1,9})\b[\s:,]*(.*)", re.DOTALL)
-_SEVERAL = re.compile(r"\W*?#?\d{1,9}(?:(?:[\s,;]|and)+#\d{1,9}|[,;]\s*\d{1,9})+\W*")
+_SEVERAL = re.compile(r"\W*?#?\d{1,9}(?:(?:[\s,;]|and|-(?=#))+#\d{1,9}|[,;]\s*\d{1,9})+\W*|\d{1,9}(?: \d{1,9})+")
+_SPAN = re.compile(r"(\d+)(?:-#(\d+))?")
 _SKIP = re.compile(r"(?:^|\s)\+(\d{1,9})\s*$")
+MOST_PICKED = 20
 _NOTICE_TOKENS = 40
 
 
@@ -104,11 +106,7 @@ class Navigator:
         budget = min(BUDGETS[name], self._largest)
 
         def run(argument: str, query: Query, meter: Meter) -> Observation:
-            skip = _SKIP.search(argument)
-            argument = argument[: skip.start()] if skip else argument
-            return work(
-                _Call(name, argument, int(skip[1]) if skip else 0, self.forest.scope(query.document), budget, meter)
-            )
+            return work(_Call(name, *with_skip(argument), self.forest.scope(query.document), budget, meter))
 
         return Tool(name, description, run, tokens=budget)
 
@@ -117,7 +115,9 @@ class Navigator:
         if match := _NODE.fullmatch(call.argument):
             if call.scope.id + int(match[1]) > call.scope.last:
                 raise ToolError(f"nodes run from #0 to #{call.scope.last - call.scope.id}.")
-            return self.forest.node(call.scope.id + int(match[1])), match[2].strip()
+            if (node := self.forest.node(call.scope.id + int(match[1]))).id and node.parent is None:
+                raise ToolError(f"#{node.id} was a note that has been taken back.")
+            return node, match[2].strip()
         if named := self.forest.called(call.argument.strip(" \"'[]").split("|")[0], call.scope):
             return named, ""
         alike = (self.forest.node(number) for number, _ in self.forest.match(call.argument, call.scope, 3, "weighted"))
@@ -135,7 +135,7 @@ class Navigator:
         ]
         route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
         known = [self.forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
-        if known and not call.skip:
+        if (known := [node for node in known if node.document]) and not call.skip:
             # On the first line, so that a listing that is cut still counts its entries rightly.
             hint = prompt("forest_trail", nodes="; ".join(map(call.label, known)))
             lines[:1] = ["\n".join([hint, *lines[:1]])]
@@ -157,12 +157,16 @@ class Navigator:
         out = "; ".join(
             call.label(far) for way, _, far in self._neighbours(node, call.scope) if way in ("shortcut", "out")
         )
-        return f"{call.label(node)}: its text is below." + f" Links to: {clip(out, 40)}" * bool(out)
+        links = [f"Links to: {clip(out, 40)}"] * bool(out)
+        return " ".join([f"{call.label(node)}: its text is below.", *self._remarks(node), *links])
+
+    def _remarks(self, node: Passport) -> list[str]:
+        return [f"{name}: {text}" for name, text in self.forest.remarks.get(node.id, {}).items()]
 
     def _look(self, call: _Call) -> Observation:
         node, _ = self._node(call)
         self._visit(node)
-        lines = [call.entry(node)]
+        lines = [call.entry(node), *(each for each in self._remarks(node) if not each.endswith(node.summary))]
         lines += [
             f"{name}: {clip(text, 40)}" for name, text in (("Also called", node.aliases), ("Tags", node.tags)) if text
         ]
@@ -237,7 +241,7 @@ class Navigator:
 
     def _pick(self, call: _Call) -> Observation:
         several = _SEVERAL.fullmatch(call.argument)
-        requests = re.findall(r"\d+", call.argument) if several else [call.argument]
+        requests = _numbers(call.argument) if several else [call.argument]
         nodes = [self._picked(replace(call, argument=request)) for request in dict.fromkeys(requests)]
         passages, skip, lines = [], call.skip, []
         for node in nodes:
@@ -246,7 +250,7 @@ class Navigator:
                 if skip < len(passage.text):
                     passages.append(Passage(passage.document, passage.page, passage.text[skip:], passage.start + skip))
                 skip = max(0, skip - len(passage.text))
-            lines.append(call.label(node))
+            lines += [call.label(node), *self._remarks(node)]
             ways = self._neighbours(node, call.scope)
             for heading, way in (("Shortcut to", "shortcut"), ("Links to", "out"), ("Linked from", "in")):
                 if labels := "; ".join(call.label(far) for each, _, far in ways if each == way):
@@ -264,6 +268,19 @@ class Navigator:
         if not node.document:
             raise ToolError("a folder has no text of its own. Scan it.")
         return next((x for x in self.forest.children(node) if section and fold(section) in fold(x.title)), node)
+
+
+def _numbers(argument: str) -> list[str]:
+    spans = [range(int(first), int(last or first) + 1) for first, last in _SPAN.findall(argument)]
+    if not all(0 < len(span) <= MOST_PICKED for span in spans):
+        raise ToolError(f'a range runs upwards, over at most {MOST_PICKED} nodes, such as "#12-#14".')
+    return [str(number) for span in spans for number in span]
+
+
+def with_skip(argument: str) -> tuple[str, int]:
+    """An argument that ends in "+6" asks for what follows the first six."""
+    skip = _SKIP.search(argument)
+    return (argument[: skip.start()], int(skip[1])) if skip else (argument, 0)
 
 
 def matches(total: int) -> str:

@@ -1,35 +1,34 @@
 """The forest's words and links for an agent that goes by documents and pages, and not by nodes."""
 
-import re
-
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Passport
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
+from trailbench.systems.base.system import Bench, Observation, Tool
 from trailbench.systems.tools.excerpts import widen
-from trailbench.systems.tools.forest import AROUND, BUDGETS, MOST_COUNTED, SNIFFED, matches
-from trailbench.systems.tools.pages import find_document
+from trailbench.systems.tools.forest import AROUND, BUDGETS, MOST_COUNTED, SNIFFED, matches, with_skip
+from trailbench.systems.tools.pages import find_pages
 from trailbench.text.tokens import clip
 
 MOST_LINKS = 20
-_PLACE = re.compile(r"(.*?)(?:(?:^|:)\s*(?:pages? ?)?(\d{1,6}))?", re.DOTALL)
 
 
 def sniff_tool(bench: Bench) -> Tool:
     def sniff(argument: str, query: Query, meter: Meter) -> Observation:
+        argument, skip = with_skip(argument)
         name, colon, rest = argument.partition(":")
         named = colon and name.strip() in bench.library.in_scope(query.document)
         scope, text = bench.forest.scope(name.strip() if named else query.document), rest if named else argument
         with meter.timing():
-            found = bench.forest.containing(text, scope, SNIFFED)
+            found = bench.forest.containing(text, scope, SNIFFED + 1, skip)
             total = bench.forest.count_containing(text, scope, MOST_COUNTED + 1)
         excerpts = [
             Passage(each.document, each.page, f"… {each.text[slice(*widen(each.text, at, at + len(text), AROUND))]} …")
-            for _, each, at in found
+            for _, each, at in found[:SNIFFED]
         ]
-        return Observation(matches(total), excerpts)
+        more = f' For the rest, sniff "{argument} +{skip + SNIFFED}".' * (len(found) > SNIFFED)
+        return Observation(matches(total) + more, excerpts)
 
     return Tool("sniff", prompt("tool_sniff_pages"), sniff, tokens=BUDGETS["sniff"])
 
@@ -42,16 +41,13 @@ def links_tool(bench: Bench) -> Tool:
         return f'{way} "{node.document}: {pages}" {clip(node.title, 20)}: {clip(node.summary, 20)}'
 
     def links(argument: str, query: Query, meter: Meter) -> Observation:
-        place = None if argument in bench.library.listed else _PLACE.fullmatch(argument.strip("\"' "))
-        name, page = (place[1], int(place[2] or 0)) if place else (argument, 0)
-        root, scope = forest.scope(find_document(bench.library, name, query)), forest.scope(query.document)
+        document, pages = find_pages(bench.library, argument or query.document or "", query)
+        root, scope = forest.scope(document), forest.scope(query.document)
         nodes = [
             each
             for each in map(forest.node, range(root.id, root.last + 1))
-            if not page or each.start <= page <= each.end
+            if not pages.keys().isdisjoint(range(each.start, each.end + 1))
         ]
-        if not nodes:
-            raise ToolError(f"{root.document} has pages 1 to {root.end}.")
         nodes.sort(key=lambda node: node.end - node.start)
         lines = [line("to", forest.node(link.target)) for node in nodes for link in forest.links(node, scope)]
         lines += [

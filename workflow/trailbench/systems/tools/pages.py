@@ -6,13 +6,14 @@ from difflib import get_close_matches
 from itertools import groupby
 
 from trailbench.documents.library import Library
+from trailbench.documents.readers.registry import READABLE
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
 
-MOST_PAGES = 50
+MOST_BLANKS = 50
 PAGE_TOKENS = 1000
 _RANGE = re.compile(r"(\d{1,9})(?:@(\d{1,9})|\s*(?:-|–|to)\s*(\d{1,9}))?")
 _PAGES = re.compile(
@@ -29,14 +30,11 @@ def read_tool(library: Library, tokens: int | None = None) -> Tool:
     """It tells the agent of its limit, if given the `tokens` that a result may take."""
 
     def passages_of(request: str, query: Query) -> list[Passage]:
-        name = request.strip(_WRAPPING + ".")
-        if whole := _named(library, name, query):
-            return _passages(library, whole, f"1-{min(library.listed[whole].pages, MOST_PAGES)}")
-        if match := _PAGES.search(name):
-            return _passages(library, find_document(library, name[: match.start()], query), match["pages"])
-        if name and len(library.in_scope(query.document)) > 1:
-            find_document(library, name, query)  # says which names are nearest
-        raise ToolError(f'give page numbers, such as "{prefix("DOCUMENT", query)}5-7,12".')
+        document, starts = find_pages(library, request, query)
+        return [
+            Passage(document, number, library.passage(Page(document, number)).text[start:], start)
+            for number, start in starts.items()
+        ]
 
     def read(argument: str, query: Query, meter: Meter) -> Observation:
         requests = (
@@ -50,11 +48,24 @@ def read_tool(library: Library, tokens: int | None = None) -> Tool:
             asked = "; ".join(prefix(name, query) + _compact(list(each)) for name, each in groups)
             return f'For the rest, read "{asked}".'
 
-        note = f"No text on page {', '.join(blank)}." if blank else ""
+        note = f"No text on page {', '.join(blank[:MOST_BLANKS])}." if blank else ""
         return Observation(note, [passage for passage in passages if passage.text], rest)
 
     limit = f" {prompt('tool_read_limit', pages=max(1, tokens // PAGE_TOKENS))}" if tokens else ""
     return Tool("read", prompt("tool_read") + limit, read)
+
+
+def find_pages(library: Library, request: str, query: Query) -> tuple[str, dict[int, int]]:
+    """The document that is asked for, and its pages, each with the character at which to start."""
+    name = request.strip(_WRAPPING + ".")
+    if whole := _named(library, name, query):
+        return whole, dict.fromkeys(range(1, library.listed[whole].pages + 1), 0)
+    if match := _PAGES.search(name):
+        document = find_document(library, name[: match.start()], query)
+        return document, _starts(library, document, match["pages"])
+    if name and len(library.in_scope(query.document)) > 1:
+        find_document(library, name, query)  # says which names are nearest
+    raise ToolError(f'give page numbers, such as "{prefix("DOCUMENT", query)}5-7,12".')
 
 
 def _named(library: Library, name: str, query: Query) -> str | None:
@@ -64,7 +75,12 @@ def _named(library: Library, name: str, query: Query) -> str | None:
         return None
     if name in library.listed:
         return name if name in documents else None
-    return next((each for each in documents if name.casefold() in (each.casefold(), f"{each.casefold()}.pdf")), None)
+    # In any case, with its file's ending, or without its folders.
+    name = name.casefold()
+    names = {name, name.rpartition(".")[0] if name.endswith(READABLE) else name}
+    found = [each for each in documents if each.casefold() in names]
+    found = found or [each for each in documents if each.casefold().rpartition("/")[2] in names]
+    return found[0] if len(found) == 1 else None
 
 
 def prefix(document: str, query: Query) -> str:
@@ -88,7 +104,7 @@ def find_document(library: Library, name: str, query: Query) -> str:
     raise ToolError(f'there is no document "{name[:100]}".' + (f" Nearest: {'; '.join(nearest)}" if nearest else ""))
 
 
-def _passages(library: Library, document: str, pages: str) -> list[Passage]:
+def _starts(library: Library, document: str, pages: str) -> dict[int, int]:
     length = library.listed[document].pages
     starts: dict[int, int] = {}
     for first, offset, last in _RANGE.findall(pages):
@@ -96,12 +112,7 @@ def _passages(library: Library, document: str, pages: str) -> list[Passage]:
         if not 1 <= low <= length:
             raise ToolError(f"{document} has pages 1 to {length}.")
         starts |= dict.fromkeys(range(low, min(high, length) + 1), int(offset or 0))
-    if len(starts) > MOST_PAGES:
-        raise ToolError(f"that is {len(starts)} pages. Ask for a few at a time.")
-    return [
-        Passage(document, number, library.passage(Page(document, number)).text[start:], start)
-        for number, start in starts.items()
-    ]
+    return starts
 
 
 def _compact(passages: Sequence[Passage]) -> str:

@@ -14,19 +14,23 @@ from trailbench.systems.base.system import Observation, Tool, ToolError
 
 LISTED = 50
 WRITING = ("note", "link", "correct", "undo")
+_CORRECTION = r"(?i)#?(\d{1,9})\b[\s:]*(?:(aliases|tags|summary|title):)?(.*)"
 
 
 def writing_tools(forest: WritableForest) -> list[Tool]:
     def note(argument: str, first: int) -> str:
         title, _, text = argument.partition("\n")
-        return f"Write {forest.add_note(title, text)}. The note is #{forest.node(0).last}."
+        outside = " It is in no document, so name none to reach it." * bool(first)
+        return f"Write {forest.add_note(title, text)}. The note is #{forest.node(0).last}.{outside}"
 
     def link(argument: str, first: int) -> str:
         source, target, reason = _parts(r"#?(\d{1,9})\W+#?(\d{1,9})\b(.*)", argument, "#12 #40 the reason")
         return f"Write {forest.link(first + int(source), first + int(target), reason)}."
 
     def correct(argument: str, first: int) -> str:
-        node, field, text = _parts(r"#?(\d{1,9})\b[\s:]*(?:(aliases|tags|summary):)?(.*)", argument, "#12 The summary.")
+        node, field, text = _parts(_CORRECTION, argument, "#12 The summary.")
+        if (field := field and field.lower()) == "title":
+            raise ToolError('a title is its document\'s own. Add another name: "#12 aliases: one; two".')
         return f"Write {forest.correct(first + int(node), text, field or 'summary')}."
 
     def undo(argument: str, first: int) -> str:
@@ -48,16 +52,18 @@ def writing_tools(forest: WritableForest) -> list[Tool]:
 
 
 def refreshing(tool: Tool, forest: WritableForest) -> Tool:
-    """So that it sees what another process has written."""
+    """So that it sees what another process has written, and no other thread's write half made."""
 
     def run(argument: str, query: Query, meter: Meter) -> Observation:
-        forest.refresh()
-        return tool.run(argument, query, meter)
+        with forest.turn:
+            forest.refresh()
+            return tool.run(argument, query, meter)
 
     return replace(tool, run=run)
 
 
 def _parts(pattern: str, argument: str, example: str) -> tuple[Any, ...]:
-    if not (match := re.fullmatch(pattern, argument.strip('"'), re.DOTALL)):
+    unquoted = argument[1:].removesuffix('"') if argument.startswith('"') else argument
+    if not (match := re.fullmatch(pattern, unquoted, re.DOTALL)):
         raise ToolError(f'write it as "{example}".')
     return match.groups()
