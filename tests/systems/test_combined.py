@@ -12,7 +12,7 @@ from support.scripted import text_of
 from trailbench import Corpus
 from trailbench.config.loading import load_settings
 from trailbench.engine.answering import answerer
-from trailbench.indexes.search.signals import is_contents, preferring_tables
+from trailbench.indexes.search.signals import is_contents, is_pointed_to, preferring_tables
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage, pages_of
@@ -33,6 +33,7 @@ def test_the_combined_search_chooses_the_document_and_follows_a_name():
     corpus = Corpus.build("docs", "index", preset="cpu")
     assert pages_of(corpus.search("What were Norvale's sales in FY22?", "combined_scout"))[0].document == "b"
     assert pages_of(corpus.search("What were the sales?", "combined_scout", "c"))[0] == Page("c", 4)
+    assert pages_of(corpus.search("What is on page 3?", "combined_scout", "c"))[0] == Page("c", 3)
     found = corpus.search("Where did the author of Winter Ferry grow up?", "combined_scout", count=2)
     assert [each.document for each in found] == ["play", "born"]
     tools = {tool.name: tool for tool in corpus.tools("combined")}
@@ -48,6 +49,12 @@ def test_the_quick_encoders_agree_with_pytorch():
     texts = [f"The crane lifts {number} tonnes" + " of coal" * number for number in range(12)]
     assert np.allclose(embedder.encode(texts, "query").vectors, embedder.encode(texts, "document").vectors, atol=1e-4)
     assert np.allclose(reranker.score("Which crane?", texts)[0], reranker.exact_scores("Which crane?", texts), atol=0.6)
+
+
+def test_a_question_may_point_to_a_page_or_a_caption():
+    asked = ["On page 9?", "On page 7?", "In Figure 2?", "In fig. 2.", "On page 2?", "In Table 2?", "In Figure 3?"]
+    page = "Fig. 2: Loads\nTable 2.1 Cranes\nSee Figure 3.\n7"
+    assert [is_pointed_to(each, 9, page) for each in asked] == [True] * 4 + [False] * 3
 
 
 def test_a_baseline_can_prefer_tables():

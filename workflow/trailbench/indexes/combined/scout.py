@@ -13,7 +13,7 @@ from trailbench.indexes.forest.catalogue import Forest
 from trailbench.indexes.forest.naming import named_documents, rarities
 from trailbench.indexes.search.bm25 import Bm25
 from trailbench.indexes.search.chunks import labelled
-from trailbench.indexes.search.signals import is_contents
+from trailbench.indexes.search.signals import is_contents, is_pointed_to
 from trailbench.indexes.tree import scout as tree
 from trailbench.indexes.tree.scout import DocumentScout, Scores, scaled
 from trailbench.indexes.tree.store import Trees
@@ -49,6 +49,8 @@ class Weights:
     vectors: float = 1.0
     titles: float = 0.5
     tables: float = 1.0
+    pointers: float = 1.0
+    """The question names the page, or a figure or table on it."""
     reranker: float = 0.5
     subject: float = 2.0
     """The question names the document, or what it is about."""
@@ -140,6 +142,8 @@ class CombinedScout:
             scores = scores + weights.tables * scout.tables * (scores > 0)
             for number in np.argsort(-scores)[:RERANKED]:
                 scores[number] *= CONTENTS if is_contents(texts[number]) else 1
+            pointed = np.array([is_pointed_to(text, number, page) for number, page in enumerate(texts, 1)])
+            scores = scaled(scores) + weights.pointers * pointed
         return {Page(name, number): float(score) for number, score in enumerate(scaled(scores), 1) if score}
 
     def _rerank(self, text: str, ranking: Ranking, matches: Scores, meter: Meter) -> None:

@@ -1,4 +1,4 @@
-"""What a passage's own text says of its worth, whatever the question. Any retriever may use it."""
+"""What a passage's own text says of its worth. Any retriever may use it, since it needs no index."""
 
 import re
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ POOL = 60
 # A passage that is all table rises from this many times as deep.
 TABLE_LIFT = 8
 _ENTRY = re.compile(r"[^\W\d_][).]?(?:[ .·…]{3,}| )(\d{1,3})$", re.MULTILINE)
+_PLACE = re.compile(r"\b(page|fig|table)(?:ure|\.)? *(\d{1,4}(?:\.\d{1,2})?)(?!\d)", re.IGNORECASE)
 
 
 def table_share(text: str) -> float:
@@ -30,6 +31,17 @@ def is_contents(text: str) -> bool:
     return sum(one <= other for one, other in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
 
 
+def is_pointed_to(question: str, page: int, text: str) -> bool:
+    """The question names its page, as counted or as printed, or a figure or table whose caption it has."""
+    for kind, number in _PLACE.findall(question):
+        if kind.lower() != "page":
+            if re.search(rf"^{kind}(?:ure|\.)? {re.escape(number)}(?!\.?\d)", text, re.IGNORECASE | re.MULTILINE):
+                return True
+        elif number in (str(page), text.partition("\n")[0], text.rpartition("\n")[2]):
+            return True
+    return False
+
+
 @dataclass(frozen=True)
 class _PreferringTables:
     searcher: Searcher
@@ -41,9 +53,10 @@ class _PreferringTables:
             each: POOL if is_contents(each.text) else rank / TABLE_LIFT ** table_share(each.text)
             for rank, each in enumerate(found[:POOL], 1)
         }
+        depths |= {each: 0 for each in depths if is_pointed_to(text, each.page, each.text)}
         return [*sorted(depths, key=depths.__getitem__), *found[POOL:]][:count]
 
 
 def preferring_tables(searcher: Searcher, wanted: bool) -> Searcher:
-    """Tables go up, and contents pages down, as they do for the scouts."""
+    """Tables go up, with what the question points to, and contents pages down, as they do for the scouts."""
     return _PreferringTables(searcher) if wanted else searcher
