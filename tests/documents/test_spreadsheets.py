@@ -82,6 +82,10 @@ def test_numbered_items_do_not_outvote_decimal_commas():
     assert parse_csv("Pos;Menge;Preis\n1.1;1.500;3,50\n1.2;2.000;3,50\n1.3;750;3,50\n").decimal_comma
 
 
+def test_a_lone_row_under_a_title_is_kept():
+    assert parse_csv("Lease,\nRent,2150\n").pages == ["Lease\nRent, 2150"]
+
+
 def test_an_empty_corner_keeps_its_place():
     Path("a.tsv").write_text("\tQ1\tQ2\nNorth\t2\t3\n")
     assert "Q1: 2; Q2: 3" in read("a.tsv").pages[0]

@@ -52,8 +52,8 @@ def _table(rows: list[list[str]]) -> tuple[Table, str]:
         labelled = Parted(titles, [], [header, *body])
         return labelled.table(), "\n".join(labelled.lines())
     table = to_table(header, body)
-    lines = titles + [row_text(table.columns, row) for row in body]
-    return table, "\n".join(lines or [", ".join(table.columns)])
+    lines = [row_text(table.columns, row) for row in body] or [", ".join(table.columns)]
+    return table, "\n".join(titles + lines)
 
 
 def _trimmed(row: list[str]) -> list[str]:
