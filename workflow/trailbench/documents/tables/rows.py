@@ -11,7 +11,7 @@ from trailbench.text.numbers import SUPERSCRIPTS, parse_number
 # Leading zeros mark a code, and fifteen digits are all that a float keeps.
 _NUMBER = re.compile(r"([-+]?)(?!0\d|\d{16})(\d[\d., ]*)([eE][-+]?\d{1,2})?", re.ASCII)
 _NOTHING = ("", "-", "–", "—", "n/a", "na", "nan", "null")
-_SIGNS = str.maketrans("−", "-", "$€£¥%")
+_SIGNS = str.maketrans("−－０１２３４５６７８９．，", "--0123456789.,", "$€£¥%￥％")
 _BRACKETED = re.compile(r"\(\s*(.*?)\s*\)")
 # What a spreadsheet shows for a formula that fails, in any language: #DIV/0!, #NAME?, #N/A, #NV.
 _ERROR = re.compile(r"#(?:[^\s#]{2,12}[!?]|N/?[ADBV]|GETTING_DATA|#{2,})|Err:\d{3}")
