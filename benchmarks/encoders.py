@@ -41,16 +41,21 @@ def main() -> None:
         assert bench.settings.embedding and bench.settings.reranker
         embedder, reranker = LocalEmbedding(bench.settings.embedding), LocalReranker(bench.settings.reranker)
         searchers = (dense.searcher(bench), bm25.searcher(bench))
+        pools = []
         for query in read_lines(bench.library.files.queries, Query)[::EVERY]:
-            # The preset's model has no prefixes, so a document takes PyTorch the work that a query would.
-            sides = [
-                timed(side, partial(embedder.encode, [query.text], side)).vectors for side in ("query", "document")
-            ]
-            apart = max(apart, float(np.abs(sides[0] - sides[1]).max()))
             pool = reciprocal_rank_fusion(each.search(query.text, query.document, POOL, Meter()) for each in searchers)
-            texts = list(map(labelled, pool[:POOL]))
-            quick = timed("quick", partial(reranker.score, query.text, texts))[0]
-            exact = timed("exact", partial(reranker.exact_scores, query.text, texts))
+            pools.append((query.text, list(map(labelled, pool[:POOL]))))
+        # Each has a pass of its own, as in a real run, so that neither waits on the other's idle threads.
+        # The preset's model has no prefixes, so a document takes PyTorch the work that a query would.
+        passes = [
+            [
+                (timed(side, partial(embedder.encode, [text], side)).vectors, timed(name, partial(rerank, text, texts)))
+                for text, texts in pools
+            ]
+            for side, name, rerank in (("query", "quick", reranker.score), ("document", "exact", reranker.exact_scores))
+        ]
+        for (vector, (quick, _)), (exact_vector, exact) in zip(*passes, strict=True):
+            apart = max(apart, float(np.abs(vector - exact_vector).max()))
             one, other = (np.argsort(scores)[-FIRST:].tolist() for scores in (quick, exact))
             same.append(set(one) == set(other))
             in_order.append(one == other)
