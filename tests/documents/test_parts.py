@@ -161,6 +161,10 @@ def test_hidden_cells_are_left_out_and_named():
             "Tenant: Quince\nRent: $2,150\nTerm: 24 months",
         ),
         (
+            "<table><tr><td>Item<td>2023<tr><td>Sales<td>$5,200<tr><td>Costs<td>4,100</table>",
+            "Item: Sales; 2023: $5,200\nItem: Costs; 2023: 4,100",
+        ),
+        (
             "<table><tr><th>Tenant<td>Quince<th>Agent<td>Ines<tr><th>Rent<td>$2,150<th>Term<td>24</table>",
             "Tenant: Quince\nAgent: Ines\nRent: $2,150\nTerm: 24",
         ),

@@ -75,7 +75,7 @@ def _has_no_header(rows: list[list[str]], doubtful: bool) -> bool:
     values = [row[1] for row in rows[1:] if not is_missing(row[1])]
     figures = sum(bool(re.match(r"\W*\d", value)) for value in values)
     # The values of one column are of one kind, as $2,150 and 24 months are not.
-    kinds = {re.sub(r"[\d\s.,()−–-]", "", value) for value in values}
+    kinds = {("%" in value, any(map(str.isalpha, value))) for value in values}
     if doubtful and (figures < len(values) or len(kinds) > 1):
         return True
     return 0.2 <= figures / (len(values) or 1) <= 0.8
