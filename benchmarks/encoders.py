@@ -18,6 +18,7 @@ import numpy as np
 from harness import open_bench, verdict
 from trailbench.indexes.search.chunks import labelled
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
+from trailbench.models.backends.interface import Side
 from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
@@ -47,12 +48,16 @@ def main() -> None:
             pools.append((query.text, list(map(labelled, pool[:POOL]))))
         # Each has a pass of its own, as in a real run, so that neither waits on the other's idle threads.
         # The preset's model has no prefixes, so a document takes PyTorch the work that a query would.
+        ways: list[tuple[Side, str, Any]] = [
+            ("query", "quick", reranker.score),
+            ("document", "exact", reranker.exact_scores),
+        ]
         passes = [
             [
                 (timed(side, partial(embedder.encode, [text], side)).vectors, timed(name, partial(rerank, text, texts)))
                 for text, texts in pools
             ]
-            for side, name, rerank in (("query", "quick", reranker.score), ("document", "exact", reranker.exact_scores))
+            for side, name, rerank in ways
         ]
         for (vector, (quick, _)), (exact_vector, exact) in zip(*passes, strict=True):
             apart = max(apart, float(np.abs(vector - exact_vector).max()))
