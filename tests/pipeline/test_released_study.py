@@ -1,6 +1,5 @@
 """A study that release 0.1 (commit 7f5e899) stored, on the scripted server: results, cache, ledger, reviews, trails."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -9,7 +8,7 @@ import yaml
 
 from support.commands import trailbench
 from support.project import ROOT
-from support.scripted import fields_of, text_of
+from support.scripted import fields_of, subject_of
 from trailbench import Corpus
 from trailbench.records.trails import Trail
 from trailbench.storage import read_journal
@@ -31,8 +30,7 @@ def as_it_walked(request):
     """The first step that the stored study's tree and forest agents took."""
     tools = fields_of(request).get("tool", {}).get("enum", []) if len(request.get("messages", [])) == 2 else []
     if "sniff" in tools:
-        subject = re.findall(r"Question: .*?(\w+)\W*$", text_of(request), re.MULTILINE)[-1]
-        return {"thought": "", "tool": "sniff", "argument": subject}
+        return {"thought": "", "tool": "sniff", "argument": subject_of(request)}
     return {"thought": "", "tool": "read", "argument": "2-3"} if "open" in tools else None
 
 

@@ -33,6 +33,10 @@ def fields_of(request):
     return request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("properties", {})
 
 
+def subject_of(request):
+    return re.findall(r"Question: .*?(\w+)\W*$", text_of(request), re.MULTILINE)[-1]
+
+
 def is_probe(request):
     return "connection test" in text_of(request) or request.get("input") == ["probe"]
 
@@ -48,7 +52,7 @@ def sensible(request):
             "reason": "compared",
             "verdict": "correct" if case["gold_answer"] == case["answer_to_grade"] else "incorrect",
         }
-    subject = re.findall(r"Question: .*?(\w+)\W*$", text_of(request), re.MULTILINE)[-1]
+    subject = subject_of(request)
     found = re.search(rf"{subject} is (\d+)", text_of(request))
     answer = found[1] if found else "The documents do not say."
     if "tool" not in fields:

@@ -22,12 +22,12 @@ _INLINE = ("span", "font", "a")
 
 def apply_styles(page: BeautifulSoup) -> None:
     """A block that a class hides is often a tab or a fold, so its text stays."""
-    for element, style, own in [*_by_sheets(page), *((each, each["style"], True) for each in page.select("[style]"))]:
-        effects = _effects(str(style))
+    inline = ((each, _effects(str(each["style"])), True) for each in page.select("[style]"))
+    for element, effects, own in [*_by_sheets(page), *inline]:
         if "unseen" in effects and (own or (element.name in _INLINE and not element.find(["p", "div"]))):
             element["hidden"] = ""
         if "mark" in effects and _is_mark(element):
-            effects.add("sup")
+            effects = effects | {"sup"}
         for name in sorted(effects & {"del", "sup"}):
             for words in [each for each in element.find_all(string=True) if each.strip()]:
                 words.wrap(page.new_tag(name))
@@ -38,16 +38,16 @@ def _effects(style: str) -> set[str]:
     return {name for name, pattern in _STYLED.items() if pattern.search(style)}
 
 
-def _by_sheets(page: BeautifulSoup) -> Iterator[tuple[Tag, str, bool]]:
+def _by_sheets(page: BeautifulSoup) -> Iterator[tuple[Tag, set[str], bool]]:
     sheets = _NOT_IN_FORCE.sub("", " ".join(sheet.get_text() for sheet in page.find_all("style")))
-    rules = [(selectors, style) for selectors, style in _RULE.findall(sheets) if _effects(style)]
+    rules = [(selectors, effects) for selectors, style in _RULE.findall(sheets) if (effects := _effects(style))]
     classes = {name for each in page.find_all(class_=True) for name in each["class"]} if rules else set()
-    for selectors, style in rules:
+    for selectors, effects in rules:
         for selector in selectors.rpartition(";")[2].split(","):
             # A framework's sheet has thousands of rules, of which a page uses few.
             if classes.issuperset(_CLASS.findall(selector)):
                 with suppress(SelectorSyntaxError, NotImplementedError):
-                    yield from ((element, style, False) for element in page.select(selector))
+                    yield from ((element, effects, False) for element in page.select(selector))
 
 
 def _is_mark(element: Tag) -> bool:

@@ -9,6 +9,7 @@ from reportlab.lib.pagesizes import A5
 from reportlab.lib.utils import simpleSplit
 
 from trailbench.datasets.builtin.blocks import Block, Document, Heading, Paragraph, Table
+from trailbench.text.numbers import numeral
 
 # Small pages in large type keep each one short enough for a small model.
 PAGE_WIDTH, PAGE_HEIGHT = A5
@@ -114,7 +115,7 @@ def _contents(body: Sequence[Sequence[Block]]) -> list[Page]:
                 if sum(line.height for line in pages[-1]) + entry.height > TEXT_HEIGHT:
                     pages.append([])
                 pages[-1].append(entry)
-    return [Page(tuple(lines), _roman(number)) for number, lines in enumerate(pages, 1)]
+    return [Page(tuple(lines), numeral(number, "lowerRoman")) for number, lines in enumerate(pages, 1)]
 
 
 def _lines(block: Block) -> tuple[Line, ...]:
@@ -134,8 +135,3 @@ def _lines(block: Block) -> tuple[Line, ...]:
 def _wrap(text: str, style: Style) -> tuple[Line, ...]:
     first, *rest = (Line(line, style) for line in simpleSplit(text, style.font, style.size, TEXT_WIDTH))
     return (replace(first, space_before=style.space_before), *rest)
-
-
-def _roman(number: int) -> str:
-    tens, units = divmod(number, 10)
-    return "x" * tens + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[units]

@@ -61,14 +61,9 @@ def fill_in(words: list[Word], fields: list[Field]) -> list[str]:
         row = [word for word in words if top <= (word.top + word.bottom) / 2 <= bottom]
         before = max((word for word in row if word.left < left), key=lambda word: word.right, default=None)
         after = min((word for word in row if word.left >= left), key=lambda word: word.left, default=None)
-        over = [
-            word
-            for word in words
-            if 0 <= top - word.top < 2 * (word.bottom - word.top) and left - 5 < word.left < right
-        ]
-        under = [
-            word for word in words if 0 <= word.top - bottom < word.bottom - word.top and left - 5 < word.left < right
-        ]
+        column = [word for word in words if left - 5 < word.left < right]
+        over = [word for word in column if 0 <= top - word.top < 2 * (word.bottom - word.top)]
+        under = [word for word in column if 0 <= word.top - bottom < word.bottom - word.top]
         if field.value == BLANK:
             # It keeps the place of an empty cell, so that the next value stays in its own column.
             if before and not after and any(_follows(other, field) for other in fields):

@@ -19,7 +19,7 @@ SAMPLED_ROWS = 1000
 
 
 def read(path: Path, reading: Reading) -> Document:
-    return parse_csv(decoded(path))
+    return parse_csv(decoded(path.read_bytes()))
 
 
 def parse_csv(text: str) -> Document:

@@ -1,7 +1,7 @@
 """A workbook: every sheet as text under its name, and as a table to query."""
 
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,7 +52,8 @@ def _tables(sheet: "Worksheet") -> Iterator[tuple[Parted, Parted]]:
     for rows in stacked(shown, emphasised):
         if not any(map(any, shown[rows])):
             continue
-        labels = {(down - rows.start, across) for down, across in bold}
+        cells = product(range(len(shown[rows])), range(len(shown[0])))
+        labels = {(down, across) for down, across in cells if (rows.start + down, across) in bold}
         if pairs := in_pairs(shown[rows], labels):
             yield part(pairs, None), part(in_pairs(exact[rows], labels) or pairs, None)
             continue

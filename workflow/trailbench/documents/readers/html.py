@@ -28,7 +28,7 @@ def read(path: Path, reading: Reading) -> Document:
     content = path.read_bytes()
     # Browsers take Latin-1 to mean Windows' code page.
     is_western = EncodingDetector.find_declared_encoding(content, is_html=True) in (None, *_WESTERN)
-    page = parse_html(decoded(path) if is_western else content)
+    page = parse_html(decoded(content) if is_western else content)
     title = text_of(page.select_one("head > title"))
     menus = {target for link in page.select(_MENU_LINKS) if (target := local_target(str(link["href"]).strip()))}
     heading, (text, tables) = text_of(page.find("h1")), to_markdown(page)

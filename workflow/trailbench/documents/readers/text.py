@@ -11,12 +11,12 @@ from trailbench.records.documents import Document, Reading
 
 
 def read_text(path: Path) -> str:
-    return decoded(path).strip()
+    return decoded(path.read_bytes()).strip()
 
 
-def decoded(path: Path) -> str:
+def decoded(content: bytes) -> str:
     try:
-        return to_text(path.read_bytes())
+        return to_text(content)
     except ValueError as error:
         raise UnreadableError(str(error)) from error
 

@@ -42,6 +42,7 @@ def rewrite(path: Path) -> Rewritten:
         for name in archive.namelist():
             if name.startswith(_TEXTS) and name.endswith(".xml"):
                 result.hidden_characters += _drop_hidden(root := parse(name), styles)
+                _simplify(root)
                 _write_out(root, styles)
                 _number(root, numbering)
                 _mark_headings(root, styles)
@@ -58,7 +59,8 @@ def _drop_hidden(root: Element, styles: Styles) -> int:
     return sum(len((each.text or "").strip()) for each in words)
 
 
-def _write_out(root: Element, styles: Styles) -> None:
+def _simplify(root: Element) -> None:
+    """To the elements that mammoth reads, with each text once."""
     # Text that was moved while changes were tracked stands in both places.
     for mark in root.findall(f".//{W}pPr/{W}rPr/{W}moveFrom"):
         mark.tag = W + "del"
@@ -75,6 +77,9 @@ def _write_out(root: Element, styles: Styles) -> None:
     for skipped in root.findall(f".//{W}trPr/{W}gridBefore"):
         for _ in range(min(WIDEST_TABLE, int(skipped.get(W + "val", 0)))):
             skipped.getparent().addnext(etree.Element(W + "tc"))
+
+
+def _write_out(root: Element, styles: Styles) -> None:
     for equation in list(root.iter(M + "oMath")):
         etree.strip_elements(equation, W + "del", with_tail=False)
         equation.getparent().replace(equation, text_run(" ".join(linear(equation).split())))

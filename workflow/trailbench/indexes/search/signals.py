@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from trailbench.indexes.search.searcher import Searcher
@@ -33,13 +34,19 @@ def is_contents(text: str) -> bool:
 
 def is_pointed_to(question: str, page: int, text: str) -> bool:
     """The question names its page, as counted or as printed, or a figure or table whose caption it has."""
-    for kind, number in _PLACE.findall(question):
+    for kind, number in _places(question):
         if kind.lower() != "page":
             if re.search(rf"^{kind}(?:ure|\.)? {re.escape(number)}(?!\.?\d)", text, re.IGNORECASE | re.MULTILINE):
                 return True
         elif number in (str(page), text.partition("\n")[0], text.rpartition("\n")[2]):
             return True
     return False
+
+
+@lru_cache(64)
+def _places(question: str) -> list[tuple[str, str]]:
+    """One question is held against every page."""
+    return _PLACE.findall(question)
 
 
 @dataclass(frozen=True)

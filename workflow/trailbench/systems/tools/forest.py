@@ -134,8 +134,9 @@ class Navigator:
             for node in nodes
         ]
         route = self._guidance.route(found[0][0].id if found else None, LOCATED // 2)
-        known = [self.forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last]
-        if (known := [node for node in known if node.document]) and not call.skip:
+        visited = (self.forest.node(visit.node) for visit in route if call.scope.id <= visit.node <= call.scope.last)
+        known = [node for node in visited if node.document]
+        if known and not call.skip:
             # On the first line, so that a listing that is cut still counts its entries rightly.
             hint = prompt("forest_trail", nodes="; ".join(map(call.label, known)))
             lines[:1] = ["\n".join([hint, *lines[:1]])]
