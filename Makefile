@@ -46,7 +46,7 @@ lint: $(TEST_TOOLS)
 	$(BIN)/lint-imports
 
 test: $(TEST_TOOLS)
-	$(BIN)/pytest --numprocesses 2 -m "not slow"
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
 
 test-slow: $(TEST_TOOLS)
 	$(BIN)/pytest -m slow

@@ -116,6 +116,7 @@ def test_no_answer_is_a_failure_and_not_an_empty_text(docs, server):
         Corpus.build(docs, "index").ask(OLIVES, "bm25", model=server.role(retries=0))
 
 
+@pytest.mark.slow
 def test_the_engine_and_the_pipeline_read_the_same_pages(project, server):
     systems = ["bm25", "dense", "tree_scout", "forest_scout"]
     project.config["systems"] = [*systems, "grep"]

@@ -29,6 +29,7 @@ def test_kappa_and_the_interval_of_a_drop_match_statsmodels():
     )
 
 
+@pytest.mark.slow
 def test_a_judge_that_passes_everything_is_reported_as_weak(project, server):
     Path("source/results").mkdir(parents=True)
     rows = [

@@ -124,6 +124,7 @@ def test_an_estimate_calls_nothing_and_follows_the_config(project, server):
     }
 
 
+@pytest.mark.slow
 def test_an_estimate_leaves_out_what_is_cached(project, server):
     project.ask(IN_PROSE)
     project.config["systems"] = ["dense", "closed_book"]

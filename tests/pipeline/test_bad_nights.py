@@ -57,6 +57,7 @@ def test_an_outage_is_no_finding_and_no_failed_job_loses_a_question(project, ser
     assert "incomplete" not in project.report and not project.run("--dry-run")
 
 
+@pytest.mark.slow
 def test_any_output_that_has_gone_is_made_again(project):
     project.run()
     for name in ("chunks.jsonl", "answers/bm25.jsonl", "queries.jsonl"):
@@ -65,6 +66,7 @@ def test_any_output_that_has_gone_is_made_again(project):
     assert not project.run("--dry-run")
 
 
+@pytest.mark.slow
 def test_a_corpus_with_nothing_to_read_is_no_result(project, server):
     write_pdf(project.folder / "docs/north.pdf", ["", "", ""])
     (project.folder / "docs/south.pdf").write_text("not a PDF")
@@ -164,7 +166,8 @@ def figures(project):
     }
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 7))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(7))
 def test_after_any_bad_nights_one_healthy_run_gives_the_tables_of_a_clean_one(project, server, tmp_path_factory, seed):
     nights = BadNights(project, server, seed)
     faults = [Reply({}, 429), Reply({}, 503), Reply({}, 401), Reply({}, 404), DROP, signal.SIGKILL, signal.SIGINT]

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 from support.chatting import KEY
 from support.project import QUESTIONS, question, write_pdf
 from support.scripted import Reply, text_of
@@ -58,6 +60,7 @@ def test_no_gold_reaches_a_prompt(project, server):
     assert all(prompt("agent_given") in text_of(call) and "Unrelated words" in text_of(call) for call in server.calls)
 
 
+@pytest.mark.slow
 def test_a_sample_binds_the_model_and_not_retrieval(project):
     project.config |= {"sample": 1, "systems": ["bm25", "closed_book"]}
     project.run()

@@ -73,6 +73,7 @@ def test_variants_and_a_teams_own_systems_stand_in_one_report(project, server):
     assert "4 questions in 2 clusters are too few for any detectable difference" in estimated
 
 
+@pytest.mark.slow
 def test_a_beir_folder_is_ranked_and_ir_measures_agrees_with_our_figures(project):
     texts = {"d 1": "red apples", "d2": "green apples and red pears", "d3": "pears", "d4": "red red plums"}
     queries = {"1": "red apples", "q 2": "pears", "3": "nothing matches", "unjudged": "plums"}

@@ -146,6 +146,7 @@ def test_the_scout_follows_a_title_to_a_page_that_lacks_the_words():
     assert scores.argmax() == 1 and scores[2] > 0 == scores[3]
 
 
+@pytest.mark.slow
 def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(project, server):
     write_pdf(project.folder / "docs/north.pdf", [*PAGES["north"], *(f"more {'x' * n} words" for n in range(30))])
     (project.folder / "docs/broken.pdf").write_bytes(b"junk")
@@ -179,6 +180,7 @@ def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(projec
     assert project.run("trees", "--dry-run") == {"collect_trees": 1}
 
 
+@pytest.mark.slow
 def test_only_a_changed_or_missing_tree_is_written(project):
     project.run("trees")
     north, south = (project.folder / f"results/mine/trees/{name}.json" for name in PAGES)
