@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from snakemake.cli import get_argument_parser, get_profile_dir
+from snakemake.cli import get_argument_parser, get_profile_dir, parse_cores
 from snakemake.common.configfile import load_configfile
 
 from support.commands import trailbench
@@ -92,7 +92,7 @@ def test_commands_read_the_usual_config_only_when_given_none():
 @pytest.fixture(scope="module")
 def parse():
     parser = get_argument_parser()
-    return lambda line: parser.parse_args(running.snakemake_arguments(shlex.split(line), get_profile_dir))
+    return lambda line: parser.parse_args(running.snakemake_arguments(shlex.split(line), parser, get_profile_dir))
 
 
 @pytest.mark.parametrize(
@@ -112,6 +112,13 @@ def parse():
         ("--dag trees --latency 7 pages", ["trees", "pages"], {"latency_wait": 7}),
         ("--forcerun a b -- trees", ["trees"], {"forcerun": {"a", "b"}}),
         ("-d inner", [], {"configfile": [Path("inner/trailbench.yaml")]}),
+        ("--cores all", [], {"cores": parse_cores("all")}),
+        ("trees -nc all pages", ["trees", "pages"], {"cores": parse_cores("all"), "dryrun": True}),
+        ("--cor all all", ["all"], {"cores": parse_cores("all")}),
+        ("--quiet all trees", ["trees"], {"quiet": ["all"]}),
+        ("--forcerun pages trees", [], {"forcerun": {"pages", "trees"}}),
+        ("--report results/workflow.html pages", ["pages"], {"report": Path("results/workflow.html")}),
+        ("--set-threads all=1 pages --ask-again trees", ["pages", "trees"], {"set_threads": ["all=1"]}),
     ],
 )
 def test_run_takes_flags_and_targets_in_any_order(parse, line, targets, expected):
@@ -121,6 +128,41 @@ def test_run_takes_flags_and_targets_in_any_order(parse, line, targets, expected
     arguments = parse(line)
     assert list(arguments.targets) == targets
     assert {key: getattr(arguments, key) for key in expected} == expected
+
+
+# What the manuals of releases 7f5e899 and d7b1d25 give for `trailbench run`, or for `snakemake`, whose flags it takes.
+DOCUMENTED = {
+    "": [],
+    "--dry-run": [],
+    "--cores all": [],
+    "--config sample=20 retrieval": ["retrieval"],
+    "--configfile mine.yaml trees --cores 4": ["trees"],
+    "--profile slurm": [],
+    "--profile profiles/slurm --config preset=gpu": [],
+    "--cores all --configfile mine.yaml": [],
+    "--report workflow.html": [],
+    "pages --cores 2": ["pages"],
+    **{f"{target} --cores all": [target] for target in ("calibration", "forests", "trails", "trees")},
+    **{f"{target} --cores all --configfile mine.yaml": [target] for target in ("forests", "retrieval", "trails")},
+}
+
+
+@pytest.mark.parametrize(("line", "targets"), DOCUMENTED.items())
+def test_every_documented_command_line_still_parses(parse, line, targets):
+    Path("mine.yaml").touch()
+    assert list(parse(line).targets) == targets
+
+
+@pytest.mark.parametrize("word", ["all", "trees", "results/x"])
+def test_no_flag_of_snakemakes_loses_a_value_that_looks_like_a_target(word):
+    parser = get_argument_parser()
+    ours = {"configfile", "profile", "directory"}
+    needing_one = [each for each in parser._actions if each.nargs in (None, "+", 1) and each.dest not in ours]
+    flags = [flag for each in needing_one for flag in each.option_strings]
+    assert {"--cores", "-j", "--local-cores", "--until", "--snakefile"} <= set(flags)
+    for flag in [*flags, "--forcerun", "--wait-for-files", "--generate-unit-tests", "--cache"]:
+        arguments = running.snakemake_arguments([flag, word], parser, get_profile_dir)
+        assert arguments[0] == "--snakefile" and arguments[-2:] == [flag, word], flag
 
 
 def test_a_packaged_profile_is_used_unless_the_user_has_one(parse, monkeypatch, tmp_path):

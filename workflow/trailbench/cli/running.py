@@ -1,7 +1,6 @@
 """From the words after `trailbench run` to Snakemake's command line."""
 
-import re
-from argparse import ArgumentParser
+from argparse import SUPPRESS, Action, ArgumentParser
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,40 +13,90 @@ from trailbench.resources import PROJECT
 
 PROFILES = PROJECT / "profiles"
 TARGETS = ("all", "pages", "trees", "forests", "retrieval", *(each.target for each in EXPERIMENTS.values()))
-# The flags whose value may look like a target: those of the first kind take a list, and the others one word.
-_TAKES_RULES = re.compile(r"-[a-z]*[RUOP]|--(forcerun|until|omit-from|prioritize|allowed-rules|cleanup-metadata|cm)")
-_TAKES_A_NAME = re.compile(r"-d|--(directory|report|profile)")
-_QUIET = (("-q", "all"), ("--quiet", "all"))
+ASK_AGAIN = "--ask-again"
+# Snakemake's lists of NAME=VALUE whose help does not say so.
+_ASSIGNMENTS = ("groups", "group_components")
 
 _OURS = ArgumentParser("trailbench run", add_help=False, allow_abbrev=False)
 _OURS.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
 _OURS.add_argument("--profile", action="append", default=[])
 _OURS.add_argument("--directory", "-d")
+_OURS.add_argument(ASK_AGAIN, action="store_true")
 
 
-def snakemake_arguments(words: list[str], find_profile: Callable[[str], object]) -> list[str]:
-    """Snakemake wants its targets in one run, and takes any that follow a list, such as `--config`'s, as part of it."""
-    targets, others, flag = list[str](), list[str](), ""
-    end = words.index("--") if "--" in words else len(words)
-    for before, word in zip(["", *words], words[:end], strict=False):
-        flag = word if word.startswith("-") else flag
-        is_value = _TAKES_RULES.fullmatch(flag) or _TAKES_A_NAME.fullmatch(before) or (before, word) in _QUIET
-        is_target = not flag or (not is_value and (word in TARGETS or word.startswith(f"{RESULTS}/")))
-        (targets if is_target else others).append(word)
-    ours, passed = _OURS.parse_known_args(others)
+def snakemake_arguments(words: list[str], parser: ArgumentParser, find_profile: Callable[[str], object]) -> list[str]:
+    """Return the arguments for Snakemake, whose own parser is given: the targets first, and then every flag."""
+    targets, flags = _split_off_targets(words, parser)
+    ours, passed = _OURS.parse_known_args(flags)
     configs = config_files(list(map(Path, ours.configfile)), Path(ours.directory or "")) or config_files(None)
     for path in configs:
         read_config(path)  # for its plain account of a file that is missing or is not YAML
-    return [
-        *targets,
-        *words[end + 1 :],
-        # A flag that the user gives comes later, and wins.
-        *("--snakefile", str(PROJECT / "Snakefile"), "--workflow-profile", str(PROFILES / "default")),
-        *passed,
-        *(f"--profile={name if find_profile(name) else _packaged(name)}" for name in ours.profile),
-        *(["--directory", ours.directory] if ours.directory else []),
-        *(["--configfile", *map(str, configs)] if configs else []),
-    ]
+
+    # A flag that the user gives comes after ours, and wins.
+    arguments = [*targets, "--snakefile", str(PROJECT / "Snakefile"), "--workflow-profile", str(PROFILES / "default")]
+    arguments += passed
+    arguments += [f"--profile={name if find_profile(name) else _packaged(name)}" for name in ours.profile]
+    if ours.directory:
+        arguments += ["--directory", ours.directory]
+    if configs:
+        arguments += ["--configfile", *map(str, configs)]
+    return arguments
+
+
+def working_folder(words: list[str]) -> Path:
+    """Return the folder that this command line would run in."""
+    return Path(_OURS.parse_known_args(words)[0].directory or "")
+
+
+def _split_off_targets(words: list[str], parser: ArgumentParser) -> tuple[list[str], list[str]]:
+    """Return the targets, and then the flags with their values. Snakemake wants all targets in one place."""
+    end = words.index("--") if "--" in words else len(words)
+    groups: list[list[str]] = [[]]
+    for word in words[:end]:
+        if word.startswith("-"):
+            groups.append([])
+        groups[-1].append(word)
+
+    actions = {action.dest: action for action in parser._actions if action.option_strings}
+    counting = _counting_parser(parser)
+    targets, flags = groups[0], []
+    for flag, *following in groups[1:]:
+        parsed, left_over = counting.parse_known_args([flag, *following])
+        if flag in left_over and flag != ASK_AGAIN:  # Snakemake will say that it does not know the flag
+            flags += [flag, *following]
+            continue
+        taken = len(following) - len([word for word in left_over if word != flag])
+        flags.append(flag)
+        for place, word in enumerate(following):
+            # In a cluster such as `-nc 4`, the words belong to the last flag.
+            if place < taken and _may_be_value(word, actions[list(vars(parsed))[-1]], place):
+                flags.append(word)
+            else:
+                targets.append(word)
+    return targets + words[end + 1 :], flags
+
+
+def _counting_parser(parser: ArgumentParser) -> ArgumentParser:
+    """Copy a parser's flags and the number of words that each takes, but not its checks or its actions."""
+    counting = ArgumentParser("trailbench run", add_help=False)
+    for action in parser._actions:
+        if action.option_strings and action.nargs == 0:
+            counting.add_argument(*action.option_strings, dest=action.dest, action="store_true", default=SUPPRESS)
+        elif action.option_strings:
+            counting.add_argument(*action.option_strings, dest=action.dest, nargs=action.nargs, default=SUPPRESS)
+    return counting
+
+
+def _may_be_value(word: str, action: Action, place: int) -> bool:
+    """Say whether a word that Snakemake would give to this flag should stay with it. A list takes all that follow."""
+    is_required = action.nargs not in ("?", "*") and place == 0
+    if is_required or not (word in TARGETS or word.startswith(f"{RESULTS}/")):
+        return True
+    if action.choices:
+        return word in map(str, action.choices)
+    if action.dest == "configfile":
+        return word.endswith((".yaml", ".yml"))
+    return "=" not in str(action.metavar) and action.dest not in _ASSIGNMENTS
 
 
 def _packaged(name: str) -> str:

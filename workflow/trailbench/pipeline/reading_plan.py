@@ -48,6 +48,10 @@ class ReadingPlan:
     def content(self, corpus: str, batch: str) -> str:
         return digest([(source, self._digests(corpus).get(source.path)) for source in self._batches[corpus][batch]])
 
+    def corpus_content(self, corpus: str) -> str:
+        """Return one hash of all the corpus's files."""
+        return digest([self.content(corpus, batch) for batch in self._batches[corpus]])
+
     def _stage(self, corpus: str, stage: Stage) -> PerFile:
         settings = self._plan.settings
         extractor = settings.extractor if stage == "pages" else None

@@ -1,4 +1,4 @@
-"""The version that every stored record carries."""
+"""The version that every stored record carries, and the record of what a study's tables were made from."""
 
 from typing import Literal
 
@@ -9,3 +9,9 @@ class Stored(Struct, kw_only=True):
     """A record that is a file, or a line of one. Add fields with defaults; any other change needs a new version."""
 
     version: Literal[1] = 1
+
+
+class MadeFrom(Stored):
+    """A hash of each input of a study's tables, under words that name it to the user."""
+
+    inputs: dict[str, str]
