@@ -11,10 +11,14 @@ from typing import Any, Literal
 
 from trailbench.documents.prerequisites import Prerequisite, relied_on, state_of
 from trailbench.layout import CorpusFiles, document_key
-from trailbench.records.documents import Reading, Source
+from trailbench.ownership import is_record, refuse_to_overwrite
+from trailbench.records.documents import Document, Reading, Source
+from trailbench.records.stored import Stored
+from trailbench.records.trees import Tree
 from trailbench.storage import digest, file_digest, read_json, write_bytes, write_json, write_lines
 
 Stage = Literal["pages", "outline"]
+_RECORDS: dict[Stage, type[Stored]] = {"pages": Document, "outline": Tree}
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class PerFile:
         output, note = self.output(source), self._note(source)
         if note.exists() and note.read_text() == self._stamp(source, code) and not self.prerequisites_changed(source):
             return []
+        if not (note.exists() or is_record(output, _RECORDS[self.stage])):
+            refuse_to_overwrite([output], "Move it, and run again.")
         relied_on.clear()
         write_lines(output, records := work(source, self.reading))
         if relied_on:
@@ -47,7 +53,8 @@ class PerFile:
         """So that an index that is shipped holds nothing of a deleted document."""
         folder = getattr(self.files, self.stage)("any").parent
         for path in set(folder.rglob("*.json")) - set(map(self.output, sources)):
-            path.unlink()
+            if is_record(path, _RECORDS[self.stage]):
+                path.unlink()
 
     def prerequisites_changed(self, source: Source) -> bool:
         """Whether a new password, or OCR, would make a difference to this file."""

@@ -25,6 +25,7 @@ from trailbench.fingerprint import module_fingerprint
 from trailbench.indexes.index import Index
 from trailbench.layout import CONFIG, FILE_DIGESTS, LEDGER, CorpusFiles
 from trailbench.models.environments import build_environment, environment_marker
+from trailbench.ownership import check_root, claim, is_record, refuse_to_overwrite
 from trailbench.records.documents import Source
 from trailbench.records.stored import Stored
 from trailbench.storage import locked, read_json, write_json
@@ -62,6 +63,9 @@ class Store:
         own |= {"cache": str(Path(own["cache"]).expanduser().absolute()) if "cache" in own else "cache"}
         layer = {**own, "evaluate": ["corpus"], "corpora": {"corpus": of_corpus}}
         store = cls(root, Origin("corpus", [layer], in_study=False))
+        check_root(root)
+        if store.files.settings.exists() and not is_record(store.files.settings, Origin):
+            refuse_to_overwrite([store.files.settings], "Move it, or give the index another `root`.")
         store._read_pages()
         store.save()
         return store
@@ -139,7 +143,9 @@ class Store:
         self.prepare(self.settings, index.roles(self.settings))
         if index.environment:
             self._require_environment(index.environment)
+        self._claim([self.files.index(index.name), *index.files(self.library.files)])
         if index.per_file:
+            self._claim([self.files.outline(""), self.files.tree("")])
             sources = self._sources()
             if not sources or self.changes() or not Path(sources[0].path).parent.exists():
                 raise TrailbenchError(
@@ -152,6 +158,11 @@ class Store:
             causes = "".join(f" {cause}" for _, cause in list(built.failed.values())[:1])
             raise Failure(outage, f"the {index.name} index could not be built ({outage}).{causes}")
 
+    def _claim(self, paths: list[Path]) -> None:
+        """Take these paths in an index's folder, which may also hold the user's files. A study's is wholly ours."""
+        if not self.origin.in_study:
+            claim(self.files.root, paths)
+
     def _require_environment(self, name: str) -> None:
         if not environment_marker(self.settings.cache, name).exists():
             build_environment(self.settings.cache, name)
@@ -162,6 +173,16 @@ class Store:
         sources, ignored = self._find()
         pages = PerFile(self.files, "pages", self.corpus.reading(self.settings.cache, self.settings.extractor))
         with locked(self.files.root / ".lock"):
+            files = self.files
+            self._claim(
+                [
+                    files.settings,
+                    files.manifest,
+                    files.pages(""),
+                    files.batch("pages", ""),
+                    files.root / FILE_DIGESTS.name,
+                ]
+            )
             on_all_cores(partial(pages.update, extract, module_fingerprint(extract.__module__)), sources)
             write_json(self.files.manifest, build_manifest(self.files, sources, ignored, self.corpus.language))
             for stage in (pages, PerFile(self.files, "outline", pages.reading)):

@@ -1,5 +1,6 @@
 """Rankings and gold pages as TREC files, for trec_eval and ir_measures."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
@@ -7,10 +8,13 @@ from urllib.parse import quote
 from trailbench.config.settings import Settings
 from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
+from trailbench.ownership import refuse_to_overwrite
 from trailbench.records.answers import Retrieval
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines, write_bytes
+
+_LINE = re.compile(rb"\S+ 0 \S+#\d+ 1|\S+ Q0 \S+#\d+ \d+ [01]\.\d{6} \S+")
 
 
 def export_trec(settings: Settings, folder: Path) -> list[Path]:
@@ -20,9 +24,15 @@ def export_trec(settings: Settings, folder: Path) -> list[Path]:
     }
     if not files:
         raise TrailbenchError("There is no ranking to export. Run `trailbench run retrieval` first.")
+    refuse_to_overwrite([path for path in files if not _is_export(path)], "Name another folder.")
     for path, lines in files.items():
         write_bytes(path, "".join(f"{line}\n" for line in lines).encode())
     return list(files)
+
+
+def _is_export(path: Path) -> bool:
+    """Say whether every line of a file is as this module writes it. A publisher's qrels name no pages."""
+    return path.is_file() and all(_LINE.fullmatch(line) for line in path.read_bytes().splitlines())
 
 
 def _files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[str]]]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import msgspec
 
 from trailbench.layout import CorpusFiles, document_key
+from trailbench.ownership import is_record, refuse_to_overwrite
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.trees import Tree
 from trailbench.records.usage import Usage
@@ -26,11 +27,14 @@ def save_trees(files: CorpusFiles, trees: Iterable[tuple[Tree, Usage]]) -> Index
         used, seconds, tree.seconds = used + usage, seconds + tree.seconds, 0.0
         path, content = files.tree(tree.document), msgspec.json.encode(tree) + b"\n"
         if not path.exists() or path.read_bytes() != content:
+            if not is_record(path, Tree):
+                refuse_to_overwrite([path], "Move it, and run again.")
             write_bytes(path, content)
         hashes[path] = digest(content)
         lapses += [lapse.kind for lapse in tree.lapses]
     for stale in set((files.root / "trees").rglob("*.json")) - hashes.keys():
-        stale.unlink()
+        if is_record(stale, Tree):
+            stale.unlink()
     return IndexBuild(
         digest(list(hashes.values())), len(hashes), seconds, {"index": used} if used.calls else {}, lapses=lapses
     )
