@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from trailbench.config.roles import EmbeddingModel, Runtime
-from trailbench.models.backends.interface import EmbeddingBackend, Encoded, Side
+from trailbench.models.backends.interface import BatchRefusedError, EmbeddingBackend, Encoded, Side
 from trailbench.models.billing.meter import SharedClock
 from trailbench.models.billing.wallet import Wallet
 from trailbench.models.cache import Cache
@@ -38,6 +38,8 @@ class Embedder:
         self._clock = SharedClock()
         self._opening = threading.Lock()
         self._backend: EmbeddingBackend | None = None
+        self._batch = BATCH
+        """The most texts in a request. It is halved whenever the server refuses one."""
 
     def slots(self) -> int:
         return self.model.concurrency if self.model.backend == "endpoint" and self._backend else 1
@@ -49,20 +51,31 @@ class Embedder:
         entries = {text: entry for text, key in keys.items() if (entry := self._cache.get(key))}
         # Texts of like length waste little padding.
         missing = sorted((text for text in keys if text not in entries), key=len)
-        for start in range(0, len(missing), BATCH):
-            batch = missing[start : start + BATCH]
-            self._runtime.allow_call()
-            with ExitStack() as room:
-                size = _ENTRY_BYTES * (self.model.backend == "endpoint")
-                puts = [room.enter_context(self._cache.reserved(keys[text], size)) for text in batch]
-                for text, put, entry in zip(batch, puts, _split(self.encode(batch, side), batch), strict=True):
-                    put(entry)
-                    entries[text] = entry
+        while missing:
+            batch = missing[: self._batch]
+            try:
+                entries |= self._fetch({text: keys[text] for text in batch}, side)
+            except BatchRefusedError:
+                self._batch = min(self._batch, len(batch) // 2)
+            else:
+                del missing[: len(batch)]
         return Encoded(
             np.stack([np.frombuffer(entries[text].vector, "<f4") for text in texts]),
             [entries[text].overlong for text in texts],
             sum((entry.usage for entry in map(entries.__getitem__, keys)), Usage()),
         )
+
+    def _fetch(self, keys: dict[str, str], side: Side) -> dict[str, _Entry]:
+        """Embed one batch of texts, and keep each in the cache under its key."""
+        self._runtime.allow_call()
+        texts = list(keys)
+        size = _ENTRY_BYTES if self.model.backend == "endpoint" else 0
+        with ExitStack() as room:
+            puts = [room.enter_context(self._cache.reserved(key, size)) for key in keys.values()]
+            entries = _split(self.encode(texts, side), texts)
+            for put, entry in zip(puts, entries, strict=True):
+                put(entry)
+        return dict(zip(texts, entries, strict=True))
 
     def encode(self, texts: list[str], side: Side) -> Encoded:
         """One request, past the cache."""

@@ -109,8 +109,10 @@ class Endpoint:
             return Failure("filtered", said)
         if status == 429:
             return Failure("rate_limited", said, retry_after=_retry_after(response))
-        if status == 413 or (status < 500 and _OVERFLOW.search(said)):
+        if status < 500 and _OVERFLOW.search(said):
             return Failure("context_overflow", said)
+        if status == 413:
+            return Failure("rejected", f"The server, or a proxy before it, takes no request so large. {said}")
         if status >= 500 or status in (408, 409):
             return Failure("server_error", said, retry_after=_retry_after(response))
         return Failure("rejected", said)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from trailbench.errors import Failure
 from trailbench.models.schemas import Schema
 from trailbench.records.usage import Usage
 from trailbench.text.tokens import count_tokens
@@ -60,6 +61,13 @@ class Encoded:
     vectors: Vectors
     overlong: list[bool]
     usage: Usage
+
+
+class BatchRefusedError(Failure):
+    """A server refused several texts at once, and may take fewer. It is no outage until a single text is refused."""
+
+    def __init__(self) -> None:
+        super().__init__("context_overflow", "the server refused a batch of texts")
 
 
 class EmbeddingBackend(Protocol):
