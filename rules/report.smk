@@ -11,6 +11,9 @@ FIRST_TABLES = [
     name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures", "outages")
 ]
 LAST_TABLES = [name for name in TABLE_NAMES if name not in FIRST_TABLES]
+# Only a run that makes the tables can remove the note of a failed one, even if nothing else is left to do.
+if UNFINISHED.exists():
+    renew_token(TABLES / f"{LAST_TABLES[0]}.csv")
 
 
 if FIRST_TABLES:
@@ -50,7 +53,13 @@ rule build_tables:
     resources:
         **job_resources.corpus(),
     params:
-        job=lambda w: arguments(settings=settings, roles=list(plan.roles()), names=LAST_TABLES, criteria=plan.criteria),
+        job=lambda w: arguments(
+            settings=settings,
+            roles=list(plan.roles()),
+            names=LAST_TABLES,
+            criteria=plan.criteria,
+            made_from=last_run.input_digests(plan, reading),
+        ),
         content=REVIEWS,
         code=lambda w: fingerprint("build_tables", *EXPERIMENT_MODULES),
     shell:

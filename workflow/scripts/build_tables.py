@@ -7,13 +7,21 @@ from trailbench.analysis.tables import build_tables
 from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
 from trailbench.experiments.registry import EVERY_METRIC, included
-from trailbench.layout import FIGURES, experiment_figures
+from trailbench.layout import FIGURES, MADE_FROM, experiment_figures
 from trailbench.pipeline.job import run
+from trailbench.records.stored import MadeFrom
 from trailbench.report.bundles.recording import record_run
 from trailbench.report.spreadsheets import write_csvs
+from trailbench.storage import write_json
 
 
-def main(settings: Settings, roles: list[str], names: list[str], criteria: list[Criterion] | None = None) -> None:
+def main(
+    settings: Settings,
+    roles: list[str],
+    names: list[str],
+    criteria: list[Criterion] | None = None,
+    made_from: dict[str, str] | None = None,
+) -> None:
     study = Study(settings, roles)
     tables = build_tables(study)
     if criteria is not None:
@@ -22,6 +30,7 @@ def main(settings: Settings, roles: list[str], names: list[str], criteria: list[
         add_criteria(tables, criteria, settings, EVERY_METRIC)
         tables.write(FIGURES)
         record_run(study, tables)
+        write_json(MADE_FROM, MadeFrom(made_from or {}))
     write_csvs(tables, names)
 
 

@@ -74,6 +74,7 @@ def run(context: typer.Context) -> None:
     """Run the workflow in this folder, on all cores.
 
     Targets and Snakemake's flags may come in any order. `trailbench run -h` lists the flags.
+    `--ask-again` also asks each `call` system afresh.
     """
     # Snakemake takes this process's place, and with it the signals and the exit code.
     os.execv(sys.executable, [sys.executable, str(PROJECT / "workflow" / "launch.py"), *context.args])
@@ -183,12 +184,16 @@ def bundle(
     configfile: Annotated[list[Path] | None, typer.Option("--configfile", hidden=True)] = None,
 ) -> None:
     """Pack a finished run's tables, config and provenance, with no keys, local paths or document text."""
+    from trailbench.pipeline.last_run import why_outdated
     from trailbench.report.bundles.archive import export_bundle
 
     if configfile:
         print("The config is not read: a bundle has the one that made the results.", file=sys.stderr)
     with _plainly():
-        print(export_bundle(folder, output))
+        outdated = why_outdated(folder)
+        print(export_bundle(folder, output, bool(outdated)))
+    if outdated:
+        print(f"trailbench: this bundle will pass no gate as the second run: {outdated}.", file=sys.stderr)
 
 
 @app.command()
@@ -201,22 +206,27 @@ def compare(
     everything: Annotated[bool, typer.Option("--all", help="Cut no long list short.")] = False,
     json: Annotated[bool, typer.Option("--json", help="Print the figures and the flips as JSON.")] = False,
     gate: Annotated[
-        bool, typer.Option("--fail-on-regression", help="Exit with 1 if B is shown to be less accurate than A.")
+        bool,
+        typer.Option(
+            "--fail-on-regression",
+            help="Exit with 1 if B is shown to be less accurate than A, or is not complete and current.",
+        ),
     ] = False,
 ) -> None:
     """Say, as Markdown, which inputs of two runs differ, which figures moved and which questions flipped."""
     from trailbench.report.bundles.archive import read_bundle
     from trailbench.report.bundles.changes import RunComparison, question_texts
     from trailbench.report.bundles.comparison import describe_comparison
+    from trailbench.report.bundles.gate import check_gate
 
     with _plainly():
         first, second = read_bundle(a), read_bundle(b)
         compared = RunComparison(first, second, systems or (), question_texts(b, second) | question_texts(a, first))
         print(compared.as_json() if json else describe_comparison(compared, everything))
-        if gate and (lost := compared.regressions):
-            raise TrailbenchError(f"Accuracy fell: {', '.join(f'{each.system} on {each.corpus}' for each in lost)}.")
         if gate:
-            compared.check_complete()
+            from trailbench.pipeline.last_run import why_outdated
+
+            check_gate(compared, why_outdated(b))
 
 
 @app.command()

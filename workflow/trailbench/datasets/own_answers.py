@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from trailbench.datasets.questions.files import UNNAMED, Form, question_rows
 from trailbench.datasets.questions.validation import cited_pages
 from trailbench.documents.names import resolve_name
@@ -78,7 +80,7 @@ class Importer:
     def from_call(self, function: Callable[..., Any], query: Query) -> Answer:
         """It may return text, or a mapping or an object with the names that a file's columns have."""
         scope = {"document": query.document} if "document" in inspect.signature(function).parameters else {}
-        start = time.perf_counter()
+        asked_at, start = time.time(), time.perf_counter()
         try:
             reply = function(query.text, **scope)
             if inspect.iscoroutine(reply):
@@ -87,13 +89,15 @@ class Importer:
                 reply = asyncio.run(reply)
         except Exception as crash:  # as for any system, one question's bug must not cost the others
             traceback.print_exc()
-            return Answer(query.id, "crashed", error=repr(crash), reported=Reported())
+            return Answer(query.id, "crashed", error=repr(crash), reported=Reported(asked_at=asked_at))
         given = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", None) or {"answer": reply}
         keys = tuple(map(str, given))
         row = {field: given[keys[index]] for field, index in _find(keys, False).items()}
         if "answer" not in row:
             raise TrailbenchError(f"{function.__name__} must return text, or a mapping that has `answer`.")
-        return self._answer(query.id, {"seconds": time.perf_counter() - start} | row)
+        answer = self._answer(query.id, {"seconds": time.perf_counter() - start} | row)
+        answer.reported = replace(answer.reported or Reported(), asked_at=asked_at)
+        return answer
 
     def _match(self, row: dict[str, Any]) -> Question | None:
         """Words count before an id, since an export may number its rows in its own way."""

@@ -56,6 +56,8 @@ class Reported(Struct):
     usd: float | None = None
     seconds: float | None = None
     has_pages: bool = False
+    asked_at: float | None = None
+    """When a live system was asked, in seconds since 1970."""
 
 
 class Answer(Stored):

@@ -50,7 +50,7 @@ _PUBLISHED: dict[str, Callable[[str], str]] = {
 
 _CHOICES = re.compile(
     "preset|evaluate|format|scope|role|language|text|systems?|extractor|search|structure|locate|summaries|experiments"
-    "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field"
+    "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field|judging"
 )
 # Where things lie has no bearing on results, so these need not even be told apart.
 _PLACES = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")

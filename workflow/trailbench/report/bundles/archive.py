@@ -29,12 +29,20 @@ _DAMAGE = (ValueError, KeyError, csv.Error, yaml.YAMLError, zipfile.BadZipFile, 
 
 
 def pack(provenance: Provenance, config: dict[str, Any], tables: dict[str, list[Row]]) -> bytes:
-    files = {MANIFEST: msgspec.json.format(msgspec.json.encode(provenance)).decode() + "\n"}
+    files = {MANIFEST: _manifest(provenance)}
     files["config.yaml"] = as_yaml(config)
     for name, rows in tables.items():
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([rows[0], *(map(cell, row.values()) for row in rows)])
         files[f"tables/{name}.csv"] = text.getvalue()
+    return _zipped(files)
+
+
+def _manifest(provenance: Provenance) -> str:
+    return msgspec.json.format(msgspec.json.encode(provenance)).decode() + "\n"
+
+
+def _zipped(files: dict[str, str]) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, written in files.items():
@@ -44,10 +52,15 @@ def pack(provenance: Provenance, config: dict[str, Any], tables: dict[str, list[
     return content.getvalue()
 
 
-def export_bundle(folder: Path, output: Path | None) -> str:
-    """Returns what to tell the user."""
+def export_bundle(folder: Path, output: Path | None, outdated: bool = False) -> str:
+    """Write a run's bundle, and return what to tell the user. An outdated one is marked, so that it passes no gate."""
     source = _of_run(folder)
     provenance, content = read_bundle(source).provenance, source.read_bytes()
+    if outdated:
+        provenance.outdated = "it was packed after a later run had failed, or its inputs had changed"
+        with zipfile.ZipFile(source) as archive:
+            files = {name: archive.read(name).decode() for name in archive.namelist()}
+        content = _zipped(files | {MANIFEST: _manifest(provenance)})
     name = f"trailbench-{hashlib.sha256(content).hexdigest()[:8]}.zip"
     output = output / name if output and output.is_dir() else output or Path(name)
     try:

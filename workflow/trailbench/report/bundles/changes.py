@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import msgspec
 
-from trailbench.errors import TrailbenchError
 from trailbench.layout import RESULTS, CorpusFiles
 from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
@@ -42,19 +41,6 @@ class RunComparison:
     @property
     def regressions(self) -> list[Figure]:
         return [each for each in self.figures if each.measure == "accuracy" and each.moved and each.b < each.a]
-
-    def check_complete(self) -> None:
-        """A gate must not pass for want of anything to test."""
-        tested = {(each.corpus, each.system) for each in self.figures if each.measure == "accuracy"}
-        for (corpus, system), both in self.sides.items():
-            if any(each.unfinished for each in (*both.a, *both.b)):
-                raise TrailbenchError(f"An outage left {system} unfinished on {corpus}, so no loss can be ruled out.")
-            if any(each.graded for each in both.a) and (corpus, system) not in tested:
-                raise TrailbenchError(
-                    f"The runs share no graded answer of {system} on {corpus}, so no loss can be ruled out."
-                )
-        if not tested:
-            raise TrailbenchError("The runs share no graded answer, so no loss can be ruled out.")
 
     def as_json(self) -> str:
         return msgspec.json.encode(

@@ -19,6 +19,8 @@ _LARGEST = 10**12
 class CorpusHashes(Struct):
     documents: dict[str, str]
     questions: dict[str, str]
+    asked: dict[str, float] = {}
+    """When each live system was first asked in this run, in seconds since 1970."""
 
 
 class Provenance(Stored):
@@ -34,6 +36,8 @@ class Provenance(Stored):
     tables: list[str]
     withheld: list[str]
     """The run's tables and columns that are not in the bundle."""
+    outdated: str | None = None
+    """Why the tables were no longer current when they were packed, if they were not."""
 
 
 class Result(Struct):

@@ -61,7 +61,17 @@ def _corpus(run: CorpusRun) -> CorpusHashes:
             label(each.id): digest([each.question, each.answer, each.document, each.evidence])[:_DIGITS]
             for each in run.questions.values()
         },
+        dict(_asked_at(run)),
     )
+
+
+def _asked_at(run: CorpusRun) -> Iterator[tuple[str, float]]:
+    """Yield each live system with the time of its oldest answer."""
+    for system, outcomes in run.outcomes.items():
+        reports = [each.answer.reported for each in outcomes]
+        times = [each.asked_at for each in reports if each and each.asked_at]
+        if times:
+            yield system, min(times)
 
 
 def _code(systems: dict[str, Needs]) -> Iterator[tuple[str, Iterable[Path]]]:
