@@ -2,10 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from trailbench.config.strict import Strict
 from trailbench.records.documents import USUAL_READING, Extractor, Reading
@@ -105,8 +105,19 @@ class BuiltinCorpus(_Corpus):
     companies: int = Field(default=4, ge=1, le=2000)
     years: int = Field(default=2, ge=1, le=10)
     pages: int = Field(default=60, ge=12, le=150)
-    questions: PositiveInt = 80
+    questions: int = Field(default=80, ge=0)
     multihop: int = Field(default=200, ge=0, le=450)
+    short: int = Field(default=0, ge=0, le=330)
+
+    @model_validator(mode="after")
+    def _ask_something(self) -> Self:
+        if not self.question_count:
+            raise ValueError("one of `questions`, `multihop` and `short` must be at least 1")
+        return self
+
+    @property
+    def question_count(self) -> int:
+        return self.questions + self.multihop + self.short
 
     @property
     def sizes(self) -> dict[str, int]:

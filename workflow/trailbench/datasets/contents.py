@@ -45,6 +45,6 @@ def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
         return Contents([beir_source(corpus)])
     if isinstance(corpus, BuiltinCorpus):
         folder = CorpusFiles(name).generated / "documents"
-        files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop"}))
+        files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop", "short"}))
         return Contents([Source(file.rpartition(".")[0], str(folder / file)) for file in files])
     return Contents(read_financebench(corpus, cache)[0])

@@ -37,7 +37,7 @@ def _cluster_sizes(plan: Plan, corpus: str) -> list[int]:
         return list(Counter(clusters[query.id] for query in asked if query.id in graded).values())
     # Questions that are yet to be written are taken to be spread evenly over the documents.
     builtin, documents = plan.builtin.get(corpus), len(plan.contents[corpus].documents())
-    count = builtin.questions + builtin.multihop if builtin else settings.synthesis.questions + len(questions or [])
+    count = builtin.question_count if builtin else settings.synthesis.questions + len(questions or [])
     count = min(count, settings.sample or count)
     alone = settings.claim == "these_documents" or (settings.claim is None and documents < 2)
     return list(Counter(number if alone else number % max(1, documents) for number in range(count)).values())

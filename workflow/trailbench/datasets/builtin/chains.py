@@ -23,7 +23,7 @@ def pick_chains(
         rng = stream(seed, "chains", name)
         starts = network[template["start"]]
         for start in rng.sample(starts, len(starts)):
-            branches = [branch for path in template["paths"] if (branch := _walk(start, path, registers, notes))]
+            branches = [branch for path in template["paths"] if (branch := walk_path(start, path, registers, notes))]
             if len(branches) < len(template["paths"]):
                 continue
             # Some clues are reworded, so that neither matching words nor matching meaning is favoured.
@@ -42,7 +42,7 @@ def pick_chains(
     return chains
 
 
-def _walk(start: Node, path: str, registers: Registers, notes: Mapping[str, str]) -> Branch | None:
+def walk_path(start: Node, path: str, registers: Registers, notes: Mapping[str, str]) -> Branch | None:
     """The branch along `path`, or None if chance has given it a shortcut."""
     *steps, ending = path.split()
     nodes, bridges = [start], []

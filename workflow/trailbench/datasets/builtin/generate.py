@@ -20,16 +20,25 @@ from trailbench.datasets.builtin.roster import name_subjects
 
 
 def write_corpus(
-    folder: Path, *, seed: int, companies: int, years: int, pages: int, questions: int, multihop: int = 0
+    folder: Path,
+    *,
+    seed: int,
+    companies: int,
+    years: int,
+    pages: int,
+    questions: int,
+    multihop: int = 0,
+    short: int = 0,
 ) -> None:
     """Write `documents/*.pdf` and `questions.jsonl` in `folder`. The same arguments give the same bytes.
 
     A report has about `pages` pages, and never fewer than its fixed sections need. `multihop` adds that many
-    questions of three to five hops, and the notes and tables that they lead through.
+    questions of three to five hops, and the notes and tables that they lead through. `short` adds that many
+    of one to three hops, about the reports and the notes.
     """
     names, covered = short_names(seed, companies), report_years(years)
     shares = _share_out(questions, companies * years)
-    subjects = name_subjects(seed, multihop)
+    subjects = name_subjects(seed, multihop, short)
     (folder / "documents").mkdir(parents=True, exist_ok=True)
     lines, reports = [], []
     for name in names:
@@ -41,8 +50,8 @@ def write_corpus(
             picked = pick_questions(company, year, next(shares), stream(seed, document, "questions"))
             lines += [_question_line(question, document, layout) for question in picked]
             reports.append(Report(document, company, year, layout.fact_pages))
-    if multihop:
-        lines += write_multihop(folder / "documents", seed, subjects, reports, multihop)
+    if subjects:
+        lines += write_multihop(folder / "documents", seed, subjects, reports, multihop, short)
     (folder / "questions.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
 
 

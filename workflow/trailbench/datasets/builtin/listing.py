@@ -9,11 +9,11 @@ LAST_YEAR = 2024
 MAX_YEARS = 10
 
 
-def document_files(*, seed: int, companies: int, years: int, multihop: int = 0) -> list[str]:
-    """The file of each annual report, by company and then by year; then those that `multihop` questions need."""
+def document_files(*, seed: int, companies: int, years: int, multihop: int = 0, short: int = 0) -> list[str]:
+    """The file of each annual report, by company and then by year; then the linked notes and tables, if any."""
     covered = report_years(years)
     reports = [f"{document_id(name, year)}.pdf" for name in short_names(seed, companies) for year in covered]
-    return reports + linked_files(seed, multihop)
+    return reports + linked_files(seed, multihop, short)
 
 
 def short_names(seed: int, companies: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Writes the linked notes and tables, and proves the multi-hop questions against the files."""
+"""Writes the linked notes and tables, asks about them, and proves the multi-hop questions against the files."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -12,23 +12,28 @@ from trailbench.datasets.builtin.notes import compose_note
 from trailbench.datasets.builtin.proof import Chain, Place, prove
 from trailbench.datasets.builtin.registers import as_csv, invent_registers
 from trailbench.datasets.builtin.roster import Subject
+from trailbench.datasets.builtin.short import pick_short_questions
 
 
 def write_multihop(
-    documents: Path, seed: int, subjects: Sequence[Subject], reports: Sequence[Report], number: int
+    documents: Path, seed: int, subjects: Sequence[Subject], reports: Sequence[Report], multihop: int, short: int
 ) -> list[str]:
-    """Write notes and tables beside the reports in `documents`, and return `number` lines of questions.jsonl."""
+    """Write notes and tables beside the reports in `documents`, and return their lines of questions.jsonl."""
     network = invent_network(seed, subjects, reports)
     registers = invent_registers(seed, network)
-    notes = {node.subject.document: compose_note(seed, node) for nodes in network.values() for node in nodes}
-    chains = pick_chains(seed, network, registers, notes, number)
+    nodes = [node for of_kind in network.values() for node in of_kind]
+    notes = {node.subject.document: compose_note(seed, node, brief=not multihop) for node in nodes}
+    chains = pick_chains(seed, network, registers, notes, multihop)
     files = {f"{document}.md": text for document, text in notes.items()}
     files |= {f"{document}.csv": as_csv(rows) for document, rows in registers.items()}
     for name, text in files.items():
         (documents / name).parent.mkdir(exist_ok=True)
         (documents / name).write_text(text, encoding="utf-8", newline="\n")
     prove(chains, dict(_read_back(documents, [*files, *(f"{report.document}.pdf" for report in reports)])))
-    return [_question_line(chain) for chain in chains]
+    lines = [_question_line(chain) for chain in chains]
+    if short:
+        lines += [json.dumps(line) + "\n" for line in pick_short_questions(seed, network, reports, notes, short)]
+    return lines
 
 
 def _read_back(documents: Path, names: Sequence[str]) -> Iterator[tuple[Place, str]]:

@@ -9,8 +9,11 @@ from trailbench.datasets.builtin.templates import choose_wording, fill, load
 from trailbench.resources import resource
 
 
-def compose_note(seed: int, node: Node) -> str:
-    """A link is stated in its owner's note only, so following it backwards takes a search."""
+def compose_note(seed: int, node: Node, *, brief: bool = False) -> str:
+    """Return a note's text. A link is stated in its owner's note only, so following it backwards takes a search.
+
+    A `brief` note leaves out the sentences that no question needs, so that three fit in a small reader's prompt.
+    """
     subject, company = node.subject, node.report.company
     wording = load(resource("builtin/notes.yaml"))["kinds"][subject.kind]
     rng = stream(seed, subject.document, "note")
@@ -36,6 +39,8 @@ def compose_note(seed: int, node: Node) -> str:
         passages[cut:],
         [say(aside) for aside in rng.sample(wording["asides"], rng.randint(2, 3) + (len(passages) < 5))],
     ]
+    if brief:
+        paragraphs = [passages]
     tags = [subject.kind, *([company.short_name.lower()] if "owner" in wording else [])]
     front = f"---\ntitle: {subject.title}\naliases: [{subject.alias}]\ntags: [{', '.join(tags)}]\n---"
     return "\n\n".join([front, f"# {subject.title}", *map(" ".join, paragraphs)]) + "\n"

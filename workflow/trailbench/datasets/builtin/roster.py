@@ -25,23 +25,24 @@ class Subject:
         return (self.title, self.alias, self.document)
 
 
-def linked_files(seed: int, multihop: int) -> list[str]:
-    notes = [f"{subject.document}.md" for subject in name_subjects(seed, multihop)]
+def linked_files(seed: int, multihop: int, short: int = 0) -> list[str]:
+    notes = [f"{subject.document}.md" for subject in name_subjects(seed, multihop, short)]
     return [*notes, *(f"{table}.csv" for table in TABLES)] if notes else []
 
 
-def name_subjects(seed: int, multihop: int) -> list[Subject]:
+def name_subjects(seed: int, multihop: int, short: int = 0) -> list[Subject]:
     """Equally many subjects of each kind, in pairs of namesakes."""
     if not 0 <= multihop <= MAX_MULTIHOP:
         raise ValueError(f"The built-in corpus can have 0 to {MAX_MULTIHOP} multi-hop questions, not {multihop}.")
-    if not multihop:
+    if not (multihop or short):
         return []
     words = load(resource("builtin/roster.yaml"))
     rng = stream(seed, "roster")
     stems = [head + tail for head in words["heads"] for tail in words["tails"]]
     rng.shuffle(stems)
     # Three is the fewest that leaves a decoy who is neither the subject nor the right answer.
-    each = 3 + multihop // 4
+    # Short questions share no note, so they need more.
+    each = 3 + max(multihop // 4, short // 3)
     subjects = []
     for kind, naming in words["kinds"].items():
         for start in range(0, each, 2):
