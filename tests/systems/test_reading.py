@@ -11,6 +11,7 @@ from trailbench.config.systems import ReadingSettings
 from trailbench.engine.answering import answerer
 from trailbench.errors import TrailbenchError
 from trailbench.indexes.search.fusion import Reranked
+from trailbench.indexes.search.windows import best_window
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Page, Passage, pages_of
@@ -133,3 +134,12 @@ def test_a_plug_in_may_name_a_document_by_its_file(make_bench):
     found.passages = [Passage("Annex.pdf", 1, "One.")]
     with pytest.raises(TrailbenchError, match="no document `Annex"):
         searcher.search("", None, 1, Meter())
+
+
+def test_a_page_that_does_not_fit_is_read_where_it_bears_on_the_question():
+    filler = "The canteen serves soup on most days. " * 40
+    page = Passage("d", 3, f"{filler}The tariff on olives is 12%. It was raised in May. {filler}", 100)
+    window = best_window(page, "What is the tariff on olives?", 60, "english")
+    assert "days. The tariff on olives is 12%. It was raised in May." in window.text and count_tokens(window.text) <= 60
+    assert page.text[window.start - 100 :].startswith(window.text)
+    assert best_window(page, "Who signed?", 60, "english").start == 100

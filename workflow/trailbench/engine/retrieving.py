@@ -21,7 +21,7 @@ def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> l
         meter = Meter()
         try:
             bench.library.require(query.document)
-            found = Retrieving(searcher, query, bench.settings.reading, meter)
+            found = Retrieving(searcher, query, bench.settings.reading, meter, bench.library.language)
             ranking = found.ranking()
         except Failure as failure:
             return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)

@@ -1,14 +1,16 @@
 """Giving every one-call system the same amount to read, whether it finds chunks or whole pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from trailbench.config.systems import ReadingSettings
 from trailbench.indexes.search.searcher import Searcher
+from trailbench.indexes.search.windows import best_window
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage, pages_of
 from trailbench.systems.base.showing import LEAST_TOKENS
-from trailbench.text.tokens import clip, count_tokens
+from trailbench.text.languages import Language
+from trailbench.text.tokens import count_tokens
 
 RANKED_PAGES = 20
 # How far past the budget a ranking is followed, for the plot of evidence against tokens.
@@ -20,7 +22,9 @@ _MOST_FOR_RANKING = 1280
 class Retrieving:
     """One question's searches. A searcher is asked for a number of passages, so it is asked again for more."""
 
-    def __init__(self, searcher: Searcher, query: Query, settings: ReadingSettings, meter: Meter) -> None:
+    def __init__(
+        self, searcher: Searcher, query: Query, settings: ReadingSettings, meter: Meter, language: Language = "english"
+    ) -> None:
         """Of the searches that it takes to fill the budget, only the last is metered: a deployment would make one."""
         self._searcher, self._query, self._tokens = searcher, query, settings.tokens
         self._count, self._capped = settings.passages or RANKED_PAGES, bool(settings.passages)
@@ -31,7 +35,7 @@ class Retrieving:
                 self._search(used := Meter(), deeper=True)
         finally:
             meter.include(used)
-        self.passages = list(_within(self._found, settings.tokens))
+        self.passages = list(self._within_budget(language))
 
     def ranking(self) -> tuple[list[Page], list[tuple[Page, int]]]:
         """The `ranked` and `reached` of a `Retrieval`. What was read comes first."""
@@ -55,12 +59,14 @@ class Retrieving:
         self._exhausted = len(self._found) < self._count or len(self._found) <= before
         self._size = sum(count_tokens(passage.text) for passage in self._found)
 
-
-def _within(passages: Sequence[Passage], tokens: int) -> Iterator[Passage]:
-    for passage in passages:
-        if (size := count_tokens(passage.text)) > tokens:
-            if tokens >= LEAST_TOKENS:
-                yield Passage(passage.document, passage.page, clip(passage.text, tokens), passage.start)
-            return
-        tokens -= size
-        yield passage
+    def _within_budget(self, language: Language) -> Iterator[Passage]:
+        """Yield the passages that fit whole, and then the part of the next that bears most on the question."""
+        room = self._tokens
+        for passage in self._found:
+            size = count_tokens(passage.text)
+            if size > room:
+                if room >= LEAST_TOKENS:
+                    yield best_window(passage, self._query.text, room, language)
+                return
+            room -= size
+            yield passage
