@@ -27,6 +27,8 @@ rule all:
         rules.write_report.output,
         rules.write_html.output,
         rules.build_tables.output,
+    message:
+        "Every job has ended."
 
 
 rule pages:

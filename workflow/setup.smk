@@ -22,21 +22,24 @@ from trailbench.layout import (
     REPORT,
     RESULTS,
     TABLES,
+    UNFINISHED,
     CorpusFiles,
     experiment_figures,
     experiment_report,
 )
 from trailbench.models.environments import REQUIREMENTS, environment_marker
-from trailbench.pipeline import cluster, lifecycle
+from trailbench.pipeline import cluster, last_run, lifecycle
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.job_resources import JobResources
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.reading_plan import ReadingPlan
 from trailbench.pipeline.scheduling import PROBED, Priority, backend_inputs, index_priority
-from trailbench.pipeline.staleness import rerun_if_missing, rerun_token
+from trailbench.pipeline.staleness import renew_token, rerun_if_missing, rerun_token
 from trailbench.report.bundles.contents import RUN_BUNDLE
 from trailbench.storage import digest, file_digest
 from trailbench.systems.base.registry import system_module
+
+IS_MAIN_RUN = not (workflow.dryrun or workflow.remote_exec)
 
 try:
     for file in workflow.configfiles:
@@ -44,7 +47,11 @@ try:
     plan = Plan(config, cluster.join_run() if workflow.remote_exec else {})
     REVIEWS = digest(list(read_reviews(plan.settings.reviews).values()))
     RECORD = lifecycle.prepare(plan)
+    if IS_MAIN_RUN:
+        last_run.note_config(config, map(Path, workflow.configfiles))
 except TrailbenchError as error:
+    if IS_MAIN_RUN:
+        last_run.note_failure()
     sys.exit(f"trailbench: {error}")
 
 settings = plan.settings
@@ -110,8 +117,8 @@ onstart:
 
 
 onsuccess:
-    lifecycle.finish(succeeded=True)
+    lifecycle.finish(settings, succeeded=True, outputs=(path for job in workflow.dag.jobs for path in job.output))
 
 
 onerror:
-    lifecycle.finish(succeeded=False)
+    lifecycle.finish(settings, succeeded=False)

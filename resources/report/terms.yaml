@@ -9,10 +9,10 @@ systems:
   iterative: an agent that searches, reads and searches again
   grep: an agent with no index, which lists files, finds exact text and reads pages
   tree: an agent that walks a document's table of contents
-  tree_scout: pages chosen from that table of contents by a scoring rule, and one call
+  tree_scout: pages chosen from a document's table of contents by a scoring rule, and one call
   router: one call that sends each question to hybrid or to tree
   forest: an agent that walks a graph of documents, sections and links
-  forest_scout: that graph walked by a scoring rule, and one call
+  forest_scout: a graph of linked sections, walked by a scoring rule, and one call
   forest_troop: several forest agents at once, each on a part of the question
   combined: an agent with the combined search, the table of contents and the links
   combined_scout: pages chosen by words, embeddings, titles and links together, and one call

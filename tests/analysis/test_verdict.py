@@ -50,7 +50,10 @@ def test_a_system_cannot_win_by_failing():
     tables, opening = opened({"grep": "c" * 10 + "f" * 90, "bm25": "c" * 80 + "i" * 20})
     grep = tables.accuracy[0]
     assert (grep.accuracy, grep.questions, grep.does_not_fit, grep.errors, grep.not_attempted) == (0.1, 100, 90, 0, 0)
-    assert [row.system for row in tables.standings] == ["bm25", "grep"] and "**Choose bm25.**" in opening
+    assert [row.system for row in tables.standings] == [
+        "bm25",
+        "grep",
+    ] and "**Choose bm25: it is 70 points better than grep (" in opening
     assert tables.tokens[0].prompt_tokens == 1000
 
 
@@ -75,7 +78,10 @@ def test_an_undecided_run_says_what_is_ruled_out_and_what_would_settle_it():
     verdicts = {"grep": "i" * 36, "bm25": "cccici" * 6, "dense": "ccciic" * 6, "hybrid": "cciccc" * 6}
     tables, opening = opened(verdicts, documents=36)
     (decision,) = tables.decisions
-    assert "cannot decide" in opening and "as shown to be worse than another: grep." in opening
+    assert (
+        "**Rule out grep: hybrid is 83 points better (" in opening
+        and "as shown to be worse than another: grep." in opening
+    )
     assert f"About {decision.more_questions} more questions" in opening
     assert decision.more_usd == pytest.approx(
         decision.more_questions * sum(row.usd_per_1000 for row in tables.cost[1:]) / 1000

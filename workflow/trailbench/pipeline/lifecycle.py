@@ -1,5 +1,6 @@
 """What happens once a run, in Snakemake's own process. On a cluster, each job prepares again."""
 
+import atexit
 import os
 import shutil
 import signal
@@ -12,21 +13,26 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from trailbench.analysis.criteria.history import record_criteria, record_results
+from trailbench.analysis.rows import Tables
+from trailbench.config.settings import Settings
 from trailbench.engine.indexes import INDEX_MODULES, index_named, record_of
 from trailbench.errors import TrailbenchError
 from trailbench.fingerprint import WORKFLOW, remember_scans
-from trailbench.layout import REPORT, RUNTIME, CorpusFiles
+from trailbench.layout import FIGURES, HTML_REPORT, REPORT, RUNTIME, UNFINISHED, CorpusFiles
 from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.interrupts import interrupt_jobs
 from trailbench.models.owner import RUNS, become_owner
 from trailbench.pipeline.answer_jobs import WAITING, note_waiting
 from trailbench.pipeline.cluster import RUN_LOCK, begin_run
+from trailbench.pipeline.last_run import note_start
 from trailbench.pipeline.plan import Plan
+from trailbench.pipeline.results_folder import check_results
 from trailbench.pipeline.staleness import OUTAGES, outages
 
 MOST_LISTED = 12
 
 _running = FileLock(RUN_LOCK, blocking=False, thread_local=False)
+_failed_before = threading.Event()
 
 
 def prepare(plan: Plan) -> Path:
@@ -35,6 +41,7 @@ def prepare(plan: Plan) -> Path:
     The file lives and dies with Snakemake's record of what each output was made from. Without that record, Snakemake
     would take any old output for current.
     """
+    check_results(plan.corpora)
     become_owner()
     # Jobs must run the code that was fingerprinted, even if another checkout is the installed one.
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(WORKFLOW), os.environ.get("PYTHONPATH")]))
@@ -63,7 +70,10 @@ def start(plan: Plan, on_cluster: bool, answering: Iterable[tuple[str, str]]) ->
         shutil.rmtree(folder, ignore_errors=True)
     if threading.current_thread() is threading.main_thread() and callable(signal.getsignal(signal.SIGINT)):
         signal.signal(signal.SIGINT, _interrupt)
+    if UNFINISHED.exists():
+        _failed_before.set()
     try:
+        note_start()
         if on_cluster:
             begin_run(plan.settings.preset)
         else:
@@ -81,8 +91,8 @@ def _interrupt(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def finish(succeeded: bool) -> None:
-    """Exits with 1 if an outage left work undone, though every job ended and the report was written."""
+def finish(settings: Settings, succeeded: bool, outputs: Iterable[str] = ()) -> None:
+    """End a run that was to make these outputs. If an outage left work undone, exit with 1 though every job ended."""
     stop_server()
     shutil.rmtree(WAITING, ignore_errors=True)
     try:
@@ -101,5 +111,19 @@ def finish(succeeded: bool) -> None:
         )
         if succeeded:
             sys.exit(1)
-    elif not succeeded and REPORT.exists():
+    elif succeeded:
+        _conclude(settings, set(map(Path, outputs)))
+    elif REPORT.exists():
         print(f"trailbench: this run did not finish, so {REPORT} may be an earlier run's.", file=sys.stderr)
+
+
+def _conclude(settings: Settings, outputs: set[Path]) -> None:
+    """Note that the run has finished, and say what it found if it made a report."""
+    if FIGURES in outputs or not _failed_before.is_set():
+        UNFINISHED.unlink(missing_ok=True)
+    reports = [path for path in (HTML_REPORT, REPORT) if path in outputs]
+    if reports:
+        from trailbench.report.console import summarise
+
+        # Snakemake has more to print, and this should come last.
+        atexit.register(print, f"\n{summarise(Tables.read(FIGURES), settings)}\n\nThe report is {reports[0]}")

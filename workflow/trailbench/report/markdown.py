@@ -16,6 +16,7 @@ from trailbench.config.settings import Settings
 from trailbench.errors import NOTHING_READABLE
 from trailbench.experiments.registry import EXPERIMENTS
 from trailbench.report import formatting, provenance
+from trailbench.report.conclusions import answering_models, conclusions, joined
 from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
 from trailbench.report.size_limits import IN_A_BROWSER, IN_AN_ISSUE, SizeLimits, if_it_fits
@@ -47,9 +48,11 @@ def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
 
 
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
-    asked = (system for system in settings.systems if system not in settings.own_systems)
-    answering = list(dict.fromkeys(settings.of(system).models.answer.name for system in asked)) or ["your own systems"]
+    answering = answering_models(settings) or ["your own systems"]
+    by_corpus = conclusions(tables, settings)
     return {
+        "conclusions": by_corpus,
+        "overall": joined(by_corpus) if len(by_corpus) > 1 else "",
         "tiny": answering == [tiny_model()],
         "answering": ", ".join(answering),
         "every_standing": [standing(tables, corpus) for corpus in tables[CorpusRow]],
@@ -103,6 +106,7 @@ def _environment() -> jinja2.Environment:
     environment.filters["with_rival"] = lambda rows, side, controls: [
         row for row in rows if set(getattr(row, side).split(", ")) - {"", *controls}
     ]
+    environment.filters["unclipped"] = _unclipped
     environment.filters["link"] = _link
     environment.filters["link_to"] = _link_to
     environment.globals.update(
@@ -124,6 +128,12 @@ def _as_text(context: Context, value: object) -> str:
     limits: SizeLimits = context["limits"]
     text = formatting.clipped(formatting.without_folders(str(value)), limits.characters)
     return formatting.escape(text, for_issue=limits.for_issue)
+
+
+@jinja2.pass_context
+def _unclipped(context: Context, text: str) -> Markdown:
+    """Escape a sentence of our own, which must be shown whole however little room there is."""
+    return Markdown(formatting.escape(text, for_issue=context["limits"].for_issue))
 
 
 @jinja2.pass_context

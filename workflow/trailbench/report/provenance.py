@@ -16,7 +16,17 @@ from trailbench.report.privacy import map_text, without_places
 from trailbench.resources import INSTALLED, PROJECT
 from trailbench.systems.base.registry import system_names
 
-_PACKAGES = ("trailbench", "snakemake", "pypdfium2", "pypdf", "bm25s", "torch", "transformers", "sentence-transformers")
+_PACKAGES = (
+    "trailbench",
+    "snakemake",
+    "pypdfium2",
+    "pypdf",
+    "bm25s",
+    "torch",
+    "transformers",
+    "sentence-transformers",
+    "ctranslate2",
+)
 
 
 def facts() -> dict[str, str]:
