@@ -15,6 +15,7 @@ preset: auto
 #     scope: document
 
 ## Keep the controls: closed_book shows what the model knows by heart, and oracle the most that it can do.
+## The agents among these need a chat model. Without one, the cpu preset's reader answers for the others.
 # systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout, combined, combined_scout]
 
 ## What each system is tested against, and what every one-call system may read.

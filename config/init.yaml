@@ -1,7 +1,7 @@
 # trailbench's settings. Paths count from the folder that you run it in. To set a key, remove the "# " before it.
 
-## auto is gpu where a CUDA card has 11 GiB or more, and else cpu, whose model is too small to rank systems.
-## To use other models, name them below. Name the judge too, or it stays the preset's.
+## auto is gpu where a CUDA card has 11 GiB or more, and else cpu, whose small reader ranks the retrievers with no key.
+## To bring in the agents, or to use other models, name them below. Name the judge too, or it stays the preset's.
 preset: auto
 
 evaluate: [mine]
@@ -35,4 +35,5 @@ corpora:
 # claim: these_documents
 
 ## Keep the controls, closed_book and oracle. A system of your own goes by its module: my_systems.first_pages.
+## An agent, such as tree, needs a chat model.
 # systems: [closed_book, oracle, bm25, hybrid, iterative, tree, forest]

@@ -18,6 +18,8 @@ rates:
   gpu: {prompt: 1000, output: 25, encoder: 10000, kv_tokens: 26000}
   # Two slow cores with the cpu preset's models. A desktop's cores are taken to run the gpu preset's reranker as fast.
   cpu: {prompt: 250, output: 12, encoder: 2000}
+  # The cpu preset's reader, on the same two cores. A larger reader is slower.
+  reader: {prompt: 3000, output: 400, encoder: 2000}
   # One request to a cloud API; `concurrency` of them run at once. A guess.
   endpoint: {prompt: 5000, output: 60, encoder: 20000}
 

@@ -1,4 +1,4 @@
-RATIONED_MODELS = [models.judge, *(model for system in plan.asked for model in plan.answering_models(system))]
+RATIONED_MODELS = plan.question_models()
 
 
 rule retrieve_passages:
@@ -42,7 +42,7 @@ rule ration_budget:
             corpora=list(plan.corpora),
             systems={system: plan.answer_settings(system) for system in plan.asked},
             answer={system: plan.answering_models(system)[0] for system in plan.asked},
-            judge=models.judge,
+            judge=settings.judge,
             tolerance=settings.tolerance,
             runtime=plan.runtime,
             sample=settings.sample,

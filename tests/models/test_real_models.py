@@ -9,7 +9,7 @@ import httpx2
 import pytest
 
 from support.chatting import SCHEMA, ask
-from support.project import IN_PROSE, SHARED, closed_port, needs_shared, wait_until, write_pdf
+from support.project import IN_PROSE, QUESTIONS, SHARED, closed_port, needs_shared, wait_until, write_pdf
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
@@ -18,6 +18,11 @@ from trailbench.models.billing.meter import Meter
 from trailbench.models.billing.wallet import Wallet
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import limit_text, parse_reply
+from trailbench.records.answers import Query
+from trailbench.records.documents import Passage
+from trailbench.systems.base.attempt import Attempt
+from trailbench.systems.base.reader import ANSWER_ALONE, answer_from
+from trailbench.systems.base.registry import system_names
 
 # What a tiny model may do to a question without anything being wrong with trailbench.
 ITS_OWN_DOING = {"ok", "cut_off"}
@@ -37,10 +42,60 @@ def test_a_real_run(project):
     assert all(row["served"] == row["revision"] for row in project.table("models"))
 
 
+def test_with_no_model_named_a_reader_ranks_the_retrievers_of_a_users_documents(project):
+    project.ask([QUESTIONS[0], QUESTIONS[1] | {"question": "Which depot has a code for olives?", "answer": "South"}])
+    project.config |= {"models": {}, "systems": ["closed_book", "oracle", "bm25", "tree_scout"]}
+    project.run()
+    verdicts = {system: project.lines("judgments", system)["apples"]["verdict"] for system in project.config["systems"]}
+    assert verdicts.pop("closed_book") != "correct" and set(verdicts.values()) == {"correct"}
+    assert [(row["role"], row["backend"]) for row in project.table("models")] == [("answer", "reader")]
+    assert all(row["served"] == row["revision"] for row in project.table("models"))
+    assert "To bring them in, name a chat model" in project.report and "**No model judged**" in project.report
+    *_, ranking, last = project.output.strip().split("\n\n")
+    assert "oracle (control)" in ranking and last == "The report is results/report.md"
+
+
+@pytest.mark.parametrize("place", [0, 60, 120])
+def test_the_presets_reader_finds_an_answer_in_any_window(place, tmp_path_factory):
+    runtime = Runtime(cache=str(tmp_path_factory.getbasetemp() / "readers"))
+    chat = Chat("answer", load_settings({"preset": "cpu"}).models.answer, runtime, Wallet(None))
+    sentences = ["The canteen serves soup on most days."] * 120
+    sentences.insert(place, "The harbour master is Inês Gonçalves.")
+    attempt = Attempt(Query("q", "Who is the harbour master?", None))
+    assert answer_from([Passage("d", 1, " ".join(sentences))], attempt, chat) == "Inês Gonçalves"
+    assert attempt.meter.usage["answer"].prompt_tokens > 1000
+
+
+def test_a_chat_model_can_serve_as_a_reader_and_its_context_holds():
+    tiny = load_settings({"preset": "cpu"}).models.index
+    model = ChatModel(backend="reader", name=tiny.name, revision=tiny.revision)
+    chat = Chat("answer", model, Runtime(cache="cache"), Wallet(None))
+
+    def read(text):
+        return answer_from([Passage("d", 1, text)], Attempt(Query("q", "What is the code for pears?", None)), chat)
+
+    assert "1102" in read("The code for pears is 1102.")
+    with pytest.raises(Failure, match="exceed the context"):
+        chat.ask([{"role": "user", "content": "very " * 3000}] * 2, ANSWER_ALONE, Meter())
+
+
+@pytest.mark.slow
+def test_every_system_runs_on_the_tiny_chat_model(project):
+    tiny = load_settings({"preset": "cpu"}).models.index.model_dump(exclude_unset=True)
+    project.config = {"preset": "cpu", "models": {"answer": tiny}, "sample": 1, "agent": {"steps": 1}}
+    project.config["systems"] = [name for name in system_names() if name not in ("pageindex", "long_context")]
+    project.run()
+    rows = project.table("verdicts")
+    assert {row["system"] for row in rows} == set(project.config["systems"])
+    assert {row["status"] for row in rows} <= ITS_OWN_DOING | {
+        "no_gold_pages"
+    } and "No winner is named" in project.report
+
+
 def test_reusing_the_kv_cache_changes_nothing_but_the_work():
     from trailbench.models.backends.local_chat import LocalChat
 
-    backend, schema = LocalChat(load_settings({"preset": "cpu"}).models.answer), limit_text(SCHEMA, 30)
+    backend, schema = LocalChat(load_settings({"preset": "cpu"}).models.index), limit_text(SCHEMA, 30)
 
     def about(fruit):
         text = f"Apples are red. Lemons are yellow. Limes are green. What colour are {fruit}?"

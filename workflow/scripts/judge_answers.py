@@ -13,14 +13,15 @@ from trailbench.text.languages import Language
 
 
 def main(
-    corpus: str, system: str, model: ChatModel, tolerance: float, language: Language, runtime: Runtime
+    corpus: str, system: str, model: ChatModel | None, tolerance: float, language: Language, runtime: Runtime
 ) -> list[str]:
-    files, chat = CorpusFiles(corpus), Models(runtime).chat("judge", model)
+    files = CorpusFiles(corpus)
+    chat = Models(runtime).chat("judge", model) if model else None
     questions = {question.id: question for question in read_lines(files.questions, Question)}
     judgments = in_flight(
         read_lines(files.answers(system), Answer),
         lambda answer: judge(questions[answer.id], answer, chat, tolerance, language),
-        chat.slots,
+        chat.slots if chat else lambda: 1,
         f"{corpus}: judging {system}",
     )
     write_lines(files.judgments(system), judgments)

@@ -13,7 +13,7 @@ def main(
     corpora: list[str],
     systems: dict[str, SystemSettings],
     answer: dict[str, ChatModel],
-    judge: ChatModel,
+    judge: ChatModel | None,
     tolerance: float,
     runtime: Runtime,
     sample: int | None,
@@ -23,7 +23,8 @@ def main(
     chats = {model.model_dump_json(): models.chat("answer", model) for model in answer.values()}
     answering = {system: chats[model.model_dump_json()] for system, model in answer.items()}
     cases = load_cases(corpora, systems, models, answering, sample, seed)
-    admitted = Budgeting(models, answering, models.chat("judge", judge), tolerance).admit(cases)
+    judging = models.chat("judge", judge) if judge else None
+    admitted = Budgeting(models, answering, judging, tolerance).admit(cases)
     write_json(ADMITTED, {name: [case.query.id for case in admitted if case.corpus == name] for name in corpora})
     return ["budget_exhausted"] * (len(cases) - len(admitted))
 

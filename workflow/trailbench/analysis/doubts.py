@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from trailbench.analysis.study import Outcome
-from trailbench.judging.judge import HARNESS, RULES
+from trailbench.judging.judge import HARNESS, OVERLAP, RULES
 
 
 @dataclass(frozen=True, order=True)
@@ -27,4 +27,6 @@ def doubt_of(outcome: Outcome) -> Doubt:
         return Doubt(1, "it failed, with most words of the gold answer")
     if outcome.correct and outcome.gold_read[0] is False:
         return Doubt(2, "it passed, though no gold page was read")
+    if judgment.by == OVERLAP:
+        return Doubt(3, "the overlap of words decided it")
     return Doubt(3, "a model decided it")

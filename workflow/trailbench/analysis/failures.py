@@ -78,7 +78,8 @@ def import_failures(study: Study) -> Iterator[FailureRow]:
 
 def model_failures(study: Study) -> Iterator[FailureRow]:
     models = study.settings.models
-    if any(study.models[role].name == models.judge.name for role in study.usage if role.startswith("answer")):
+    answering = [study.models[role].name for role in study.usage if role.startswith("answer")]
+    if study.settings.judge and models.judge.name in answering:
         detail = "The judge is the same model as the one that answers, and may favour its own mistakes."
         yield FailureRow("", "self-judged", "", models.judge.name, detail)
     for role, used in study.usage.items():

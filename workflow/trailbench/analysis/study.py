@@ -194,7 +194,9 @@ class Study:
         for run in self.runs:
             parts = [(run.built_for[label], build.usage) for label, build in run.indexes.items()]
             for each in (each for every in run.outcomes.values() for each in every):
-                parts.append((each.system, {**each.usage, "judge": each.judgment.usage}))
+                parts.append((each.system, each.usage))
+                if settings.judge:
+                    parts.append((each.system, {"judge": each.judgment.usage}))
             for system, part in parts:
                 for role, used in part.items():
                     name = role_name(settings, role, getattr(run.needs[system].config.models, role))

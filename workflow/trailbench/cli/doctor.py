@@ -136,6 +136,18 @@ def _models(found: Findings, settings: Settings, roles: dict[str, Model]) -> Non
             found.problem(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
 
 
+def _reader(found: Findings, settings: Settings) -> None:
+    reader = settings.models.answer.name
+    found.say("Limits", f"{reader} gives short answers from {settings.reading.tokens:,} tokens, and drives no agent")
+    if not settings.judge:
+        found.say("Limits", "no model judges, so gold answers should be a few words long")
+    languages = {settings.corpora[name].language for name in settings.evaluate} - {"english"}
+    if languages:
+        found.warnings.append(
+            f"Check that {reader} reads {', '.join(sorted(languages))}. The preset's knows only English."
+        )
+
+
 def _limits(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:
     agent, chunk = settings.agent, settings.chunks.tokens
     found.say("Limits", f"agents take {agent.steps} steps of {agent.observation_tokens:,} tokens; chunks have {chunk}")
@@ -144,7 +156,9 @@ def _limits(found: Findings, settings: Settings, roles: dict[str, Model]) -> Non
             f"{tiny_model()} is too small to rank systems or to judge them. It shows that every stage runs. "
             f"For a study, set {', '.join(f'models.{role}' for role in tiny)}."
         )
-    if "answer" not in tiny and (lowered := lowered_limits(settings)):
+    if settings.models.answer.is_reader:
+        _reader(found, settings)
+    elif "answer" not in tiny and (lowered := lowered_limits(settings)):
         found.warnings.append(
             f"These are below the defaults, and bind some systems more than others: {'; '.join(lowered)}."
         )

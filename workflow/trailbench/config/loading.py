@@ -1,6 +1,6 @@
 """From layers of YAML to validated settings: base, preset, config/config.yaml, then the user's own."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any
@@ -19,20 +19,23 @@ from trailbench.resources import PROJECT
 
 PRESETS = ("auto", "cpu", "gpu", "api")
 GPU_PRESET_MIB = 11 * 1024
+# Three of the generated notes fit in this, and a first run ends within ten minutes.
+FIRST_RUN_TOKENS = 500
 
 
 def load_settings(*overrides: Mapping[str, Any]) -> Settings:
-    """The settings of a run. Later overrides win."""
+    """Return the settings of a run. Later overrides win."""
     layers = [read_config(PROJECT / "config" / "config.yaml"), *overrides]
-    entries = next((layer["systems"] for layer in reversed(layers) if "systems" in layer), None)
+    reader_suffices = not _needs_chat_model(layers)
+    entries = _last(layers, "systems")
     if not (isinstance(entries, list) and any(isinstance(entry, Mapping) for entry in entries)):
-        return _load(layers)
+        return _load(layers, reader_suffices)
     made = [each for entry in entries for each in (expand(entry) if isinstance(entry, Mapping) else [(entry, {}, {})])]
     layers.append({"systems": [name for name, _, _ in made]})
-    study, variants = _load(layers), {}
+    study, variants = _load(layers, reader_suffices), {}
     for name, source, own in (each for each in made if each[1]):
         try:
-            resolved = _load([*layers, own]) if own else study
+            resolved = _load([*layers, own], reader_suffices) if own else study
             differing = {key: value for key in SECTIONS if (value := getattr(resolved, key)) != getattr(study, key)}
             variants[name] = Variant(**source, **differing)
         except ValidationError as error:
@@ -42,20 +45,65 @@ def load_settings(*overrides: Mapping[str, Any]) -> Settings:
     return study.model_copy(update={"variants": variants})
 
 
-def _load(layers: list[Mapping[str, Any]]) -> Settings:
-    asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
-    preset = _choose_preset(str(asked))
+def _load(layers: list[Mapping[str, Any]], reader_suffices: bool) -> Settings:
+    """Choose the presets that suit these layers, and lay the layers over them."""
+    preset = _choose_preset(str(_last(layers, "preset", "auto")))
     presets = [_preset("base"), _preset(preset)]
+    if preset == "cpu" and not reader_suffices:
+        presets.append({"models": {"answer": _preset("base")["models"]["answer"]}})
     settings = _validate(preset, presets, layers)
-    if settings.models.answer.name == tiny_model():
+
+    if settings.models.answer.name == tiny_model() and not settings.models.answer.is_reader:
         presets.append(_preset("tiny-model"))
-        settings = _validate(preset, presets, layers)
-    if all(settings.corpora[name].language == "english" for name in settings.evaluate):
-        return settings
-    multilingual = _preset("multilingual")
-    if preset == "gpu" or any("embedding" in _roles(layer) for layer in layers):
-        del multilingual["models"]["embedding"], multilingual["chunks"]
-    return _validate(preset, [*presets, multilingual], layers)
+    elif preset == "cpu" and not _counts_builtin_questions(layers):
+        presets.append(_preset("first-run"))
+    if settings.models.answer.is_reader:
+        presets.append(_preset("reader"))
+        if settings.evaluate == ["builtin"]:
+            presets.append({"reading": {"tokens": FIRST_RUN_TOKENS}})
+        if settings.models.judge.name == tiny_model() and not any("judge" in _roles(layer) for layer in layers):
+            presets.append(_preset("no-judge"))
+    if any(settings.corpora[name].language != "english" for name in settings.evaluate):
+        multilingual = _preset("multilingual")
+        if preset == "gpu" or any("embedding" in _roles(layer) for layer in layers):
+            del multilingual["models"]["embedding"], multilingual["chunks"]
+        presets.append(multilingual)
+    return _validate(preset, presets, layers)
+
+
+def _last(layers: list[Mapping[str, Any]], key: str, default: Any = None) -> Any:
+    """Return the value that the last layer to set this key gives it."""
+    return next((layer[key] for layer in reversed(layers) if key in layer), default)
+
+
+def _needs_chat_model(layers: list[Mapping[str, Any]]) -> bool:
+    """Say whether the config asks for what a reader cannot do. It is not yet validated, so it may have any shape."""
+    one_call = _preset("reader")["systems"]
+    entries = _last(layers, "systems")
+    for entry in entries if isinstance(entries, list) else []:
+        if not isinstance(entry, Mapping):
+            entry = {"use": entry}
+        if "answers" in entry or "call" in entry:
+            continue
+        if entry.get("use", entry.get("name")) not in one_call or "prompt" in entry:
+            return True
+    for corpus in _corpora(layers, _last(layers, "evaluate", [])):
+        if corpus.get("questions") == "synthesize" or corpus.get("top_up"):
+            return True
+    return bool(_last(layers, "prompt") or _last(layers, "synthesis"))
+
+
+def _counts_builtin_questions(layers: list[Mapping[str, Any]]) -> bool:
+    """Say whether the config chooses which of the generated corpus's longer questions to ask."""
+    return any(corpus.keys() & {"questions", "multihop"} for corpus in _corpora(layers, ["builtin"]))
+
+
+def _corpora(layers: list[Mapping[str, Any]], names: Any) -> Iterator[Mapping[str, Any]]:
+    """Yield all that the layers say of the corpora with these names."""
+    for layer in layers:
+        corpora = layer.get("corpora")
+        if isinstance(corpora, Mapping) and isinstance(names, list):
+            yield from (each for name, each in corpora.items() if name in names and isinstance(each, Mapping))
 
 
 @cache

@@ -24,7 +24,7 @@ class TokenPrice(Strict):
 
 
 class Model(Strict):
-    backend: Literal["vllm", "endpoint", "transformers"]
+    backend: str
     name: str = Field(min_length=1)
     revision: str | None = None
     base_url: str | None = None
@@ -52,6 +52,7 @@ class Model(Strict):
 
 
 class ChatModel(Model):
+    backend: Literal["vllm", "endpoint", "transformers", "reader"]
     context: PositiveInt = 16384
     max_tokens: PositiveInt = 1024
     max_chars: PositiveInt | None = None
@@ -62,6 +63,18 @@ class ChatModel(Model):
     extra_body: dict[str, Any] = Field(default_factory=dict)
     serve_args: list[str] = Field(default_factory=list)
 
+    @property
+    def is_reader(self) -> bool:
+        """Whether it can only give a short answer from passages, and so can neither call tools nor judge."""
+        return self.backend == "reader"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _default_to_a_readers_limits(cls, values: Any) -> Any:
+        if isinstance(values, dict) and values.get("backend") == "reader":
+            return {"context": 4096, "max_tokens": 48, **values}
+        return values
+
     @model_validator(mode="after")
     def _leave_room_for_a_prompt(self) -> Self:
         if self.context - self.max_tokens < 1000:
@@ -70,6 +83,8 @@ class ChatModel(Model):
             raise ValueError("`extra_body` must not change the length or number of replies; set `max_tokens`")
         if any(_SECRET.search(name.partition("=")[0]) for name in (*self.extra_body, *self.serve_args)):
             raise ValueError("keys would reach the report from here; use `api_key_env`, or HF_TOKEN in the environment")
+        if self.is_reader and self.temperature:
+            raise ValueError("`backend: reader` does not sample, so it takes no `temperature`")
         return self
 
 
@@ -89,6 +104,12 @@ class Roles(Strict):
     judge: ChatModel
     embedding: EmbeddingModel
     reranker: RerankerModel
+
+    @model_validator(mode="after")
+    def _keep_readers_to_answering(self) -> Self:
+        if self.index.is_reader or self.judge.is_reader:
+            raise ValueError("`backend: reader` is for the `answer` role alone; `index` and `judge` need a chat model")
+        return self
 
 
 class VllmSettings(Strict):

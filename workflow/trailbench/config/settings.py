@@ -53,6 +53,7 @@ class Settings(Strict):
     synthesis: SynthesisSettings = SynthesisSettings()
     reviews: UserPath = Path("reviews.jsonl")
     criteria: UserPath | None = None
+    judging: Literal["model", "overlap"] = "model"
     tolerance: float = Field(default=0.01, ge=0, lt=1)
     timed_alone: NonNegativeInt | None = None
     budget_usd: NonNegativeFloat | None = None
@@ -74,6 +75,16 @@ class Settings(Strict):
     @property
     def summariser(self) -> ChatModel | None:
         return self.models.index if self.summaries == "model" else None
+
+    @property
+    def judge(self) -> ChatModel | None:
+        """The model that grades what the rules leave open, or None where the overlap of words does."""
+        return self.models.judge if self.judging == "model" else None
+
+    @property
+    def writer(self) -> ChatModel:
+        """The model that writes and solves synthetic questions. A reader cannot, so the `index` model stands in."""
+        return self.models.index if self.models.answer.is_reader else self.models.answer
 
     @property
     def synthesized(self) -> list[str]:

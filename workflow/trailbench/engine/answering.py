@@ -97,7 +97,7 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
             return system.answerer(bench, chat)
         case Control():
             passages = system.passages(bench)
-            if system.has_tools:
+            if system.has_tools and not chat.model.is_reader:
                 tools = shared_tools(bench)
                 return lambda attempt: run_on_passages(
                     tools, passages(attempt.query), bench.settings.agent, attempt, chat
@@ -106,7 +106,9 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
         case Retriever():
             searcher, reading = searcher_of(system, bench), bench.settings.reading
             return lambda attempt: answer_from(
-                Retrieving(searcher, attempt.query, reading, attempt.meter).passages, attempt, chat
+                Retrieving(searcher, attempt.query, reading, attempt.meter, bench.library.language).passages,
+                attempt,
+                chat,
             )
 
 

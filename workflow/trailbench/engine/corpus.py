@@ -92,8 +92,12 @@ class Corpus:
     ) -> Answer:
         """As `ask`, but gives the record that a study would keep, however it ended."""
         if (key := digest([system, model and dict(model)])) not in self._answerers:
-            settings = self.store.settings_with({"models": {"answer": dict(model)}} if model else {})
+            chosen = {"models": {"answer": dict(model)}} if model else {}
+            settings = self.store.settings_with(chosen)
+            if system not in settings.systems:  # the preset's answer model depends on whether an agent is listed
+                settings = self.store.settings_with(chosen, {"systems": [system], "baseline": None})
             answering = (settings if model else settings.of(system)).models.answer
+            Needs(system, settings).check_model(system)
             self.store.prepare(settings, {"answer": answering})
             chat = self._models.chat("answer", answering)
             self._answerers[key] = answerer(system, self._bench(system, settings), chat, replay=False)

@@ -40,8 +40,21 @@ class Needs:
             )
         self.retrieves, self.is_control = isinstance(self.system, Retriever), isinstance(self.system, Control)
         self.has_tools = isinstance(system := self.system, Agent | Router) or (
-            isinstance(system, Control) and system.has_tools
+            isinstance(system, Control) and system.has_tools and not settings.models.answer.is_reader
         )
+
+    def check_model(self, name: str) -> None:
+        """Refuse a reader as the answer model of a system that needs more than a short answer from it."""
+        model = self.config.models.answer
+        if self.is_own or not model.is_reader:
+            return
+        if self.has_tools or "pageindex" in self.names:
+            raise TrailbenchError(
+                f"systems: `{name}` is an agent, and the reader {model.name} cannot call tools. "
+                "Name a chat model as models.answer, or leave the system out."
+            )
+        if self.config.prompt:
+            raise TrailbenchError(f"The reader {model.name} cannot follow a `prompt`. Name a chat model, or remove it.")
 
     def indexes(self, tables: bool = False) -> list[Index[Any]]:
         """`tables` says whether the corpus has any, which every agent can then query."""

@@ -4,6 +4,7 @@ import json
 
 from trailbench.config.roles import ChatModel
 from trailbench.errors import Failure
+from trailbench.judging.overlap import grade_by_overlap
 from trailbench.judging.rules.deciding import decide
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
@@ -18,11 +19,15 @@ from trailbench.text.languages import Language
 SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
 HARNESS = "harness"
 RULES = "rules"
+OVERLAP = "word overlap"
 # A generous size for a token of English, for setting money aside before an answer exists.
 BYTES_A_TOKEN = 5
 
 
-def judge(question: Question, answer: Answer, chat: Chat, tolerance: float, language: Language = "english") -> Judgment:
+def judge(
+    question: Question, answer: Answer, chat: Chat | None, tolerance: float, language: Language = "english"
+) -> Judgment:
+    """Grade an answer by the rules. What they leave open goes to the model, or with none to the overlap of words."""
     if question.answer is None:
         return Judgment(question.id, "unjudged", HARNESS, "the question has no gold answer")
     if answer.status != "ok":
@@ -31,6 +36,9 @@ def judge(question: Question, answer: Answer, chat: Chat, tolerance: float, lang
         return Judgment(question.id, "refused", HARNESS, "the answer is empty")
     if ruling := decide(question.question, question.answer, answer.answer, tolerance, language):
         return Judgment(question.id, ruling.verdict, RULES, ruling.reason)
+    if chat is None:
+        ruling = grade_by_overlap(question.question, question.answer, answer.answer, language)
+        return Judgment(question.id, ruling.verdict, OVERLAP, ruling.reason)
     return ask_judge(question, answer.answer, chat, tolerance)
 
 

@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -73,7 +74,16 @@ class Chat:
     def key(self, *request: object) -> str:
         """Names a request together with all of the model's settings that bear on the reply."""
         model = self.model
-        sampling = [model.max_tokens, model.temperature, model.seed, model.schemas, model.extra_body, model.serve_args]
+        sampling: list[object] = [
+            model.max_tokens,
+            model.temperature,
+            model.seed,
+            model.schemas,
+            model.extra_body,
+            model.serve_args,
+        ]
+        if model.is_reader:  # its backend words the prompt
+            sampling += [prompt("short_answer", passages="", question=""), prompt("short_answer_unaided", question="")]
         return digest([model.name, model.revision, *request, sampling])
 
     def once(self, key: str, messages: Messages, call: Callable[[], Outcome], meter: Meter) -> dict[str, Any]:
@@ -117,7 +127,7 @@ class Chat:
 
     def _open(self) -> ChatBackend:
         backend = _open_backend(self.model, self._runtime)
-        if self.model.backend != "transformers":
+        if self.model.backend in ("endpoint", "vllm"):
             fingerprint = probe_once_a_run(self.model, lambda *request: self._send(backend, *request))
             if adapt_to := getattr(backend, "adapt_to", None):
                 adapt_to(fingerprint)
@@ -233,6 +243,10 @@ def _open_backend(model: ChatModel, runtime: Runtime) -> ChatBackend:
         from trailbench.models.backends.local_chat import LocalChat
 
         return LocalChat(model)
+    if model.is_reader:
+        from trailbench.models.backends.reader.backend import Reader
+
+        return Reader(model, Path(runtime.cache))
     if model.backend == "vllm":
         from trailbench.models.backends.vllm.chat import VllmChat
 

@@ -64,7 +64,7 @@ def load_cases(
 
 
 class Budgeting:
-    def __init__(self, models: Models, answering: dict[str, Chat], judging: Chat, tolerance: float) -> None:
+    def __init__(self, models: Models, answering: dict[str, Chat], judging: Chat | None, tolerance: float) -> None:
         self._wallet = models.wallet
         self._answering = answering
         self._judging = judging
@@ -106,9 +106,8 @@ class Budgeting:
             answers = in_flight(asked, lambda each: each[0].systems[each[1]](each[0].query), chat.slots)
             self._wallet.held_back = math.inf if spent else 0.0
             answered = [(case, answer) for (case, _), answer in zip(asked, answers, strict=True)]
-            for (case, answer), usd in zip(
-                answered, in_flight(answered, self._judge, self._judging.slots), strict=True
-            ):
+            judged = in_flight(answered, self._judge, (self._judging or chat).slots)
+            for (case, answer), usd in zip(answered, judged, strict=True):
                 costs[case] += _usd(chat.model, answer.usage) + (usd or 0.0)
                 batch = [each for each in batch if each is not case or usd is not None]
         self._dearest = max(self._dearest or 0.0, *costs.values())
@@ -125,12 +124,14 @@ class Budgeting:
         """What judging cost, or None if the budget could not bear it. A free judge waits for its own job."""
         if answered[1].status == "budget_exhausted":
             return None
-        if not is_billed(self._judging.model):
+        if not self._judging or not is_billed(self._judging.model):
             return 0.0
         judgment = judge(answered[0].question, answered[1], self._judging, self._tolerance, answered[0].language)
         return None if judgment.status == "budget_exhausted" else _usd(self._judging.model, judgment.usage)
 
     def _judge_share(self, case: Case) -> float:
+        if not self._judging:
+            return 0.0
         model = self._judging.model
         longest = max(
             (chat.model for chat in self._answering.values()), key=lambda each: each.max_tokens, default=model

@@ -24,7 +24,7 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
     done: Counter[tuple[str, str]] = Counter()
     built: set[tuple[str, str]] = set()
     settings, models = plan.settings, Models(plan.runtime.model_copy(update={"cache_only": True}))
-    judging = models.chat("judge", settings.models.judge)
+    judging = models.chat("judge", settings.judge) if settings.judge else None
     for corpus, files in ((name, CorpusFiles(name)) for name in plan.corpora):
         if not (files.questions.exists() and files.manifest.exists()) or (store := plan.store(corpus)).changes():
             continue

@@ -91,9 +91,7 @@ class _Estimate:
     ) -> None:
         self.plan, self.scenario, self.rates, self.cached = plan, scenario, rates, cached
         self.settings, self.models = plan.settings, plan.settings.models
-        counts = [corpus.questions + corpus.multihop for corpus in plan.builtin.values()] + list(
-            map(len, plan.questions.values())
-        )
+        counts = [corpus.question_count for corpus in plan.builtin.values()] + list(map(len, plan.questions.values()))
         self.counts = counts = counts + [self.settings.synthesis.questions] * len(plan.settings.synthesized)
         self.questions = sum(counts)
         self.asked = sum(min(count, self.settings.sample or count) for count in counts)
@@ -141,11 +139,9 @@ class _Estimate:
         lines += [line for name in self.plan.asked for line in self._of(self.plan.needs[name].config)._answering(name)]
         case = count_tokens(prompt("judge", tolerance="1%")) + QUESTION_TOKENS + self._reply(self.models.answer)
         judging = Usage(1, case, 0, self._reply(self.models.judge))
-        lines.append(
-            self._chat(
-                "judging", self.models.judge, judging, sum(self._left(name, "judgments") for name in self.plan.systems)
-            )
-        )
+        if self.settings.judge:
+            unjudged = sum(self._left(name, "judgments") for name in self.plan.systems)
+            lines.append(self._chat("judging", self.settings.judge, judging, unjudged))
         return [*lines, *self._experiments(judging)]
 
     def _answering(self, name: str) -> Iterator[Line]:
@@ -202,7 +198,9 @@ class _Estimate:
             passages = min(reading.tokens, (reading.passages or math.inf) * each)
         elif "gold_pages" in self.plan.needs[name].names:
             passages = self.scenario.gold_pages * self.scenario.page_tokens + TOOLS_TOKENS
-        opening = count_tokens(prompt("reader", answering=prompt("answering"))) + QUESTION_TOKENS
+        opening = QUESTION_TOKENS
+        if not self.models.answer.is_reader:
+            opening += count_tokens(prompt("reader", answering=prompt("answering")))
         size, reply = min(int(opening + passages), self._room()), self._reply(self.models.answer)
         # The oracle has nothing to find, and uses a tool in few of an agent's steps, unless it takes them all.
         extra = self._tool_calls() // (4 if self.scenario.tool_calls else 1) if self.plan.needs[name].has_tools else 0
@@ -243,7 +241,8 @@ class _Estimate:
     def _chat(self, work: str, model: ChatModel, each: Usage, times: int) -> Line:
         counts = (each.calls, each.prompt_tokens, each.cached_tokens, each.completion_tokens)
         usage = Usage(counts[0] * times, counts[1] * times, counts[2] * times, counts[3] * times)
-        rates = self.rates[{"endpoint": "endpoint", "vllm": "gpu", "transformers": self.local}[model.backend]]
+        places = {"endpoint": "endpoint", "vllm": "gpu", "transformers": self.local, "reader": "reader"}
+        rates = self.rates[places[model.backend]]
         # An agent's last prompt is about twice its mean.
         longest = min(model.context, (each.prompt_tokens + each.completion_tokens) * min(each.calls, 2) // each.calls)
         together = max(1, min(model.concurrency, rates.kv_tokens // longest)) if model.backend == "vllm" else 1

@@ -54,8 +54,16 @@ class Plan:
     @property
     def rationed(self) -> bool:
         """Whether questions must be admitted under a cap before the systems' own jobs run."""
-        models = [self.settings.models.judge, *(m for system in self.asked for m in self.answering_models(system))]
-        return self.settings.budget_usd is not None and any(map(is_billed, models))
+        return self.settings.budget_usd is not None and any(map(is_billed, self.question_models()))
+
+    def question_models(self) -> list[Model]:
+        """Return the models that asking and judging a question may call."""
+        answering = [model for system in self.asked for model in self.answering_models(system)]
+        return [*self.judge_models(), *answering]
+
+    def judge_models(self) -> list[Model]:
+        """Return the judge's model, or nothing where no model judges."""
+        return [self.settings.judge] if self.settings.judge else []
 
     def store(self, corpus: str) -> Store:
         """The corpus's results, for the engine, under this run's settings."""
@@ -72,7 +80,9 @@ class Plan:
         models, indexes = self.settings.models, self.used_indexes()
         # The report compares ways of locating, and one of them embeds.
         indexes += [index_named("passports")] * (index_named("forest") in indexes)
-        used = {"answer", "judge", *(role for index in indexes for role in index.roles(self.settings))}
+        used = {"answer", *(role for index in indexes for role in index.roles(self.settings))}
+        if self.settings.judge:
+            used.add("judge")
         used |= {"reranker" for needs in self.needs.values() if "reranker" in needs.names}
         roles: dict[str, Model] = {
             role: getattr(models, role)
@@ -178,6 +188,8 @@ class Plan:
         settings, models = self.settings, self.settings.models
         for role, model in self.roles().items():
             check_price(settings, f"models.{role}", model)
+        for name, needs in self.needs.items():
+            needs.check_model(name)
         for experiment in self.experiments:
             experiment.check(settings)
             for model in experiment.models(settings):

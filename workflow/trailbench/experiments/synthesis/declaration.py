@@ -17,9 +17,9 @@ _FILES = CorpusFiles("{corpus}")
 
 def models_of(settings: Settings) -> list[Model]:
     models, synthesis = settings.models, settings.synthesis
-    solving = [solver.chat_model(models.answer) for solver in synthesis.solvers]
+    solving = [solver.chat_model(settings.writer) for solver in synthesis.solvers]
     searching = [model for system in synthesis.systems for model in Needs(system, settings).search_models]
-    return [models.answer, models.judge, *solving, *searching]
+    return [settings.writer, models.judge, *solving, *searching]
 
 
 def _examples(settings: Settings, corpus: str) -> list[str]:
@@ -36,8 +36,8 @@ def writing(context: Context, corpus: str) -> Job:
         "language": settings.corpora[corpus].language,
         "settings": settings.synthesis,
         "systems": {system: Needs(system, settings).settings for system in systems},
-        "writer": settings.models.answer,
-        "answer": settings.models.answer,
+        "writer": settings.writer,
+        "answer": settings.writer,
         "judge": settings.models.judge,
         "tolerance": settings.tolerance,
         "seed": settings.seed,
@@ -64,6 +64,6 @@ EXPERIMENT = Experiment(
     synthesis_tables,
     outputs=lambda settings: [CorpusFiles(corpus).synthetic_questions for corpus in synthesized(settings)],
     needed=lambda settings: bool(settings.synthesized),
-    check=lambda settings: check_solvers(settings.synthesis.solvers, settings.models.answer),
+    check=lambda settings: check_solvers(settings.synthesis.solvers, settings.writer),
     models=models_of,
 )

@@ -83,7 +83,7 @@ def funnel(corpus: str, candidates: list[Candidate], reviews: Reviews, settings:
     for number, solver in enumerate(settings.synthesis.solvers):
         trials, model = (
             [each.solvers[number] for each in candidates if each.solvers],
-            solver.chat_model(settings.models.answer),
+            solver.chat_model(settings.writer),
         )
         agreed, errors = sum(each.agrees for each in trials), sum(bool(each.failure) for each in trials)
         yield (SolverRow(corpus, solver.system, len(trials), model.name, model.seed, agreed, errors))

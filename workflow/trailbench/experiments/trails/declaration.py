@@ -15,7 +15,9 @@ from trailbench.layout import CURVES, CorpusFiles
 
 def walking(context: Context, corpus: str, system: str) -> Job:
     settings, needs = context.settings, Needs(system, context.settings)
-    roles = {} if needs.retrieves else {"answer": needs.config.models.answer, "judge": settings.models.judge}
+    roles = {} if needs.retrieves else {"answer": needs.config.models.answer}
+    if roles and settings.judge:
+        roles["judge"] = settings.judge
     models = [*roles.values(), *needs.search_models]
     arguments = {
         "corpus": corpus,

@@ -25,7 +25,7 @@ def scout(bench: Bench) -> Subject:
     )
 
 
-def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: float) -> Subject:
+def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel | None, tolerance: float) -> Subject:
     def hunters(number: int) -> tuple[Callable[[int], Hunter], Callable[[], int]]:
         # Opened anew for each pass, since the judge may have taken the card since the last.
         chat = cache(lambda model_seed: bench.models.chat("answer", answer.model_copy(update={"seed": model_seed})))
@@ -41,7 +41,7 @@ def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: fl
         return hunter, lambda: opened[-1].slots() if opened else 1
 
     def grade(hunts: list[tuple[Question, Result]]) -> list[Grade]:
-        chat = bench.models.chat("judge", judge_model)
+        chat = bench.models.chat("judge", judge_model) if judge_model else None
 
         def one(hunt: tuple[Question, Result]) -> Grade:
             if hunt[0].answer is None:
@@ -49,7 +49,7 @@ def agent(bench: Bench, answer: ChatModel, judge_model: ChatModel, tolerance: fl
             judgment = judge(hunt[0], hunt[1].answer, chat, tolerance, bench.library.language)
             return judgment.verdict == "correct", judgment.status
 
-        return in_flight(hunts, one, chat.slots)
+        return in_flight(hunts, one, chat.slots if chat else lambda: 1)
 
     return Subject(hunters, grade)
 
@@ -72,7 +72,7 @@ def walk_trails(
     files = CorpusFiles(corpus)
     settings = settings.model_copy(update={"citations": settings.citations or trails.signal == "cited"})
     bench = Bench(Library(files), settings, Models(runtime))
-    subject = agent(bench, models["answer"], models["judge"], tolerance) if models else scout(bench)
+    subject = agent(bench, models["answer"], models.get("judge"), tolerance) if models else scout(bench)
     hunts = list(run_passes(subject, bench.forest, load_asked(files, sample, seed), trails, seed))
     write_lines(files.trails(system), hunts)
     return [hunt.status for hunt in hunts]

@@ -4,7 +4,6 @@ sentence-transformers' own ONNX back end needs an older transformers than trailb
 """
 
 import logging
-import os
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,12 +15,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from trailbench.models.backends.onnx_sessions import INPUTS, feed, open_session
+
 FAMILY = ("bert", "roberta", "xlm-roberta")
 # ONNX keeps a graph of up to 2 GB in one piece.
 MOST_PARAMETERS = 400_000_000
 # Scores in 8 bits are out by about this much, so those so near the edge of the first few are worked out in full.
 MARGIN, FIRST = 0.13, 8
-_INPUTS = ("input_ids", "token_type_ids")
 
 
 def is_supported(model: Any) -> bool:
@@ -43,11 +43,11 @@ class QueryEncoder:
 
         self._encoder = encoder
         with _exported(encoder, embed) as path:
-            self._session = _session(path, torch.get_num_threads())
+            self._session = open_session(path, torch.get_num_threads())
 
     def encode(self, text: str) -> Any:
         ids = self._encoder.tokenizer(text, truncation=True, max_length=self._encoder.max_seq_length)
-        return self._session.run(None, _feed(ids))[0]
+        return self._session.run(None, feed(ids))[0]
 
 
 class PairScorer:
@@ -60,10 +60,10 @@ class PairScorer:
 
         self._tokenizer, self._threads = tokenizer, ThreadPoolExecutor(torch.get_num_threads())
         with _exported(model, score) as path:
-            self._exact, self._rough = _session(path, 1), _session(_in_8_bits(path), 1)
+            self._exact, self._rough = open_session(path, 1), open_session(_in_8_bits(path), 1)
 
     def score(self, query: str, texts: list[str]) -> list[float]:
-        feeds = [_feed(self._tokenizer(query, text, truncation=True)) for text in texts]
+        feeds = [feed(self._tokenizer(query, text, truncation=True)) for text in texts]
 
         def run(session: Any, rows: Any) -> list[float]:
             return list(self._threads.map(lambda row: float(session.run(None, feeds[row])[0][0, 0]), rows))
@@ -74,6 +74,19 @@ class PairScorer:
             doubtful = np.flatnonzero((scores > last - 2 * MARGIN) & (scores < after + 2 * MARGIN))
             scores[doubtful] = run(self._exact, doubtful)
         return list(map(float, scores))
+
+
+def export_span_scorer(model: Any) -> bytes:
+    """Return an extractive reader as ONNX in 8 bits. It scores each token as an answer's start and as its end."""
+    if not is_supported(model):
+        raise ValueError(f"an extractive reader must be a small model of one of these families: {', '.join(FAMILY)}")
+
+    def score(ids: Any, types: Any) -> Any:
+        has_types = model.config.type_vocab_size > 1
+        return model.qa_outputs(_hidden(model.base_model, ids, types * int(has_types)))
+
+    with _exported(model, score) as path:
+        return _in_8_bits(path).read_bytes()
 
 
 def _hidden(model: Any, ids: Any, types: Any, *, only_first: bool = False) -> Any:
@@ -98,10 +111,10 @@ def _exported(owner: Any, forward: Any) -> Iterator[Path]:
     module = torch.nn.Module()
     module.owner, module.forward = owner, forward
     example = (torch.full((1, 9), 5), torch.zeros((1, 9), dtype=torch.long))
-    axes = {name: {1: "length"} for name in _INPUTS}
+    axes = {name: {1: "length"} for name in INPUTS}
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder, "model.onnx")
-        torch.onnx.export(module.eval(), example, path, input_names=list(_INPUTS), dynamic_axes=axes, dynamo=False)
+        torch.onnx.export(module.eval(), example, path, input_names=list(INPUTS), dynamic_axes=axes, dynamo=False)
         yield path
 
 
@@ -116,18 +129,3 @@ def _in_8_bits(path: Path) -> Path:
     finally:
         logging.root.removeHandler(quiet)
     return rough
-
-
-def _session(path: Path, threads: int) -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-
-
-def _feed(tokens: Any) -> dict[str, Any]:
-    ids = tokens["input_ids"]
-    return dict(zip(_INPUTS, np.array([[ids], [tokens.get("token_type_ids", [0] * len(ids))]]), strict=True))

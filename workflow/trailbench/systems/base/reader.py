@@ -15,19 +15,24 @@ from trailbench.systems.base.system import Observation
 from trailbench.text.tokens import count_tokens
 
 SCHEMA = record(working=TEXT, answer=TEXT)
+ANSWER_ALONE = record(answer=TEXT)
 
 
 def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat, *, whole: bool = False) -> str:
     """With `whole`, the question fails unless all of them fit."""
+    if chat.model.is_reader:
+        messages, schema = _plain_messages, ANSWER_ALONE
+    else:
+        messages, schema = _messages, SCHEMA
 
     def ask(text: str) -> str:
         if whole and attempt.trace[-1].cut:
             raise Failure("does_not_fit", "the pages in scope do not fit the context")
-        reply = chat.ask(_messages(text, attempt), SCHEMA, attempt.meter)
-        attempt.trace.append(Step("answer", reply["answer"], reply["working"]))
+        reply = chat.ask(messages(text, attempt), schema, attempt.meter)
+        attempt.trace.append(Step("answer", reply["answer"], reply.get("working", "")))
         return str(reply["answer"])
 
-    return with_passages(passages, chat.room - prompt_tokens(_messages("", attempt)), attempt, ask)
+    return with_passages(passages, chat.room - prompt_tokens(messages("", attempt)), attempt, ask)
 
 
 def with_passages(passages: Sequence[Passage], room: int, attempt: Attempt, ask: Callable[[str], str]) -> str:
@@ -52,6 +57,11 @@ def _messages(passages: str, attempt: Attempt) -> list[Message]:
         {"role": "system", "content": prompt("reader", answering=attempt.instructions)},
         {"role": "user", "content": f"{passages or prompt('no_passages')}\n\n{attempt.question()}"},
     ]
+
+
+def _plain_messages(passages: str, attempt: Attempt) -> list[Message]:
+    """Give a reader the passages and the question alone, since it can follow no instructions."""
+    return [{"role": "system", "content": passages}, {"role": "user", "content": attempt.query.text}]
 
 
 def _reading(shown: Shown) -> Step:
