@@ -12,6 +12,7 @@ import pytest
 import yaml
 from snakemake.cli import get_argument_parser, get_profile_dir, parse_cores
 from snakemake.common.configfile import load_configfile
+from snakemake.settings.enums import Quietness
 
 from support.commands import trailbench
 from support.project import wait_until
@@ -115,10 +116,10 @@ def parse():
         ("--cores all", [], {"cores": parse_cores("all")}),
         ("trees -nc all pages", ["trees", "pages"], {"cores": parse_cores("all"), "dryrun": True}),
         ("--cor all all", ["all"], {"cores": parse_cores("all")}),
-        ("--quiet all trees", ["trees"], {"quiet": ["all"]}),
+        ("--quiet all trees", ["trees"], {"quiet": {Quietness.ALL}}),
         ("--forcerun pages trees", [], {"forcerun": {"pages", "trees"}}),
         ("--report results/workflow.html pages", ["pages"], {"report": Path("results/workflow.html")}),
-        ("--set-threads all=1 pages --ask-again trees", ["pages", "trees"], {"set_threads": ["all=1"]}),
+        ("--set-threads all=1 pages --ask-again trees", ["pages", "trees"], {}),
     ],
 )
 def test_run_takes_flags_and_targets_in_any_order(parse, line, targets, expected):

@@ -40,7 +40,7 @@ def test_limits_follow_the_answer_model_and_not_the_machine(monkeypatch, card):
     monkeypatch.setattr(loading, "cuda_card", lambda: card)
     own, full = load_settings({"models": {"answer": REMOTE}}), load_settings({"preset": "api", "models": BOTH})
     assert (own.agent, own.search, own.sample, own.synthesis) == (full.agent, full.search, None, full.synthesis)
-    assert load_settings({"preset": "cpu"}).agent.steps == 3
+    assert load_settings({"preset": "cpu", "systems": ["tree"]}).agent.steps == 3
 
 
 def test_a_key_that_is_set_twice_is_refused_and_a_merge_is_not():

@@ -27,6 +27,7 @@ from trailbench.records.gold import Question
             "incorrect",
         ),
         ("Which town?", "Faro", "Lisbon Porto Braga Faro Evora Tomar Sintra Aveiro Viseu", "incorrect"),
+        ("Which uses?", "['forest fire watch', 'floods']", "forest fire watch in Goa", "incorrect"),
         ("Which town?", "Faro", "unanswerable", "refused"),
     ],
 )

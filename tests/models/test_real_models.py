@@ -64,6 +64,8 @@ def test_the_presets_reader_finds_an_answer_in_any_window(place, tmp_path_factor
     attempt = Attempt(Query("q", "Who is the harbour master?", None))
     assert answer_from([Passage("d", 1, " ".join(sentences))], attempt, chat) == "Inês Gonçalves"
     assert attempt.meter.usage["answer"].prompt_tokens > 1000
+    asked = Attempt(Query("q", "What is the fax number?", None))
+    assert "5879" not in answer_from([Passage("514-312-5879", 1, "The canteen serves soup.")], asked, chat)
 
 
 def test_a_chat_model_can_serve_as_a_reader_and_its_context_holds():

@@ -27,7 +27,7 @@ from trailbench.pipeline import cluster, job_resources
 from trailbench.pipeline.batches import in_batches
 from trailbench.pipeline.job_resources import JobResources
 from trailbench.pipeline.plan import Plan
-from trailbench.records.documents import Source
+from trailbench.records.documents import Manifest, Source
 from trailbench.records.indexes import IndexBuild
 from trailbench.storage import locked, write_bytes, write_json
 
@@ -96,6 +96,7 @@ def test_a_job_keeps_its_runs_preset_and_renews_no_token(project):
     smi = Path("bin/nvidia-smi").absolute()
     write_bytes(smi, b"#!/bin/sh\necho 'large, 80000, 80000'\n")
     smi.chmod(0o755)
+    write_json(CorpusFiles("mine").manifest, Manifest([], []))
     write_json(CorpusFiles("mine").index("trees"), IndexBuild("", 0))
     project.config |= {"preset": "auto", "evaluate": ["mine", "builtin"]}
     with locked(cluster.RUN_LOCK):

@@ -38,7 +38,7 @@ def test_it_fails_until_the_second_run_is_complete_current_and_newly_asked(proje
     edits = {
         "trailbench.yaml": ("seed: 3\n", "trailbench.yaml"),
         "docs/north.pdf": ("\n", "the documents of mine"),
-        "questions.jsonl": ('{"question": "Who?"}\n', "the questions of mine"),
+        "questions.jsonl": ('{"id": "new", "question": "Who?"}\n', "the questions of mine"),
     }
     for name, (addition, named) in edits.items():
         before = Path(name).read_bytes()

@@ -97,7 +97,7 @@ def test_users_text_stays_text_in_markdown(study):
     tables = build_tables(study)
     tables.models[0].name = tiny_model()
     assert "too small to answer or to judge" in render_report(tables, study.settings)
-    tiny = render_report(build_tables(study), load_settings({"preset": "cpu", "systems": list(VERDICTS)}))
+    tiny = render_report(build_tables(study), load_settings({"preset": "cpu", "systems": [*VERDICTS, "grep"]}))
     assert "too small to rank architectures" in tiny.split("\n\n")[1]
 
 
@@ -131,8 +131,8 @@ def opening(verdicts, *arguments, **options):
         ({"bm25": "i" * 6, "dense": "c" * 6}, "The most accurate is dense"),
         ({"bm25": "c" * 9, "dense": "i" * 9, "oracle": "c" * 9}, "The most accurate is bm25"),
         ({"bm25": "i" * 9, "dense": "c" * 9, "grep": "c" * 8 + "i"}, "The most accurate is one of dense, grep."),
-        ({"bm25": "c" * 9, "closed_book": "i" * 9}, "Only bm25 was scored"),
-        ({"bm25": "", "dense": ""}, "nothing to compare"),
+        ({"bm25": "c" * 9, "closed_book": "i" * 9}, "only bm25 was scored"),
+        ({"bm25": "", "dense": ""}, "Nothing can be compared"),
     ],
 )
 def test_a_winner_is_named_only_on_a_paired_test(verdicts, said):

@@ -3,6 +3,7 @@
 import re
 
 from trailbench.judging.rules.case import Ruling
+from trailbench.judging.rules.parts import is_list, items
 from trailbench.judging.rules.words import Words, normalise, words_of
 from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.terms import stemmed, stopwords
@@ -27,7 +28,8 @@ def grade_by_overlap(question: str, gold: str, answer: str, language: Language) 
         return Ruling("incorrect", "The answer denies something or offers a choice, and the gold answer does not.")
     if any(word[0].isdigit() for word in wanted - given):
         return Ruling("incorrect", "The answer lacks a figure of the gold answer.")
-    parts = [_content(part, language) & wanted for part in gold.split(";")]
+    listed = items(gold, words_of(language)) if is_list(gold) else gold.split(";")
+    parts = [_content(part, language) & wanted for part in listed]
     if any(part and not part & given for part in parts):
         return Ruling("incorrect", "The answer leaves out a part.")
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from trailbench.indexes.search import vectors
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.search.signals import preferring_tables
+from trailbench.indexes.search.whole_tables import WholeTables
 from trailbench.systems.base.system import Bench, Retriever
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ def nearest(bench: Bench) -> "Dense":
 
 
 def searcher(bench: Bench) -> Searcher:
-    return preferring_tables(nearest(bench), bench.settings.search.prefer_tables)
+    chunks = preferring_tables(nearest(bench), bench.settings.search.prefer_tables)
+    return WholeTables(chunks, bench.library)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"vectors"})

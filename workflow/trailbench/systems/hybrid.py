@@ -4,6 +4,7 @@ from trailbench.indexes.search import bm25
 from trailbench.indexes.search.fusion import Reranked
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.search.signals import preferring_tables
+from trailbench.indexes.search.whole_tables import WholeTables
 from trailbench.systems import dense
 from trailbench.systems.base.system import Bench, Retriever
 
@@ -11,7 +12,8 @@ from trailbench.systems.base.system import Bench, Retriever
 def searcher(bench: Bench) -> Searcher:
     pool = max(bench.settings.search.rerank_pool, bench.settings.search.top_k)
     reranked = Reranked([dense.nearest(bench), bench.indexes[bm25.INDEX]], bench.reranker, pool)
-    return preferring_tables(reranked, bench.settings.search.prefer_tables)
+    chunks = preferring_tables(reranked, bench.settings.search.prefer_tables)
+    return WholeTables(chunks, bench.library)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25", "vectors", "reranker"})

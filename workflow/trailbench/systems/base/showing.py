@@ -1,9 +1,11 @@
 """Fitting passages into a prompt, and knowing exactly which of them reached it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from trailbench.records.documents import Passage
+from trailbench.indexes.search.whole_tables import NOTICE
+from trailbench.records.documents import Page, Passage
 from trailbench.systems.base.system import Observation
 from trailbench.text.tokens import clip, count_tokens
 
@@ -11,6 +13,7 @@ from trailbench.text.tokens import clip, count_tokens
 LEAST_TOKENS = 30
 LEAD_TOKENS = 14
 _CUT = "[Cut to fit.]"
+_HEADING = re.compile(r"^\[.+, page \d+\]\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,9 @@ class Shown:
 def show(observation: Observation, tokens: int) -> Shown:
     """The observation within `tokens`, in order. If anything is left out, the text says so."""
     if observation.in_full is not None and (leads := observation.passages[observation.in_full :]):
-        more = clip("\n".join(["Also found, to read if need be:", *map(_lead, leads)]), tokens // 4)
-        whole = Observation(observation.note, observation.passages[: observation.in_full], observation.rest)
+        lines = [_lead(each, observation) for each in leads]
+        more = clip("\n".join(["Also found, to read if need be:", *lines]), tokens // 4)
+        whole = replace(observation, passages=observation.passages[: observation.in_full], in_full=None)
         shown = show(whole, tokens - count_tokens(more) - 2)
         return replace(shown, text=f"{shown.text}\n\n{more}")
     shown, left = _fit(observation, tokens)
@@ -43,8 +47,19 @@ def show(observation: Observation, tokens: int) -> Shown:
         room -= count_tokens(text) - tokens
 
 
-def _lead(passage: Passage) -> str:
-    return f"[{passage.document}, page {passage.page}] {clip(' '.join(passage.text.split()), LEAD_TOKENS)} …"
+def without_headings(text: str) -> str:
+    """Return shown text without the lines that name each passage's page, and without the notices of cuts."""
+    return NOTICE.sub("", _HEADING.sub("", text.removesuffix(_CUT))).strip()
+
+
+def _lead(passage: Passage, observation: Observation) -> str:
+    line = observation.leads.get(passage) or clip(" ".join(passage.text.split()), LEAD_TOKENS)
+    return f"[{passage.document}, page {passage.page}] {line} … {_remark(passage, observation)}".rstrip()
+
+
+def _remark(passage: Passage, observation: Observation) -> str:
+    remark = observation.remarks.get(Page(passage.document, passage.page))
+    return f"({remark})\n" if remark else ""
 
 
 def _notice(observation: Observation, left: Sequence[Passage]) -> str:
@@ -58,7 +73,7 @@ def _fit(observation: Observation, tokens: int) -> tuple[Shown, list[Passage]]:
     shown, left = [], list(observation.passages)
     while left:
         passage = left[0]
-        heading = f"[{passage.document}, page {passage.page}]\n"
+        heading = f"[{passage.document}, page {passage.page}]\n{_remark(passage, observation)}"
         tokens -= count_tokens(heading)
         size = count_tokens(passage.text)
         if tokens < min(size, LEAST_TOKENS):

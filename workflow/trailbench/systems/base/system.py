@@ -22,7 +22,7 @@ from trailbench.models.embedder import Embedder
 from trailbench.models.pool import Models
 from trailbench.models.reranker import Reranker
 from trailbench.records.answers import Query
-from trailbench.records.documents import Passage
+from trailbench.records.documents import Page, Passage
 from trailbench.systems.base.attempt import Attempt
 
 Need = str
@@ -88,6 +88,10 @@ class Observation:
     """Given what did not fit, says how to ask for it."""
     in_full: int | None = None
     """Of a ranking: how many passages are shown whole. The others get a line each, and do not count as read."""
+    leads: Mapping[Passage, str] = field(default_factory=dict)
+    """The line that stands for a passage that is not shown whole. Without one, its opening words do."""
+    remarks: Mapping[Page, str] = field(default_factory=dict)
+    """What to say of a page's passage beside its text, such as the link that led to it."""
 
 
 @dataclass(frozen=True)
@@ -101,6 +105,8 @@ class Tool:
     """A budget of its own for what it shows."""
     briefing: Callable[[Query], str] = lambda query: ""
     """What an agent must know before its first call, and would otherwise spend one on."""
+    first_passages: Callable[[Query, int, Meter], Observation] | None = None
+    """Finds passages for the agent's first prompt, within so many tokens, so that it may need no tool call."""
 
     def budget(self, largest: int) -> int:
         return min(self.tokens or largest, largest)
@@ -138,6 +144,8 @@ class Agent(_Shape):
     tools: Callable[[Bench], list[Tool]]
     briefing: Callable[[Bench, Query, int], str] = lambda bench, query, tokens: ""
     """What it is shown before the question, and on every turn after. It should keep within the given tokens."""
+    starts_with_passages: bool = False
+    """One of its tools has `first_passages`, so the config's `reading` bears on it."""
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,12 @@ class GenerativeReader:
 
         self._tokenizer = tokenizer
         self._conversion = conversion
-        network = ctranslate2.Translator if conversion.kind == "encoder-decoder" else ctranslate2.Generator
-        self._network = network(str(folder), compute_type="int8", inter_threads=cores, intra_threads=1)
+        threads = {"inter_threads": cores, "intra_threads": 1}
+        if conversion.kind == "encoder-decoder":
+            self._network = ctranslate2.Translator(str(folder), compute_type="int8", **threads)
+        else:
+            # A chat model's activations have outliers that 8 bits cannot hold: SmolLM2 then copies 1102 as 1111.
+            self._network = ctranslate2.Generator(str(folder), compute_type="float32", **threads)
 
     def read(self, passages: str, question: str, most: int) -> tuple[str, int, int]:
         """Return the answer, and the numbers of tokens read and written. It is kept as far as `most` tokens."""
