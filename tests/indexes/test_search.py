@@ -9,7 +9,9 @@ from trailbench.config.systems import ChunkSettings
 from trailbench.engine.indexes import build_index, index_named
 from trailbench.errors import Failure
 from trailbench.indexes.search.chunks import labelled, split_page
+from trailbench.indexes.search.fields import Field
 from trailbench.indexes.search.fusion import Reranked, reciprocal_rank_fusion
+from trailbench.indexes.search.postings import InvertedIndex
 from trailbench.models.billing.meter import Meter
 from trailbench.records.documents import Passage
 from trailbench.storage import write_lines
@@ -95,3 +97,35 @@ def test_the_reranker_orders_the_fused_pool(indexed):
         PAGES["north"][2],
         PAGES["south"][2],
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "right", "decoy"),
+    [
+        ("english", "Zurich office", "The Zürich office opens at nine.", "The office, an office of offices."),
+        ("english", "Zürich office", "The Zurich office opens at nine.", "The office, an office of offices."),
+        ("english", "purchase of 12500", "One purchase came to 12,500 dollars.", "A purchase of 12 or 500."),
+        ("english", "purchase of 12,500", "One purchase came to 12500 dollars.", "A purchase of 12 or 500."),
+        ("english", "fault 21-04", "Fault 21-04 means that the belt is slack.", "Fault 04-21."),
+        ("english", "compiler for C#", "The compiler for C# is named below.", "A compiler for C and C++."),
+        ("english", "compiler for C++", "The compiler for C++ is named below.", "A compiler for C and C#."),
+        ("portuguese", "informacao do navio", "A informação sobre o navio chegou.", "O navio."),
+        ("portuguese", "multa de 12500", "A multa foi de 12.500 reais.", "A multa."),
+        ("german", "Frist für die Kündigung", "Die Kündigungsfrist beträgt drei Monate.", "Die Miete ist fällig."),
+        ("german", "Kündigungsfrist", "Die Frist für eine Kündigung beträgt drei Monate.", "Die Miete ist fällig."),
+        ("dutch", "termijn van de huur", "De huurtermijn is drie maanden.", "De tuin is groot."),
+    ],
+)
+def test_a_term_meets_the_other_ways_to_write_it(language, query, right, decoy):
+    decoy_score, right_score = Field([decoy, right], language).scores(query)
+    assert right_score > decoy_score
+
+
+def test_an_index_with_the_terms_of_an_earlier_release_is_searched_with_todays(indexed):
+    bench = indexed({"a": ["Nothing here."], "b": ["It cost 12,500."]})
+    (record,) = bench.library.files.root.rglob("terms.json")
+    InvertedIndex.of([["noth"], ["cost", "12,500"]], "english").save(record.parent)
+    record.unlink()
+    stored = {file: file.read_bytes() for file in record.parent.iterdir()}
+    assert [each.document for each in bm25.searcher(bench).search("12500", None, 8, Meter())] == ["b"]
+    assert stored == {file: file.read_bytes() for file in record.parent.iterdir()}

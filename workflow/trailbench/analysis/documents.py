@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun
 from trailbench.documents.folder import why_not_read
+from trailbench.documents.library import Library
+from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Listed
+from trailbench.text.detection import language_warning, spread
 
 
 def document_failures(run: CorpusRun) -> Iterator[FailureRow]:
@@ -24,6 +27,15 @@ def document_failures(run: CorpusRun) -> Iterator[FailureRow]:
             yield FailureRow(run.name, "duplicate document", "", listed.id, detail)
     for name in run.manifest.ignored:
         yield FailureRow(run.name, "file not read", "", name, why_not_read(name))
+
+
+def language_failures(run: CorpusRun) -> Iterator[FailureRow]:
+    """Name a corpus that is plainly not in its set language."""
+    if run.manifest.sources:  # release 0.1 listed none
+        library = Library(CorpusFiles(run.name))
+        sample = map(library.pages, spread(library.in_scope(None)))
+        if warning := language_warning(sample, run.corpus.language):
+            yield FailureRow(run.name, "wrong language", "", run.name, warning)
 
 
 def _scans(listed: Listed) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trailbench.analysis.documents import document_failures
+from trailbench.analysis.documents import document_failures, language_failures
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun, Outcome, Study
 from trailbench.config.roles import ChatModel
@@ -14,6 +14,7 @@ from trailbench.storage import read_lines
 
 def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
     yield from document_failures(run)
+    yield from language_failures(run)
     yield from _indexes(run)
     for question in run.unaffordable:
         detail = "Left out of every comparison. Raise budget_usd to continue."

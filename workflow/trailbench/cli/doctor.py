@@ -6,6 +6,7 @@ from importlib.metadata import distributions, metadata
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from packaging.requirements import Requirement
 
 from trailbench.cli.findings import Findings
@@ -17,10 +18,13 @@ from trailbench.hardware import cuda_card, describe_machine
 from trailbench.layout import RESULTS
 from trailbench.models.environments import check_python, environment_marker
 from trailbench.models.input_length import input_length
+from trailbench.records.documents import Source
 from trailbench.report.provenance import commit, lowered_limits, software
 from trailbench.resources import PROJECT
 
 LEAST_FREE_GIB = 1
+# A longer document is not read to tell a corpus's language.
+LANGUAGE_PAGES = 150
 
 
 def examine(files: list[Path], gpu: bool) -> bool:
@@ -98,6 +102,20 @@ def _corpora(found: Findings, settings: Settings) -> None:
                 questions = f"{len(load_questions(name, corpus, settings.cache)):,} questions"
             ignored = f"; {len(contents.ignored):,} other files are not read" if contents.ignored else ""
             found.say("Corpus", f"{name}: {corpus.format}, {len(contents.sources):,} files, {questions}{ignored}")
+            _language(found, name, contents.sources, settings)
+
+
+def _language(found: Findings, name: str, sources: list[Source], settings: Settings) -> None:
+    """Warn if a corpus is not in its set language. Only a few small files are read, so that this takes seconds."""
+    from trailbench.documents.extraction import extract
+    from trailbench.text.detection import language_warning, spread
+
+    corpus = settings.corpora[name]
+    reading = replace(corpus.reading(settings.cache), ocr=False, max_pages=LANGUAGE_PAGES)
+    at_hand = [source for source in sources if Path(source.path).exists() and not source.url]
+    documents = [document for source in spread(at_hand) for document in extract(source, reading)]
+    if warning := language_warning((document.pages for document in spread(documents)), corpus.language):
+        found.warnings.append(f"{name}: {warning}")
 
 
 def _roles(found: Findings, settings: Settings, config: list[dict[str, Any]]) -> dict[str, Model]:

@@ -17,3 +17,8 @@ CODES: dict[str, Language] = {
 
 def has_decimal_comma(language: Language) -> bool:
     return language != "english"
+
+
+def has_compounds(language: Language) -> bool:
+    """Say whether the language writes compound nouns as one word."""
+    return language in ("german", "dutch")

@@ -9,14 +9,26 @@ from operator import add
 import Stemmer
 
 from trailbench.text.folding import fold
-from trailbench.text.languages import Language
+from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.numbers import SUPERSCRIPTS
+from trailbench.text.stemming import stems
+
+# It rises whenever a text would get other terms, so that a stored index is not searched with the wrong ones.
+TERMS_VERSION = 2
 
 # Scripts that put no spaces between words, or none before their endings: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
-# Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its commas.
-_TERM = re.compile(r"[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’](?!s\b)\w)")
+# Letters and figures are separate terms, so that "Q3" meets "Q 3", and a figure keeps its decimal mark.
+# A short name keeps the signs that tell it from another, as C++, C# and AA+ do.
+_SIGNED = r"\b[a-z]{1,3}(?:\+\+(?![a-z])|[+#](?![\w+#]))"
+_TERM = re.compile(_SIGNED + r"|[^\W\d_]{2,}|\d+(?:[.,]\d+)*|(?<!\w['’])[^\W\d_](?!['’](?!s\b)\w)")
+# Two neighbouring parts of a code, such as 21-04, 10-K or AB-1234.
+_CODE = re.compile(r"(?<!\d)(\d+)[-–/](?=(\d+|[a-z]{1,4}\b))|\b([a-z]{1,4})[-–/](?=(\d+))")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_THOUSANDS_WITH_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+# These may as well be several figures, as in a row of a table.
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’]\d{3})+(?!\d)")
 _HYPHENATED = re.compile(r"-(?<=[^\W\d_]{2}-)(?:[ \t]*\n[ \t]*)?([^\W\d_]{2,})")
 _SOFT_HYPHEN = re.compile(r"\xad(?:[ \t]*\n[ \t]*)?")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
@@ -24,19 +36,31 @@ _RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
 
 
 def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
-    stop = stopwords(language)
+    """Return the terms of each text: its stemmed words, without stop words, and then its labels and codes."""
+    stop = _bare_stopwords(language)
     split = [_split(_composed(text), stop) for text in texts]
-    distinct = list(set().union(*split) - stop)
-    # A stemmer must not be shared between threads, and its own cache only slows it down.
-    stems = dict(zip(distinct, _bare(Stemmer.Stemmer(language, 0).stemWords(distinct), language), strict=True))
-    return [list(filter(None, map(stems.get, each))) for each in split]
+    distinct = [word for word in set().union(*split) if fold(word) not in stop]
+    plain = [_without_thousands_marks(word, language) for word in distinct]
+    term_of = dict(zip(distinct, stems(plain, language), strict=True))
+    return [list(filter(None, map(term_of.get, each))) for each in split]
 
 
 def _split(text: str, stop: frozenset[str]) -> list[str]:
     """A lone letter says little, so it also joins its neighbour, as in "Class A" and "Q2"."""
     found = _TERM.findall(_in_pairs(text))
     lettered = [f"{a} {b}" for a, b in pairwise(found) if _is_label(a, b) and a not in stop]
-    return found + lettered + mended_words(text)
+    codes = ["-".join(filter(None, parts)) for parts in _CODE.findall(text)]
+    figures = [re.sub(r"\D", "", figure) for figure in _SPACED_THOUSANDS.findall(text)]
+    return found + lettered + codes + figures + mended_words(text)
+
+
+def _without_thousands_marks(word: str, language: Language) -> str:
+    if not word[0].isdigit():
+        return word
+    if has_decimal_comma(language) and _THOUSANDS_WITH_POINTS.fullmatch(word):
+        return word.replace(".", "")
+    could_be_decimal = has_decimal_comma(language) and word.count(",") == 1 and "." not in word
+    return word.replace(",", "") if _THOUSANDS.fullmatch(word) and not could_be_decimal else word
 
 
 def _is_label(first: str, second: str) -> bool:
@@ -78,13 +102,13 @@ def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
     return frozenset(getattr(lists, f"STOPWORDS_{name}"))
 
 
+@cache
+def _bare_stopwords(language: Language) -> frozenset[str]:
+    return frozenset(map(fold, stopwords(language)))
+
+
 def _composed(text: str) -> str:
     """Full-width forms become the usual ones, but a raised digit must not join a figure."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _RAISED.sub(r" \g<0> ", _SOFT_HYPHEN.sub("", text))).replace("‐", "-")
     return text.lower()
-
-
-def _bare(stems: list[str], language: Language) -> list[str]:
-    """Accents go after stemming, whose rules need them. People often leave them out of a question."""
-    return stems if language == "english" else list(map(fold, stems))

@@ -42,7 +42,7 @@ class Documents:
     def by_words(self, asked: Iterable[str]) -> Scores:
         """BM25, of each chunk."""
         scores = np.zeros(len(self._owners))
-        for rows, weights in map(self._bm25.postings, asked):
+        for rows, weights in map(self._bm25.index(None).postings, asked):
             scores[rows] += weights
         return scores
 
@@ -50,7 +50,7 @@ class Documents:
         """A long document is about a word that stands on its cover and runs through it, as its author's name does."""
         scores = np.zeros(len(self.names))
         for term in (term for term in asked if not term.isdigit()):
-            rows = self._bm25.postings(term)[0]
+            rows = self._bm25.index(None).postings(term)[0]
             on_cover = np.unique(self._owners[rows[rows - self._starts[self._owners[rows]] < COVER]])
             shares = self._shares(term)
             if len(on_cover):
@@ -85,5 +85,5 @@ class Documents:
 
     def _shares(self, term: str) -> Scores:
         """Of each document's chunks. A word of its name is in all of them."""
-        counts = np.bincount(self._owners[self._bm25.postings(term)[0]], minlength=len(self.names))
+        counts = np.bincount(self._owners[self._bm25.index(None).postings(term)[0]], minlength=len(self.names))
         return np.asarray(counts / self.sizes)

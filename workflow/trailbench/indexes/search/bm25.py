@@ -2,60 +2,54 @@
 
 import shutil
 import time
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from trailbench.documents.library import Library
 from trailbench.indexes.index import Index
 from trailbench.indexes.search.chunks import INDEX as CHUNKS
 from trailbench.indexes.search.chunks import document_ranges, readable_name
+from trailbench.indexes.search.postings import InvertedIndex
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
 from trailbench.records.documents import Passage
 from trailbench.records.indexes import IndexBuild
-from trailbench.storage import each_line, file_digest, writing
+from trailbench.records.stored import Stored
+from trailbench.storage import each_line, file_digest, read_json, write_json, writing
 from trailbench.text.languages import Language
-from trailbench.text.terms import terms
+from trailbench.text.terms import TERMS_VERSION, terms
 
 DOCUMENTS_IN_MEMORY = 256
 
 
-def new_index(texts: Iterable[list[str]]) -> Any:
-    """Terms are held as packed numbers, or a large corpus would take gigabytes."""
-    import bm25s
-    from bm25s.tokenization import Tokenized
+class _Terms(Stored):
+    """`terms.json`, beside a stored index. One that has none is of version 1."""
 
-    vocabulary: defaultdict[str, int] = defaultdict(lambda: len(vocabulary))
-    # bm25s cannot index an empty vocabulary, and no query holds this term.
-    numbered = [array("i", map(vocabulary.__getitem__, words or ["-"])) for words in texts]
-    index = bm25s.BM25(csc_backend="scipy")
-    index.index(Tokenized(numbered or [array("i", [vocabulary["-"]])], dict(vocabulary)), show_progress=False)
-    return index
+    terms_version: int
 
 
 def build(library: Library, models: Models) -> IndexBuild:
-    start, files, sizes = time.process_time(), library.files, []
+    start = time.process_time()
+    files = library.files
     shutil.rmtree(_folder(files).parent, ignore_errors=True)
-
-    def indexed() -> Iterator[list[str]]:
-        for document, chunks in groupby(each_line(files.chunks, Passage), key=lambda chunk: chunk.document):
-            name, *split = terms([readable_name(document), *(chunk.text for chunk in chunks)], library.language)
-            sizes.append(len(split))
-            # A name tells documents apart. Within one, it would only make its own words look common.
-            yield from (words + name for words in split)
-
+    index = InvertedIndex.of(_corpus_terms(each_line(files.chunks, Passage), library.language), library.language)
     with writing(_folder(files)):
-        new_index(indexed()).save(_folder(files), show_progress=False)
-    return IndexBuild(file_digest(files.chunks), sum(sizes), time.process_time() - start)
+        index.save(_folder(files))
+    write_json(_folder(files) / "terms.json", _Terms(TERMS_VERSION))
+    items = index.size if library.manifest.has_text else 0
+    return IndexBuild(file_digest(files.chunks), items, time.process_time() - start)
+
+
+def _corpus_terms(chunks: Iterable[Passage], language: Language) -> Iterator[list[str]]:
+    for document, group in groupby(chunks, key=lambda chunk: chunk.document):
+        name, *split = terms([readable_name(document), *(chunk.text for chunk in group)], language)
+        # A name tells documents apart. Within one, it would only make its own words look common.
+        yield from (words + name for words in split)
 
 
 def _folder(files: CorpusFiles) -> Path:
@@ -68,35 +62,30 @@ class Bm25:
         self._files = files
         self._chunks = chunks
         self._ranges = document_ranges(chunks)
-        self._index = lru_cache(DOCUMENTS_IN_MEMORY)(self._load)
+        self.index = lru_cache(DOCUMENTS_IN_MEMORY)(self._load)
+        """Returns the inverted index of a document's chunks, or for None of the corpus's."""
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """Chunks that share no term with the text are never returned."""
         if not (rows := self._ranges.get(document)):
             return []
-        index = self._index(document)
+        index = self.index(document)
         with meter.timing():
-            if not (wanted := index.get_tokens_ids(terms([text], self._language)[0])):
-                return []
-            scores = index.get_scores_from_ids(wanted)
+            scores = index.scores(terms([text], self._language)[0])
             matching = np.flatnonzero(scores > 0)
             best = matching[np.argsort(-scores[matching], kind="stable")[:count]]
             return [self._chunks[rows[row]] for row in best]
 
-    def postings(self, term: str) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-        """The corpus's chunks that have a term, and what it adds to the score of each."""
-        index = self._index(None)
-        number, matrix = index.vocab_dict.get(term), index.scores
-        rows = slice(0, 0) if number is None else slice(*matrix["indptr"][number : number + 2])
-        return matrix["indices"][rows], matrix["data"][rows]
-
-    def _load(self, document: str | None) -> Any:
+    def _load(self, document: str | None) -> InvertedIndex:
         """One document's index takes milliseconds to make, and is not stored."""
-        import bm25s
-
-        if document is None:
-            return bm25s.BM25.load(_folder(self._files), show_progress=False)
-        return new_index(terms([self._chunks[row].text for row in self._ranges[document]], self._language))
+        if document is not None:
+            texts = [self._chunks[row].text for row in self._ranges[document]]
+            return InvertedIndex.of(terms(texts, self._language), self._language)
+        record = _folder(self._files) / "terms.json"
+        if record.exists() and read_json(record, _Terms).terms_version == TERMS_VERSION:
+            return InvertedIndex.load(_folder(self._files), self._language)
+        # An earlier release stored other terms. Its files stay as they are.
+        return InvertedIndex.of(_corpus_terms(self._chunks, self._language), self._language)
 
 
 INDEX = Index(

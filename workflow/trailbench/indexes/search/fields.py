@@ -1,9 +1,6 @@
 """BM25 scores over any list of texts, held in memory."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from trailbench.indexes.search.bm25 import new_index
+from trailbench.indexes.search.postings import InvertedIndex, Scores
 from trailbench.text.languages import Language
 from trailbench.text.terms import terms
 
@@ -12,9 +9,9 @@ class Field:
     def __init__(self, texts: list[str], language: Language = "english") -> None:
         self._language = language
         self.terms = terms(texts, language)
-        self._index = new_index(self.terms)
+        self._index = InvertedIndex.of(self.terms, language)
 
-    def scores(self, text: str) -> NDArray[np.float64]:
+    def scores(self, text: str) -> Scores:
         """One for each text. A term counts once, however often the query repeats it."""
-        wanted = self._index.get_tokens_ids(list(dict.fromkeys(terms([text], self._language)[0])))
-        return np.asarray(self._index.get_scores_from_ids(wanted), np.float64) if wanted else np.zeros(len(self.terms))
+        asked = dict.fromkeys(terms([text], self._language)[0])
+        return self._index.scores(asked)[: len(self.terms)]
