@@ -10,7 +10,7 @@ from trailbench.datasets.builtin.generate import write_corpus
 from trailbench.documents.pdf.text import read_pdf
 from trailbench.indexes.tree.building import build_tree
 from trailbench.indexes.tree.keywords import Keywords
-from trailbench.indexes.tree.labels import parse_label
+from trailbench.indexes.tree.labels import parse_label, references
 from trailbench.indexes.tree.optimiser import cost, cover, merge
 from trailbench.indexes.tree.quality import blind_pages, pages_over
 from trailbench.indexes.tree.view import View
@@ -108,17 +108,62 @@ def test_numbering_nests_and_a_cross_reference_is_no_heading():
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    [("ITEM 7A. Risk", (7, 65)), ("Part IV", (4,)), ("2.4.1 Setup", (2, 4, 1)), ("Chapter Two: Go", (2,))],
+    [
+        ("ITEM 7A. Risk", (7, 65)),
+        ("Part IV", (4,)),
+        ("2.4.1 Setup", (2, 4, 1)),
+        ("Chapter Two: Go", (2,)),
+        ("ARTİCLE 1 Scope", (1,)),
+        ("Art. 5º Do objeto", (5,)),
+        ("Artigo 12.º-A", (12, 65)),
+        ("CLÁUSULA TERCEIRA - DO PREÇO", (3,)),
+        ("Article 1er", (1,)),
+        ("§ 12a Kündigung", (12, 65)),
+    ],
 )
 def test_labels(text, number):
     assert parse_label(text).number == number
 
 
 @pytest.mark.parametrize(
-    "text", ["Item 8 of this report", "Notes payable", "3.5 million people", "Parties", "ARTİCLE 1 Scope"]
+    "text",
+    ["Item 8 of this report", "Notes payable", "3.5 million people", "Parties", "NOTES", "PARTE", "Art e cultura"],
 )
 def test_not_labels(text):
     assert parse_label(text) is None
+
+
+@pytest.mark.parametrize("word", ["Capítulo", "SEÇÃO", "Artículo", "Chapitre", "Abschnitt", "§", "Capo", "Hoofdstuk"])
+def test_labels_alone_divide_a_document_in_each_language(word):
+    titles = [f"{word} {number} {title}" for number, title in enumerate(TITLES, 1)]
+    tree = typeset(chapters(str, titles))
+    assert [(node.title, node.source) for node in tree.nodes[1:]] == [(title, "label") for title in titles]
+
+
+def test_references_are_found_in_each_language():
+    text = "See Note 12, nos termos do artigo 5.º, nach § 7 und Anlage B, but not a note 3 or Part a."
+    found = [(label.series, label.number) for label, _ in references(text)]
+    assert found == [("note", (12,)), ("article", (5,)), ("§", (7,)), ("annex", (66,))]
+
+
+def test_a_title_that_breaks_off_is_finished_or_dropped_and_a_forms_label_is_no_title():
+    def bold(text):
+        return (text, "Helvetica-Bold", 10)
+
+    pages = chapters(bold)
+    pages[2] = [None, bold("In the"), None]
+    pages[4] = [bold("Daily care of the"), bold("Machine"), None]
+    for page in pages[5:]:
+        page += [bold("Signed here"), None, bold("Signed here"), None]
+    titles = [title for node in walk(typeset(pages).nodes) for title in (node.title, *node.key_items)]
+    assert "Daily care of the Machine" in titles
+    assert not {"In the", "Signed here", "Machine"} & set(titles)
+
+
+def test_defined_terms_divide_a_long_stretch_that_has_no_other_heading():
+    words = ["Affiliate", "Business Day", "Closing", "Deposit", "Escrow", "Fee", "Goods", "Holder"]
+    pages = [[None, f'"{word}" means what the parties have agreed that it shall mean', None, None] for word in words]
+    assert [title for title, _, _ in found(typeset(pages))] == words
 
 
 def test_a_gap_inside_a_word_is_closed():

@@ -10,7 +10,7 @@ from trailbench.documents.markdown import find_links
 from trailbench.documents.readers.registry import READABLE
 from trailbench.indexes.forest.mentions import Names, name_key
 from trailbench.indexes.forest.nodes import Draft
-from trailbench.indexes.tree.labels import BARE, REFERENCE, parse_label
+from trailbench.indexes.tree.labels import BARE, parse_label, references
 from trailbench.records.forests import NO_TARGET, Link, Passport, Problem
 
 CONTEXT = 90
@@ -120,11 +120,10 @@ def _by_reference(document: list[Draft]) -> Iterator[Link]:
                 labelled[word, label.number].append(node.passport.id)
     for node in document:
         body = node.body
-        for match in REFERENCE.finditer(body):
-            cited = parse_label(match[0])
-            if cited and (targets := labelled.get((cited.series, cited.number))):
+        for cited, span in references(body):
+            if targets := labelled.get((cited.series, cited.number)):
                 nearest = min(targets, key=lambda target: abs(target - node.passport.id))
-                yield Link(node.passport.id, nearest, "reference", _around(body, *match.span()))
+                yield Link(node.passport.id, nearest, "reference", _around(body, *span))
 
 
 def _by_mention(nodes: list[Draft], documents: list[list[Draft]]) -> Iterator[Link]:

@@ -8,10 +8,16 @@ from typing import NamedTuple
 
 from trailbench.indexes.tree.labels import ATTACHMENT, BARE, Label
 from trailbench.indexes.tree.rows import Page, Row
-from trailbench.indexes.tree.wording import could_be_title, is_capitals, is_continued, is_title_case
+from trailbench.indexes.tree.wording import (
+    as_title,
+    could_be_title,
+    is_capitals,
+    is_continued,
+    is_title_case,
+    is_unfinished,
+)
 
 TITLE_WORDS = 16
-TITLE_CHARACTERS = 160
 LONGEST_BLOCK = 6
 MARGIN = 0.06
 # A heading's standing: plain text, the opening words of a paragraph, a whole sentence, a title on a line of its own.
@@ -20,7 +26,9 @@ _RUN_IN_TITLE = re.compile(r"(.{3,90}?)\s?(?:[.:]\s+|\s[-–—]\s|—)(?=[A-Z�
 _QUANTITY = re.compile(r"\d{1,3} [^\W\d]+(?: [a-z]+ \w+)?")
 _PERSON = re.compile(r"(?:(?:Mr|Mr?s|Dr)\.? .*|[A-Z][\w'’-]+(?: [A-Z]\.)+ [A-Z][\w'’-]+(?:,.*)?)")
 _SIGNED = re.compile(r"(?:By:? ?)?/[sS]/|By:|Name:|Title:")
-_UNFINISHED = re.compile(r"([,&/–—-]|\b(and|or|of|for|to|in|on|the|with|from|by|about))$", re.IGNORECASE)
+_PARAGRAPH_SIGN = r"(?:\(\w{1,4}\)|[a-z]\.|\d{1,2}(?:\.\d{1,3})*\.?)\s+"
+_DEFINITION = re.compile(rf"(?:{_PARAGRAPH_SIGN})?[“\"«„]([A-Z][^”\"»“]{{2,60}})[”\"»“][ ,:]")
+_LETTERED_TITLE = re.compile(rf"({_PARAGRAPH_SIGN})?([A-Z][^.:]{{2,70}})[.:]\s+(?=[A-Z“\"(])")
 
 
 class Style(NamedTuple):
@@ -32,6 +40,9 @@ class Style(NamedTuple):
     capitals: bool
     centred: bool
     upright: bool
+
+
+_LEAST_PROMINENT = Style(PLAIN, size=0, bold=False, capitals=False, centred=False, upright=False)
 
 
 @dataclass(eq=False)
@@ -91,6 +102,8 @@ def _of_page(page: Page, excluded: set[Row], stock: set[str]) -> Iterator[Headin
                 heading, taken = _emphasised(block, apart, stock), len(block)
             elif heading is None and apart:
                 heading = _plain(row)
+            if heading is None and (opening := _paragraph_opening(row, apart)):
+                yield opening
         if heading and not (_is_cell(heading) or _is_signature(heading)):
             yield heading
         follows_heading = heading is not None
@@ -157,7 +170,7 @@ def _block(row: Row) -> list[Row]:
         same = (after.line.bold, after.line.italic, after.line.size) == (row.line.bold, row.line.italic, row.line.size)
         if not same or after.emphasised != row.emphasised or after.tabular:
             break
-        wraps = last.full or after.text[0].islower() or _UNFINISHED.search(last.text)
+        wraps = last.full or after.text[0].islower() or last.text.endswith("-") or is_unfinished(last.text)
         if not (wraps or row.larger or (row.centred and after.centred)):
             break
         block.append(after)
@@ -240,8 +253,19 @@ def _plain(row: Row) -> Heading | None:
     return _heading(row, row.text) if shaped and placed and (leads or row.from_top == 0) else None
 
 
+def _paragraph_opening(row: Row, apart: bool) -> Heading | None:
+    """Take the term that a paragraph defines, or the title that it opens with, for the weakest kind of heading."""
+    if not row.prose or not (apart or (row.before and not row.before.full)):
+        return None
+    if defined := _DEFINITION.match(row.text):
+        title = defined[1]
+    elif (titled := _LETTERED_TITLE.match(row.text)) and is_title_case(titled[2]) and len(titled[2].split()[-1]) > 3:
+        title = titled[2]
+    else:
+        return None
+    return Heading(as_title(title), row, _LEAST_PROMINENT) if could_be_title(title) else None
+
+
 def _heading(row: Row, text: str, label: Label | None = None, rows: int = 1, standing: int = TITLE) -> Heading:
-    title = text.strip(" .:—–-")
-    if len(title) > TITLE_CHARACTERS:
-        title = title[: TITLE_CHARACTERS + 1].rsplit(" ", 1)[0]
+    title = as_title(text)
     return Heading(title, row, style_of(row, title[label.length :] or title if label else title, standing), label, rows)

@@ -8,6 +8,7 @@ from trailbench.indexes.tree.headings import TITLE, Heading, find_headings, styl
 from trailbench.indexes.tree.nesting import Section, nest
 from trailbench.indexes.tree.rows import Page, Row, lay_out
 from trailbench.indexes.tree.summaries import extract_summary
+from trailbench.indexes.tree.titles import with_sound_titles
 from trailbench.indexes.tree.wording import mend_spaces, squash, vocabulary
 from trailbench.records.trees import Node
 from trailbench.records.typeset import Typeset
@@ -19,7 +20,7 @@ def outline(typeset: Typeset) -> list[Node]:
     """Nodes with extractive summaries. Pages that no heading covers are left to the optimiser."""
     pages = lay_out(typeset.sheets)
     listings, excluded = read_contents(pages)
-    headings = {heading.row: heading for heading in find_headings(pages, excluded)}
+    headings = {heading.row: heading for heading in with_sound_titles(find_headings(pages, excluded))}
     for listing in listings:
         heading = _heading_at(listing, headings)
         if heading.listed is None:

@@ -3,12 +3,24 @@
 import re
 from collections import Counter
 
+TITLE_CHARACTERS = 160
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _FIGURE = re.compile(r"[$€£(\-–—+]*\d[\d,./]*[%)x]*|[$€£%—–]")
 _ANY_FIGURE = re.compile(r"[\d$€£%—–]")
 _WORD = re.compile(r"[^\W\d_]+")
-_CAPTION = re.compile(r"(fig(ure)?|table|chart|source|photo)s?\b\.?\s*([\dIVX]+\b|:)", re.IGNORECASE)
-_CONTINUED = re.compile(r"\b(continued|cont[’']?d)\W*$", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"(fig(ure|ura|uur)?|table(au)?|tabla|tabel(l?a|le)?|[cq]uadro|chart|gr[aá]fico|abb(ildung)?|afbeelding"
+    r"|source|fonte|fuente|quelle|bron|photo|foto)s?\b\.?\s*([\dIVX]+\b|:)",
+    re.IGNORECASE,
+)
+_CONTINUED = re.compile(
+    r"(\b(continued|cont[’']?d)|[(–—-]\s*(continuação|continuación|suite|fortsetzung|segue|vervolg))\W*$", re.IGNORECASE
+)
+# Articles, conjunctions and prepositions of the listed languages, with which no title ends.
+_JOINING = "the|and|or|of|for|to|with|from|by|para|pour|und|für|voor"
+# With a capital, these may end one, as in "Power On" and "Annex A".
+_JOINING_IF_SMALL = "a|an|as|at|in|on|about|e|o|y|de|da|dos|das|del|du|des|di|em|en|et|la|le|el|com|por|der|von|van|het"
+_LOOSE_END = re.compile(rf"(?:\s*[,&/–—]|\s+-|\s+(?:(?i:{_JOINING})|{_JOINING_IF_SMALL}))+$")
 
 
 def squash(text: str) -> str:
@@ -41,6 +53,23 @@ def could_be_title(text: str) -> bool:
         return False
     in_brackets = text[0] == "(" and not re.match(r"\(\w{1,3}\)\s", text)
     return not (in_brackets or text[0] in "•●▪■◦*$/☐☒" or _CAPTION.match(text) or is_continued(text))
+
+
+def is_unfinished(title: str) -> bool:
+    """Say whether the title breaks off, as "In the" does."""
+    return bool(_LOOSE_END.search(title))
+
+
+def without_loose_end(title: str) -> str:
+    return _LOOSE_END.sub("", title)
+
+
+def as_title(text: str) -> str:
+    """Return the text without punctuation at its ends, and cut at a word if it is too long."""
+    title = text.strip(" .:—–-")
+    if len(title) > TITLE_CHARACTERS:
+        return without_loose_end(title[: TITLE_CHARACTERS + 1].rsplit(" ", 1)[0])
+    return title
 
 
 def is_continued(text: str) -> bool:
