@@ -51,7 +51,7 @@ def verdict(label: str, figure: str, target: str, met: bool) -> None:
 
 def open_bench(corpus: str, system: str) -> Bench:
     """Of the run in the working folder."""
-    settings = load_settings({"preset": "cpu", "systems": [system]})
+    settings = load_settings(yaml.safe_load(Path("config.yaml").read_text()) | {"systems": [system]})
     return Bench(Library(CorpusFiles(corpus)), Needs(system, settings).settings, Models(runtime_for(settings)))
 
 

@@ -18,8 +18,17 @@ from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage, pages_of
 from trailbench.systems.base.showing import show
 from trailbench.systems.tools.pages import read_tool
+from trailbench.systems.tools.search import results
+from trailbench.text.tokens import count_tokens
 
 CONTENTS = "\n".join(f"Revenue of part {letter} {page}" for page, letter in enumerate("abcdefg", 3))
+
+
+def build(notes, **settings):
+    Path("docs").mkdir(exist_ok=True)
+    for name, text in notes.items():
+        Path(f"docs/{name}.md").write_text(text)
+    return Corpus.build("docs", "index", preset="cpu", **settings)
 
 
 def test_the_combined_search_chooses_the_document_and_follows_a_name():
@@ -28,9 +37,7 @@ def test_the_combined_search_chooses_the_document_and_follows_a_name():
         write_pdf(Path(f"docs/{name}.pdf"), [f"{firm} {year}\n{topic}" for topic in topics])
     notes = {"play": "# Winter Ferry\n\nA play by Oda Brekke.", "born": "# Lives\n\nOda Brekke grew up in Tromso."}
     notes |= {f"other{n}": f"# Author {n}\n\nThe author of a play grew up in town {n}." for n in range(12)}
-    for name, text in notes.items():
-        Path(f"docs/{name}.md").write_text(text)
-    corpus = Corpus.build("docs", "index", preset="cpu")
+    corpus = build(notes)
     assert pages_of(corpus.search("What were Norvale's sales in FY22?", "combined_scout"))[0].document == "b"
     assert pages_of(corpus.search("What were the sales?", "combined_scout", "c"))[0] == Page("c", 4)
     assert pages_of(corpus.search("What is on page 3?", "combined_scout", "c"))[0] == Page("c", 3)
@@ -39,6 +46,29 @@ def test_the_combined_search_chooses_the_document_and_follows_a_name():
     tools = {tool.name: tool for tool in corpus.tools("combined")}
     assert "Matches: 2" in tools["sniff"]("Oda Brekke") and "no links" in tools["links"]("born")
     assert "Also found" in tools["search"]("Who grew up in a town?")
+
+
+def test_the_agent_starts_from_the_best_passages_and_may_answer_in_one_call(server):
+    notes = {f"other{n}": f"# Quay {n}\n\n" + "Ships tie up here in all weathers. " * 20 for n in range(30)}
+    corpus = build(notes | {"crane": "# Crane\n\nThe crane lifts twelve tonnes."}, reading={"tokens": 2000})
+    server.script = acts(("answer", "Twelve tonnes"))
+    reply = corpus.ask("How much does the crane lift?", "combined", model=server.role())
+    assert len(server.calls) == 1
+    assert "The crane lifts twelve tonnes." in text_of(server.calls[0])
+    assert 1500 < count_tokens(text_of(server.calls[0])) <= 2000
+    assert [step.tool for step in reply.trace] == ["passages", "answer"]
+    assert reply.read[0] == Page("crane", 1) and not reply.trace[0].cut
+
+    server.script = acts(("search", "crane"), ("answer", "Twelve tonnes"))
+    reply = corpus.ask("What does the crane lift?", "combined", model=server.role())
+    assert "Shown above already: crane, page 1" in reply.trace[1].observation
+
+
+def test_a_lead_gives_the_title_and_the_line_that_bears_on_the_query(make_bench):
+    pages = [f"Harbour Board annual report\n{n}\nNothing of note here.\nThe {n} cranes lift coal." for n in range(5)]
+    library = make_bench({"report": pages}).library
+    shown = show(results(library.passages("report"), "Harbour Board annual report on cranes", library), 1000)
+    assert shown.text.endswith("[report, page 4] The 3 cranes lift coal. …\n[report, page 5] The 4 cranes lift coal. …")
 
 
 def test_the_quick_encoders_agree_with_pytorch():

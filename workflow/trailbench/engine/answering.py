@@ -86,10 +86,10 @@ def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
         case Troop():
             return partial(run_troop, [*system.tools(bench), *shared_tools(bench)], bench.settings.agent, chat=chat)
         case Agent():
+            tools = [*own_tools(system, bench), *shared_tools(bench)]
             briefing = partial(system.briefing, bench)
-            return partial(
-                run_agent, [*own_tools(system, bench), *shared_tools(bench)], briefing, bench.settings.agent, chat=chat
-            )
+            tokens = bench.settings.reading.tokens if system.starts_with_passages else 0
+            return partial(run_agent, tools, briefing, bench.settings.agent, chat=chat, reading_tokens=tokens)
         case Router():
             routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
             return lambda attempt: routes[_route(system, attempt, chat)](attempt)

@@ -86,11 +86,14 @@ class Needs:
         """What it does not use is left at its default."""
         settings, names = self.config, self.names
         embeds = any("embedding" in index.roles(settings) for index in self.indexes())
+        reads = isinstance(self.system, Retriever | Router) or (
+            isinstance(self.system, Agent) and self.system.starts_with_passages
+        )
         used = {
             "agent": (self.has_tools or isinstance(self.system, External)) and settings.agent,
             "tree": "trees" in names and not self.retrieves and settings.tree,
             "search": (self.retrieves or names & {"bm25", "vectors"}) and settings.search,
-            "reading": isinstance(self.system, Retriever | Router) and settings.reading,
+            "reading": reads and settings.reading,
             "forest": "forest" in names and settings.forest,
             "embedding": embeds and settings.models.embedding,
             "reranker": "reranker" in names and settings.models.reranker,

@@ -25,7 +25,7 @@ from trailbench.records.documents import Source
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt, resource
 from trailbench.systems.agent.troop import MOST_FORAGERS
-from trailbench.systems.base.system import Control, Retriever, Router, Troop
+from trailbench.systems.base.system import Agent, Control, Retriever, Router, Troop
 from trailbench.systems.tools.tree import TOP_TOKENS
 from trailbench.text.tokens import count_tokens
 
@@ -212,6 +212,8 @@ class _Estimate:
         needs, whole = Needs(name, self.plan.settings).names, self.settings.tree.structure == "whole"
         if "pageindex" in needs or ("trees" in needs and whole):
             opening += self.scenario.unseen_pages * TREE_TOKENS_A_PAGE
+        elif isinstance(system := self.plan.systems.get(name), Agent) and system.starts_with_passages:
+            opening = max(opening, self.settings.reading.tokens - TOOLS_TOKENS)
         elif "trees" in needs:
             opening += min(TOP_TOKENS, self.settings.agent.observation_tokens)
         reply = self._reply(self.models.answer)

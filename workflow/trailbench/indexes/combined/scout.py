@@ -1,63 +1,67 @@
-"""Choose the documents, then their pages, then search again from what the best of them reveal."""
+"""The combined search: add up the evidence for each page, rerank the best, and follow where they lead."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from trailbench.documents.library import Library
-from trailbench.indexes.combined.bridges import bridges
-from trailbench.indexes.combined.documents import Documents
+from trailbench.indexes.combined.bridges import Bridges
+from trailbench.indexes.combined.hops import Hop, Hopping
+from trailbench.indexes.combined.naming import Name, Years, distinct_names, named_pages, names_in
+from trailbench.indexes.combined.numbering import Numbering, Numbers
+from trailbench.indexes.combined.page_signals import PageSignals
+from trailbench.indexes.combined.weights import HopWeights, Weights, softmax, weighed
+from trailbench.indexes.combined.words import Words
 from trailbench.indexes.forest.catalogue import Forest
-from trailbench.indexes.forest.naming import named_documents, rarities
 from trailbench.indexes.search.bm25 import Bm25
 from trailbench.indexes.search.chunks import labelled
-from trailbench.indexes.search.signals import is_contents, is_pointed_to
-from trailbench.indexes.tree import scout as tree
-from trailbench.indexes.tree.scout import DocumentScout, Scores, scaled
+from trailbench.indexes.search.postings import Scores
+from trailbench.indexes.search.signals import is_pointed_to, points_to_a_place
 from trailbench.indexes.tree.store import Trees
 from trailbench.models.billing.meter import Meter
 from trailbench.models.reranker import Reranker
 from trailbench.records.documents import Page, Passage
-from trailbench.text.terms import terms
 
 if TYPE_CHECKING:
     from trailbench.indexes.search.dense import Dense
 
-# A document of more pages than this is searched within. A shorter one may be a step on the way to another.
-SHORT = 3
-CANDIDATES, LONG_CANDIDATES = 100, 3
+# So many pages are read for the dearer signals, and so many more for each document that is named.
+CANDIDATES, CANDIDATES_PER_NAME = 80, 15
 RERANKED = 16
-HOPS, BEAM = 2, 3
-# What is left of a contents page's score.
-CONTENTS = 0.5
-# A title that the question has in full, beside the best subject.
-NAMED = 0.8
-# The second of two long documents is seldom needed, so its pages fall back by this power of its score.
-SHARPNESS = 3
-# The share that a passage passes on to one that has nothing of the question, and what each next bridge keeps.
-FLOOR, DECAY = 0.7, 0.85
-
-Ranking = dict[Page, float]
+# A cross-encoder's log odds count as far as they are above this. Below it, their order says little.
+LEAST_RELEVANT = -2.0
+# A page that the question points to is looked for in the documents of this many of the best pages.
+POINTED_AMONG = 5
+# The weights are fitted to find one right page. A question may need several, so the odds are evened out by this.
+TEMPERATURE = 2.0
+MOST_PARTS = 8
+# A shorter question, such as "And why?", cannot be searched for by itself.
+FEWEST_WORDS = 4
 
 
 @dataclass(frozen=True)
-class Weights:
-    """Of each signal beside the words, which weigh 1. Each signal runs from 0 to 1."""
+class Found:
+    page: Page
+    chunk: Passage
+    """The page's best chunk."""
+    reached: str
+    """The link or the name that led to it, in words, if it was not found directly."""
 
-    vectors: float = 1.0
-    titles: float = 0.5
-    tables: float = 1.0
-    pointers: float = 1.0
-    """The question names the page, or a figure or table on it."""
-    reranker: float = 0.5
-    subject: float = 2.0
-    """The question names the document, or what it is about."""
-    period: float = 1.0
-    """Among those of that subject, its year is the question's, and it is the longer."""
-    bridges: float = 1.0
-    """What a passage passes on to the best of those that it leads to."""
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that is known of one question before the reranker is asked."""
+
+    candidates: list[int]
+    signals: dict[str, Scores]
+    """Each signal's values for the candidates."""
+    first_scores: Scores
+    """For every page, the sum of the signals that need only the indexes."""
+    chunk_scores: Scores
+    names: list[Name]
+    scope: range
+    hopping: Hopping
 
 
 class CombinedScout:
@@ -72,127 +76,131 @@ class CombinedScout:
         forest: Forest,
     ) -> None:
         self.weights = Weights()
-        self._library, self._chunks, self._dense, self._reranker, self._forest = (
-            library,
-            chunks,
-            dense,
-            reranker,
-            forest,
-        )
-        self._documents = Documents(chunks, bm25)
-        self._pages = np.array([chunk.page for chunk in chunks], int)
-        self._scout = lru_cache(tree.DOCUMENTS_IN_MEMORY)(
-            lambda name: DocumentScout(trees.of(name), library.pages(name), library.language)
-        )
+        self.hop_weights: HopWeights | None = HopWeights()
+        self.numbering = Numbering(chunks)
+        self._library = library
+        self._index = bm25.index(None)
+        self._dense = dense
+        self._reranker = reranker
+        self._years = Years(self._index, self.numbering)
+        self._page_signals = PageSignals(library, trees, self.numbering)
+        self._bridges = Bridges(library, forest, self._index, self.numbering)
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """Whole pages."""
-        return [self._library.passage(page) for page, _ in self.rank(text, document, meter)[:count]]
+        """Return the best pages, whole."""
+        return [self._library.passage(each.page) for each in self.rank(text, document, count, meter)]
 
-    def rank(self, text: str, document: str | None, meter: Meter) -> list[tuple[Page, Passage]]:
-        """Pages, each with its best chunk."""
-        if not len(found := self._dense.cosines(text, document, meter)):
+    def rank(self, text: str, document: str | None, count: int, meter: Meter) -> list[Found]:
+        """Return the best pages first. Asking for more never changes the first ones."""
+        evidence = self.evidence(text, document, meter)
+        if evidence is None:
             return []
+        scores = weighed(evidence.signals, self.weights)
+        if self.weights.reranker:
+            scores = scores + self.weights.reranker * self.reranker_signal(text, evidence, scores, meter)
+        for_parts = self._best_for_each_part(text, document, meter)
         with meter.timing():
-            rows = self._documents.rows[document] if document else range(len(self._chunks))
-            cosines = np.zeros(len(self._chunks))
-            cosines[rows.start : rows.stop] = scaled(np.maximum(found - np.median(found), 0))
-            asked = list(dict.fromkeys(terms([text], self._library.language)[0]))
-            matches = self._matches(asked, cosines, rows)
-            chosen = {document: 1.0} if document else self._choose(text, asked, matches)
-            ranking = {
-                page: worth * score
-                for name, worth in chosen.items()
-                for page, score in self._within(name, text, cosines, matches).items()
+            chances = dict(zip(evidence.candidates, softmax(scores / TEMPERATURE), strict=True))
+            reached = evidence.hopping.follow(chances, self.hop_weights) if self.hop_weights else {}
+            ranked = sorted(chances, key=lambda page: -chances[page])
+            # Each name and each part asks for a page of its own, which moves up behind the best of all.
+            for_names = self._best_for_each_name(ranked, evidence.names)
+            ranked = list(dict.fromkeys([ranked[0], *for_parts, *for_names, *ranked]))
+            if count > len(ranked):
+                ranked = list(dict.fromkeys([*ranked, *_best(evidence.first_scores, np.array(evidence.scope), count)]))
+            return [
+                Found(self.numbering.page(page), self._best_chunk(page, evidence), self._way(reached.get(page)))
+                for page in ranked[:count]
+            ]
+
+    def evidence(self, text: str, document: str | None, meter: Meter) -> Evidence | None:
+        """Work out the signals of the pages in scope, or return None if it has no text."""
+        cosines = self._dense.cosines(text, document, meter)
+        if not len(cosines):
+            return None
+        with meter.timing():
+            numbering, language = self.numbering, self._library.language
+            scope = numbering.pages_in(document)
+            words = Words(text, self._index, numbering, language)
+            coverage = words.coverage() ** 2
+            vectors = np.zeros(len(numbering.chunks), np.float32)
+            vectors[numbering.chunks_in(scope)] = (cosines - cosines.mean()) / (cosines.std() or 1)
+            names = names_in(text, words, numbering, language) if document is None else []
+            distinct = distinct_names(names)
+            of_pages = {
+                "words": words.on_pages(words.terms),
+                "coverage": numbering.best_on_each_page(coverage),
+                "vectors": numbering.best_on_each_page(vectors),
+                "topic": words.topics()[numbering.document_of_page],
+                "name": named_pages(names, words, numbering),
+                "year": self._years.fit(text, distinct)[numbering.document_of_page],
             }
-        self._rerank(text, ranking, matches, meter)
-        with meter.timing():
-            if not document:
-                self._follow(text, asked, ranking, cosines)
-            return [(page, self._best_chunk(page, matches)) for page in _best_first(ranking)]
+            first_scores = weighed(of_pages, self.weights)
+            candidates = self._candidates(text, first_scores, scope, distinct)
+            signals = {name: values[candidates] for name, values in of_pages.items()}
+            signals |= self._page_signals.of(candidates, text, words)
+            chunk_scores = weighed({"coverage": coverage, "vectors": vectors}, self.weights)
+            hopping = Hopping(self._bridges, numbering, words, of_pages["vectors"], scope)
+            return Evidence(candidates, signals, first_scores, chunk_scores, distinct, scope, hopping)
 
-    def _matches(self, asked: list[str], cosines: Scores, rows: range) -> Scores:
-        """Of each chunk, by words and by vectors."""
-        words = self._documents.by_words(asked)
-        return words / (words[rows.start : rows.stop].max() or 1) + self.weights.vectors * cosines
+    def reranker_signal(self, text: str, evidence: Evidence, scores: Scores, meter: Meter) -> Scores:
+        """Return how relevant the cross-encoder finds the best candidates' best chunks, and 0 for the others."""
+        pool = np.argsort(-scores, kind="stable")[:RERANKED]
+        chunks = [self._best_chunk(evidence.candidates[place], evidence) for place in pool]
+        judged = np.array(self._reranker.score(text, list(map(labelled, chunks)), meter))
+        signal = np.zeros(len(scores))
+        signal[pool] = np.logaddexp(0, judged - LEAST_RELEVANT)
+        return signal
 
-    def _choose(self, text: str, asked: list[str], matches: Scores) -> dict[str, float]:
-        documents, weights, forest = self._documents, self.weights, self._forest
-        subject = scaled(documents.by_subject(asked) + documents.by_abbreviation(text))
-        for number, worth in named_documents(forest, text, forest.node(0), rarities(forest, text)).items():
-            if (place := documents.numbers.get(forest.node(number).document)) is not None:
-                subject[place] = max(subject[place], NAMED * worth)
-        period = documents.by_period(text) + scaled(np.log(documents.sizes))
-        scores = scaled(documents.best(matches) + weights.subject * subject * (1 + weights.period * period))
-        chosen, long = {}, 0
-        for place in np.argsort(-scores, kind="stable")[:CANDIDATES]:
-            long += (is_long := self._is_long(name := documents.names[place]))
-            if scores[place] > 0 and not (is_long and long > LONG_CANDIDATES):
-                chosen[name] = float(scores[place] ** (SHARPNESS if is_long else 1))
-        return chosen
+    def _candidates(self, text: str, scores: Scores, scope: range, names: list[Name]) -> list[int]:
+        """Return the best pages, the best of each name's documents, and those that the question points to."""
+        candidates = _best(scores, np.arange(scope.start, scope.stop), CANDIDATES)
+        for name in names:
+            pages = np.flatnonzero(name.documents[self.numbering.document_of_page])
+            candidates += _best(scores, pages, CANDIDATES_PER_NAME)
+        if points_to_a_place(text):
+            for document in dict.fromkeys(self.numbering.page(page).document for page in candidates[:POINTED_AMONG]):
+                for number, page_text in enumerate(self._library.pages(document), 1):
+                    if is_pointed_to(text, number, page_text):
+                        candidates += self.numbering.pages_between(document, number, number)
+        return list(dict.fromkeys(candidates))
 
-    def _within(self, name: str, text: str, cosines: Scores, matches: Scores) -> Ranking:
-        """From 1 for its best page. Words count by how rare they are in this document."""
-        weights, texts = self.weights, self._library.pages(name) if self._is_long(name) else []
-        scores = self._by_page(name, matches)
-        if texts:
-            scout = self._scout(name)
-            scores = scaled(scout.scores(text, tree.Weights(titles=weights.titles, tables=0)))
-            scores = scores + weights.vectors * scaled(self._by_page(name, cosines))
-            scores = scores + weights.tables * scout.tables * (scores > 0)
-            for number in np.argsort(-scores)[:RERANKED]:
-                scores[number] *= CONTENTS if is_contents(texts[number]) else 1
-            pointed = np.array([is_pointed_to(text, number, page) for number, page in enumerate(texts, 1)])
-            scores = scaled(scores) + weights.pointers * pointed
-        return {Page(name, number): float(score) for number, score in enumerate(scaled(scores), 1) if score}
+    def _best_for_each_name(self, ranked: list[int], names: list[Name]) -> list[int]:
+        documents = self.numbering.document_of_page[ranked]
+        places = sorted(int(np.argmax(name.documents[documents])) for name in names)
+        return [ranked[place] for place in places]
 
-    def _rerank(self, text: str, ranking: Ranking, matches: Scores, meter: Meter) -> None:
-        """It adds to the first few, and overrules nothing: it sees one chunk of a page, and judges tables badly."""
-        if self.weights.reranker and (pool := _best_first(ranking)[:RERANKED]):
-            scores = np.array(
-                self._reranker.score(text, [labelled(self._best_chunk(page, matches)) for page in pool], meter)
-            )
-            for page, score in zip(pool, scaled(scores - scores.min()), strict=True):
-                ranking[page] *= 1 + self.weights.reranker * float(score)
+    def _best_for_each_part(self, text: str, document: str | None, meter: Meter) -> list[int]:
+        """If the text asks several questions, return the best page for each one by itself."""
+        parts = [f"{part.strip()}?" for part in text.split("?")[:-1] if len(part.split()) >= FEWEST_WORDS]
+        best = []
+        for part in parts[:MOST_PARTS] if len(parts) > 1 else ():
+            if evidence := self.evidence(part, document, meter):
+                best.append(evidence.candidates[int(np.argmax(weighed(evidence.signals, self.weights)))])
+        return best
 
-    def _follow(self, text: str, asked: list[str], ranking: Ranking, cosines: Scores) -> None:
-        """A passage answers part of the question. Among those that it leads to, the rest of the question chooses."""
-        documents, everything = self._documents, range(len(self._chunks))
-        wanted, followed = dict[Page, list[str]](), set[Page]()
-        for _ in range(HOPS if self.weights.bridges else 0):
-            starts = [page for page in _best_first(ranking)[: BEAM + len(followed)] if page not in followed]
-            for start in (page for page in starts if not self._is_long(page.document)):
-                followed.add(start)
-                passage = self._library.passage(start).text
-                answered = set(terms([passage], self._library.language)[0])
-                rest = [term for term in wanted.get(start, asked) if term not in answered]
-                matches = self._matches(rest, cosines, everything)
-                fits = documents.best(matches) / (1 + self.weights.vectors)
-                ties = bridges(self._forest, start.document, passage, text)
-                promise = {
-                    name: tie * (FLOOR + (1 - FLOOR) * fits[documents.numbers[name]])
-                    for name, tie in ties.items()
-                    if name in documents.rows
-                }
-                for rank, name in enumerate(sorted(promise, key=lambda name: -promise[name])):
-                    page = Page(name, 1 + int(np.argmax(self._by_page(name, matches))))
-                    worth = self.weights.bridges * ranking[start] * promise[name] * DECAY**rank
-                    if worth > ranking.get(page, 0.0):
-                        ranking[page], wanted[page] = float(worth), rest
+    def _best_chunk(self, page: int, evidence: Evidence) -> Passage:
+        chunks = self.numbering.chunks_in(range(page, page + 1))
+        return self.numbering.chunks[chunks.start + int(np.argmax(evidence.chunk_scores[chunks]))]
 
-    def _is_long(self, name: str) -> bool:
-        return self._library.listed[name].pages > SHORT
-
-    def _by_page(self, name: str, of_chunks: Scores) -> Scores:
-        rows, scores = self._documents.rows[name], np.zeros(self._library.listed[name].pages)
-        np.maximum.at(scores, self._pages[rows.start : rows.stop] - 1, of_chunks[rows.start : rows.stop])
-        return scores
-
-    def _best_chunk(self, page: Page, matches: Scores) -> Passage:
-        rows = self._documents.rows[page.document]
-        first, end = rows.start + np.searchsorted(self._pages[rows.start : rows.stop], [page.page, page.page + 1])
-        return self._chunks[first + int(np.argmax(matches[first:end]))] if end > first else self._library.passage(page)
+    def _way(self, hop: Hop | None) -> str:
+        if hop is None:
+            return ""
+        start = self.numbering.page(hop.start)
+        return _WAYS[hop.bridge.kind].format(label=hop.bridge.label, start=f"{start.document}, page {start.page}")
 
 
-def _best_first(ranking: Ranking) -> list[Page]:
-    return sorted(ranking, key=lambda page: (-ranking[page], page))
+_WAYS = {
+    "link": 'by the link to "{label}" in {start}',
+    "backlink": 'by its own link to "{label}", which is {start}',
+    "name": 'by the name "{label}", which it shares with {start}',
+}
+
+
+def _best(scores: Scores, pages: Numbers, count: int) -> list[int]:
+    """Return the `count` of these pages that score highest, best first, and of equals the earlier."""
+    of_pages = scores[pages]
+    if len(pages) > count:
+        high_enough = of_pages >= np.partition(of_pages, -count)[-count]
+        pages, of_pages = pages[high_enough], of_pages[high_enough]
+    return list(map(int, pages[np.argsort(-of_pages, kind="stable")[:count]]))

@@ -32,6 +32,11 @@ def is_contents(text: str) -> bool:
     return sum(one <= other for one, other in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
 
 
+def points_to_a_place(question: str) -> bool:
+    """Say whether the question names a page, a figure or a table by its number."""
+    return bool(_places(question))
+
+
 def is_pointed_to(question: str, page: int, text: str) -> bool:
     """The question names its page, as counted or as printed, or a figure or table whose caption it has."""
     for kind, number in _places(question):

@@ -24,8 +24,14 @@ LEAST_ROOM = 1000
 
 
 def run_agent(
-    own_tools: list[Tool], briefing: Callable[[Query, int], str], settings: AgentSettings, attempt: Attempt, chat: Chat
+    own_tools: list[Tool],
+    briefing: Callable[[Query, int], str],
+    settings: AgentSettings,
+    attempt: Attempt,
+    chat: Chat,
+    reading_tokens: int = 0,
 ) -> str:
+    """Run an agent to its answer. If a tool has first passages, they fill the first prompt up to `reading_tokens`."""
     tools = _offered(own_tools, attempt.query)
     allowance = min(settings.observation_tokens, chat.room // 4)
     brief = briefing(attempt.query, allowance)
@@ -33,7 +39,16 @@ def run_agent(
     try:
         if count_tokens(brief) > allowance and prompt_tokens(opening) + LEAST_ROOM > chat.room:
             raise Failure("context_overflow", "no room is left to read")
-        return _turns(tools, Transcript(opening, chat.room), settings, attempt, chat)
+        transcript = Transcript(opening, chat.room)
+        taken = prompt_tokens(opening)
+        # Long instructions leave the passages half of the budget, and a small context leaves room for a tool's result.
+        tokens = min(max(reading_tokens - taken, reading_tokens // 2), (chat.room - taken) // 2)
+        for tool in tools.values():
+            if tool.first_passages and tokens > 0:
+                found = partial(tool.first_passages, attempt.query, tokens, attempt.meter)
+                transcript.add(step := Step("passages", ""), found, tokens, "")
+                attempt.trace.append(step)
+        return _turns(tools, transcript, settings, attempt, chat)
     except Failure as failure:
         if failure.kind == "context_overflow" and count_tokens(brief) > allowance:
             raise Failure("does_not_fit", "what the agent is shown at the start does not fit the context") from failure

@@ -36,8 +36,11 @@ class _Turn:
         step = self.step
         thought, argument = ("", clip(step.argument, BRIEF_ARGUMENT)) if self.brief else (step.thought, step.argument)
         action = json.dumps({"thought": thought, "tool": step.tool, "argument": argument}, ensure_ascii=False)
-        result = f"{self.shown.text}\n\n{self.ending}" if self.observed else prompt("agent_removed")
-        return [{"role": "assistant", "content": action}, {"role": "user", "content": result}]
+        return [{"role": "assistant", "content": action}, {"role": "user", "content": self.result}]
+
+    @property
+    def result(self) -> str:
+        return f"{self.shown.text}\n\n{self.ending}" if self.observed else prompt("agent_removed")
 
 
 class Transcript:
@@ -126,7 +129,11 @@ class Transcript:
         system, question = self._opening
         if self._dropped:
             question = {"role": "user", "content": f"{question['content']}\n\n{prompt('agent_dropped')}"}
-        return [system, question, *(message for turn in self._turns[self._dropped :] for message in turn.messages())]
+        turns = self._turns[self._dropped :]
+        if turns and turns[0].step.tool == "passages":
+            # The model did not ask for these, so they come with the question.
+            question = {"role": "user", "content": f"{turns.pop(0).result.rstrip()}\n\n{question['content']}"}
+        return [system, question, *(message for turn in turns for message in turn.messages())]
 
     def _size(self) -> int:
         return prompt_tokens(self._messages())
