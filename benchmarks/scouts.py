@@ -1,105 +1,112 @@
-"""`combined_scout` beside the other retrievers, with each of its signals taken out, and the shortest walks.
+"""`combined_scout` beside `bm25` and `hybrid` on every set and its harder forms, and what `combined` starts from.
 
-usage: python benchmarks/scouts.py DATA_FOLDER WORK_FOLDER
+usage: python benchmarks/scouts.py DATA_FOLDER WORK_FOLDER [CORPUS ...]
 
-WORK_FOLDER keeps the run, so that a second is quick. A hash of each question's id puts it in the half that the weights
-were chosen on, or in the other.
+WORK_FOLDER keeps the indexes and the encoders' results, so that a second run is quick. The corpus `filings`, which is
+`opaque` under the files' own names, runs only if it is named.
 """
 
-import contextlib
 import statistics
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 
-from harness import held_out, open_bench, snakemake, verdict
+from harness import verdict
+from search_sets import FITTED_ON, HELD_OUT, Task, opened
 from shortest_walk import walk_tokens
-from trailbench.config.systems import SystemSettings
-from trailbench.indexes.combined.scout import Weights
+from trailbench.config.systems import SearchSettings, SystemSettings
+from trailbench.indexes.combined.scout import CombinedScout
 from trailbench.indexes.search.searcher import Searcher
-from trailbench.indexes.search.signals import preferring_tables
 from trailbench.models.billing.meter import Meter
+from trailbench.records.answers import Query
 from trailbench.records.documents import Page, pages_of
-from trailbench.records.gold import Question
-from trailbench.storage import read_lines
-from trailbench.systems import bm25, combined_scout, dense, forest_scout, hybrid, tree_scout
+from trailbench.systems import bm25, combined, combined_scout, hybrid
+from trailbench.systems.base.system import Bench
 
+# Enough chunks to fill eight pages.
 PASSAGES = 40
+# What `reading.tokens` leaves of the first prompt, beside the instructions, the tools and the question.
+FIRST_PROMPT_TOKENS = 3200
+TARGETS = {"opaque": 61, "2wiki": 50}
 
 
-@dataclass(frozen=True)
-class Measure:
-    name: str
-    corpus: str
-    score: Callable[[set[Page], list[Page]], float]
-    target: float
-    whole_corpus: bool = True
+def rankings(searcher: Searcher, task: Task) -> list[list[Page]]:
+    return [pages_of(searcher.search(each.question, task.scope(each), PASSAGES, Meter())) for each in task.questions]
 
 
-MEASURES = [
-    Measure("filings, any in 8", "filings", lambda gold, pages: not gold.isdisjoint(pages[:8]), 68, False),
-    Measure("all filings, any in 8", "filings", lambda gold, pages: not gold.isdisjoint(pages[:8]), 58),
-    Measure(
-        "the right filing first",
-        "filings",
-        lambda gold, pages: any(x.document == min(gold).document for x in pages[:1]),
-        66,
-    ),
-    Measure("mixed, all in 8", "mixed", lambda gold, pages: gold <= set(pages[:8]), 49, False),
-    Measure("musique, recall@5 summed", "musique", lambda gold, pages: len(gold & {*pages[:5]}) / len(gold), 0.72 * 50),
-    Measure("2wiki, all in 8", "wiki", lambda gold, pages: gold <= set(pages[:8]), 50),
-]
+def total(task: Task, found: list[list[Page]]) -> float:
+    return sum(map(task.score, task.questions, found))
 
 
-def scores(measure: Measure, searcher: Searcher, questions: list[Question]) -> tuple[float, float]:
-    """Of all the questions, and of the held-out half."""
-    marks = {}
-    for each in questions:
-        found = searcher.search(each.question, None if measure.whole_corpus else each.document, PASSAGES, Meter())
-        marks[each.id] = measure.score(set(each.evidence or []), pages_of(found))
-    return sum(marks.values()), sum(mark for name, mark in marks.items() if held_out(name))
+def compare(bench: Bench, scout: CombinedScout, task: Task) -> tuple[float, float]:
+    """Print each system's total. Return the scout's and the better baseline's, in points."""
+    searchers = {"bm25": bm25.searcher(bench), "hybrid": hybrid.searcher(bench), "combined_scout": scout}
+    with_tables = bench.settings.model_copy(update={"search": SearchSettings(prefer_tables=True)})
+    searchers["hybrid with prefer_tables"] = hybrid.searcher(replace(bench, settings=with_tables))
+    found = {name: rankings(searcher, task) for name, searcher in searchers.items()}
+    totals = {name: total(task, each) for name, each in found.items()}
+    print(f"{task.name}, {task.measure.__name__}, of {len(task.questions)}:", _listed(totals), flush=True)
+
+    first = replace(task, measure=lambda gold, pages: not gold.isdisjoint(pages[:1]))
+    print("  a gold page first:", _listed({name: total(first, each) for name, each in found.items()}))
+    if task.name in TARGETS:
+        ours, target = totals["combined_scout"], TARGETS[task.name]
+        verdict("  combined_scout", f"{ours:.0f}", str(target), ours >= target)
+    if task.name == "musique":
+        recall = replace(task, measure=lambda gold, pages: len(gold & set(pages[:5])) / len(gold))
+        recalls = {name: total(recall, each) / len(task.questions) for name, each in found.items()}
+        verdict("  recall@5", _listed(recalls), "0.78", recalls["combined_scout"] >= 0.78)
+    points = 100 / len(task.questions)
+    return points * totals["combined_scout"], points * max(totals["bm25"], totals["hybrid"])
 
 
-def measure_all() -> None:
-    for measure in MEASURES:
-        bench = open_bench(measure.corpus, "combined_scout")
-        questions = read_lines(bench.library.files.questions, Question)
-        print(
-            f"{measure.name}: of {len(questions)}, and of the held-out {sum(held_out(each.id) for each in questions)}"
-        )
-        searchers = {each.__name__.rpartition(".")[2]: each.searcher(bench) for each in (bm25, dense, hybrid)}
-        searchers |= {f"{name} with prefer_tables": preferring_tables(each, True) for name, each in searchers.items()}
-        searchers |= {"tree_scout": tree_scout.searcher(bench), "forest_scout": forest_scout.searcher(bench)}
-        for name, searcher in searchers.items():
-            print("  {}: {:.1f}, {:.1f}".format(name, *scores(measure, searcher, questions)), flush=True)
-        every, half = scores(measure, scout := combined_scout.searcher(bench), questions)
-        verdict("  combined_scout", f"{every:.1f}, {half:.1f}", f"{measure.target:g}", every >= measure.target)
-        for signal in fields(Weights):
-            scout.weights = replace(Weights(), **{signal.name: 0.0})
-            print("    without {}: {:.1f}, {:.1f}".format(signal.name, *scores(measure, scout, questions)), flush=True)
-    for corpus in ("filings", "musique"):
-        bench = replace(open_bench(corpus, "tree"), settings=SystemSettings())
-        walks = [walk_tokens(bench, each) for each in read_lines(bench.library.files.questions, Question)]
-        print(f"Shortest walk on {corpus}, a lower bound: median {statistics.median(walks):,.0f} prompt tokens")
+def take_out_signals(scout: CombinedScout, task: Task) -> None:
+    """Print the total with no reranker, and then with each other signal taken out as well."""
+    weights, hop_weights = scout.weights, scout.hop_weights
+    totals = {}
+    for signal in fields(weights):
+        scout.weights = replace(weights, **{"reranker": 0.0, signal.name: 0.0})
+        totals[signal.name] = total(task, rankings(scout, task))
+    scout.weights, scout.hop_weights = replace(weights, reranker=0.0), None
+    totals["hops"] = total(task, rankings(scout, task))
+    scout.weights, scout.hop_weights = weights, hop_weights
+    print("  without the reranker and:", _listed(totals), flush=True)
 
 
-def main(data: Path, work: Path) -> None:
-    def folder(name: str, scope: str) -> dict[str, str]:
-        paths = {"documents": str(data / name / "documents"), "questions": str(data / name / "questions.jsonl")}
-        return {"format": "folder", "scope": scope, **paths}
+def first_prompts(bench: Bench, task: Task) -> None:
+    """Print how often the agent's first prompt has a passage of every gold page. That bounds its one-call answers."""
+    search = combined.tools(bench)[0]
+    held = 0
+    for each in task.questions:
+        given = search.first_passages(Query(each.id, each.question, task.scope(each)), FIRST_PROMPT_TOKENS, Meter())
+        held += set(each.evidence) <= set(each.as_gold(pages_of(given.passages)))
+    share = held / len(task.questions)
+    verdict("  every gold page in the first prompt", f"{held}, {share:.0%}", "70%", share >= 0.7)
 
-    corpora = {
-        "filings": {"format": "financebench", "source": str(data / "financebench")},
-        "mixed": folder("mixed-pdfs", "document"),
-        "musique": folder("musique", "corpus"),
-        "wiki": folder("2wiki", "corpus"),
-    }
-    work.mkdir(parents=True, exist_ok=True)
-    snakemake(work, {"evaluate": list(corpora), "corpora": corpora, "systems": ["combined_scout"]}, "retrieval")
-    with contextlib.chdir(work):
-        measure_all()
+
+def _listed(figures: dict[str, float]) -> str:
+    return "; ".join(f"{name} {figure:.3g}" for name, figure in figures.items())
+
+
+def main(data: Path, work: Path, names: list[str]) -> None:
+    results = {}
+    for corpus, bench, tasks in opened(data, work, names or [*FITTED_ON, "pooled", *HELD_OUT]):
+        scout = combined_scout.searcher(bench)
+        for task in tasks:
+            results[task.name] = compare(bench, scout, task)
+            if task.name in ("opaque", "mixed-pdfs", "musique"):
+                take_out_signals(scout, task)
+            if corpus in ("filings", "opaque", "mixed-pdfs") and task.name in (corpus, f"{corpus}, within the document"):
+                first_prompts(bench, task)
+        if corpus in ("opaque", "musique"):
+            plain = replace(bench, settings=SystemSettings())
+            walks = [walk_tokens(plain, each) for each in tasks[0].questions]
+            print(f"  shortest walk, a lower bound: median {statistics.median(walks):,.0f} prompt tokens")
+    name, (ours, theirs) = min(results.items(), key=lambda result: result[1][0] - result[1][1])
+    verdict("The least lead over the better baseline", f"{ours - theirs:+.1f} on {name}", "-2", ours - theirs >= -2)
+    lead = statistics.mean(ours - theirs for ours, theirs in results.values())
+    verdict("The mean lead", f"{lead:+.1f} points", "+10", lead >= 10)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve())
+    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), sys.argv[3:])

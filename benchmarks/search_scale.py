@@ -65,7 +65,7 @@ def p95(work: Callable[[str], object], texts: Iterable[str]) -> float:
 
 
 def main() -> None:
-    small, files, draw = open_bench("filings", "combined_scout"), CorpusFiles("large"), random.Random(0)
+    small, files, draw = open_bench("opaque", "combined_scout"), CorpusFiles("large"), random.Random(0)
     if not files.forest.exists():
         multiply(small, files)
     bench = open_bench("large", "combined_scout")
@@ -74,7 +74,7 @@ def main() -> None:
     scout = combined_scout.searcher(bench)
     scout.weights = replace(scout.weights, reranker=0)
     searching = p95(lambda text: scout.search(text, None, 8, Meter()), questions)
-    verdict("combined_scout without the reranker, p95", f"{searching:.0f} ms", "1,000 ms", searching < 1000)
+    verdict("combined_scout without the reranker, p95", f"{searching:.0f} ms", "300 ms", searching <= 300)
 
     tools, everywhere = {tool.name: tool for tool in forest.tools(bench)}, Query("", "", None)
     locating = p95(lambda text: tools["locate"].run(text, everywhere, Meter()), questions)
@@ -95,5 +95,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with contextlib.chdir(Path(sys.argv[1])):
+    with contextlib.chdir(Path(sys.argv[1], "opaque")):
         main()

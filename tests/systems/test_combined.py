@@ -146,3 +146,50 @@ def test_a_mention_goes_to_the_namesake_that_fits():
     planet, metal = "# Mercury (planet)\n\nIts orbit is short.", "# Mercury (metal)\n\nIt is liquid."
     bench, _ = grow({"a.md": planet, "b.md": metal, "c.md": "# Probe\n\nIt entered the orbit of Mercury."})
     assert links_of(bench) == {("Probe", "mention", "Mercury (planet)")}
+
+
+FIRMS = ["Norvale", "Tessary", "Quillon", "Brandock", "Ostermere", "Halvik"]
+
+
+def test_a_question_on_six_contracts_gets_a_page_of_each():
+    for number, firm in enumerate(FIRMS):
+        # The first contract speaks of notice on every page, and would crowd the others out.
+        clauses = [f"Clause {n}\nThe notice period for change {n} is a week." for n in range(9 if number == 0 else 0)]
+        pages = [f"Supply contract with {firm}", "Prices", "Delivery", "Insurance", "Notice\nThe period is 30 days."]
+        write_pdf(Path(f"docs/scan-{number}.pdf"), pages + clauses)
+    corpus = build({})
+    named = corpus.search(f"What is the notice period for {', '.join(FIRMS)}?", "combined_scout", count=6)
+    assert len({each.document for each in named}) == 6
+    unnamed = corpus.search("What is the notice period in each contract?", "combined_scout", count=20)
+    assert {Page(f"scan-{number}", 5) for number in range(6)} <= set(pages_of(unnamed))
+    assert unnamed[:4] == corpus.search("What is the notice period in each contract?", "combined_scout", count=4)
+
+
+def test_a_short_note_with_the_very_phrase_beats_long_documents():
+    table = "\n".join(f"Salary band {n} 1{n},000 2{n},000" for n in range(9))
+    write_pdf(Path("docs/career_development.pdf"), [f"Executive careers, part {n}\n{table}" for n in range(8)])
+    write_pdf(Path("docs/report.pdf"), [f"The chief engineer and the executive met {n} times." for n in range(8)])
+    corpus = build({"pay": "The salary of the chief executive is 410,000 crowns.", "lunch": "Soup is at noon."})
+    for question in ("What is the salary of the chief executive?", "What is the CEO salary of the chief executive?"):
+        assert corpus.search(question, "combined_scout")[0].document == "pay"
+
+
+def test_a_link_is_followed_from_a_long_report_and_is_named():
+    pages = [f"Harbour report\nThe tide came in {n} times." for n in range(12)]
+    pages[7] = "Harbour report\nThe new crane was built by Halvik Works."
+    write_pdf(Path("docs/report.pdf"), pages)
+    notes = {f"other{n}": f"# Firm {n}\n\nThe firm that built it was founded in town {n}." for n in range(12)}
+    corpus = build(notes | {"p579": "# Halvik Works\n\nFounded in Bergen."})
+    question = "Where was the builder of the new crane founded?"
+    assert "p579" in [each.document for each in corpus.search(question, "combined_scout", count=2)]
+    shown = {tool.name: tool for tool in corpus.tools("combined")}["search"](question)
+    assert '(Reached by the link to "Halvik Works" in report, page 8.)' in shown
+
+
+def test_each_of_several_questions_gets_its_page():
+    notes = {f"crane{n}": f"# Crane {n}\n\nThe harbour crane lifts {n} tonnes of coal." for n in range(9)}
+    corpus = build(notes | {"lunch": "Soup is served at noon."})
+    found = corpus.search(
+        "How many tonnes of coal does the harbour crane lift? When can I eat?", "combined_scout", count=3
+    )
+    assert "lunch" in [each.document for each in found]

@@ -62,7 +62,7 @@ def named_pages(names: list[Name], words: Words, numbering: Numbering) -> Scores
 
 
 def distinct_names(names: list[Name]) -> list[Name]:
-    """Return the clear names that ask for different documents. Of the words of one name, the narrowest stands for it."""
+    """Return the clear names that ask for different documents. A name's narrowest word stands for all of it."""
     distinct: list[Name] = []
     for name in sorted(names, key=lambda each: each.documents.sum()):
         if name.strength >= CLEAR_NAME and not any((name.documents & other.documents).any() for other in distinct):

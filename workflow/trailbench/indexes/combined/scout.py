@@ -34,7 +34,7 @@ LEAST_RELEVANT = -2.0
 # A page that the question points to is looked for in the documents of this many of the best pages.
 POINTED_AMONG = 5
 # The weights are fitted to find one right page. A question may need several, so the odds are evened out by this.
-TEMPERATURE = 2.0
+TEMPERATURE = 2.5
 MOST_PARTS = 8
 # A shorter question, such as "And why?", cannot be searched for by itself.
 FEWEST_WORDS = 4
@@ -100,12 +100,13 @@ class CombinedScout:
             scores = scores + self.weights.reranker * self.reranker_signal(text, evidence, scores, meter)
         for_parts = self._best_for_each_part(text, document, meter)
         with meter.timing():
-            chances = dict(zip(evidence.candidates, softmax(scores / TEMPERATURE), strict=True))
+            ranked = [evidence.candidates[place] for place in np.argsort(-scores, kind="stable")]
+            chances = dict(zip(ranked, softmax(np.sort(scores)[::-1] / TEMPERATURE), strict=True))
+            # Each name and each part asks for a page of its own, which is as surely needed as the best of all.
+            for page in [*for_parts, *self._best_for_each_name(ranked, evidence.names)]:
+                chances[page] = chances[ranked[0]]
             reached = evidence.hopping.follow(chances, self.hop_weights) if self.hop_weights else {}
             ranked = sorted(chances, key=lambda page: -chances[page])
-            # Each name and each part asks for a page of its own, which moves up behind the best of all.
-            for_names = self._best_for_each_name(ranked, evidence.names)
-            ranked = list(dict.fromkeys([ranked[0], *for_parts, *for_names, *ranked]))
             if count > len(ranked):
                 ranked = list(dict.fromkeys([*ranked, *_best(evidence.first_scores, np.array(evidence.scope), count)]))
             return [
@@ -167,8 +168,7 @@ class CombinedScout:
 
     def _best_for_each_name(self, ranked: list[int], names: list[Name]) -> list[int]:
         documents = self.numbering.document_of_page[ranked]
-        places = sorted(int(np.argmax(name.documents[documents])) for name in names)
-        return [ranked[place] for place in places]
+        return [ranked[int(np.argmax(name.documents[documents]))] for name in names]
 
     def _best_for_each_part(self, text: str, document: str | None, meter: Meter) -> list[int]:
         """If the text asks several questions, return the best page for each one by itself."""
