@@ -75,11 +75,11 @@ def take_out_signals(scout: CombinedScout, task: Task) -> None:
 
 def first_prompts(bench: Bench, task: Task) -> None:
     """Print how often the agent's first prompt has a passage of every gold page. That bounds its one-call answers."""
-    search = combined.tools(bench)[0]
+    (first_passages,) = [tool.first_passages for tool in combined.tools(bench) if tool.first_passages]
     held = 0
     for each in task.questions:
-        given = search.first_passages(Query(each.id, each.question, task.scope(each)), FIRST_PROMPT_TOKENS, Meter())
-        held += set(each.evidence) <= set(each.as_gold(pages_of(given.passages)))
+        given = first_passages(Query(each.id, each.question, task.scope(each)), FIRST_PROMPT_TOKENS, Meter())
+        held += set(each.evidence or []) <= set(each.as_gold(pages_of(given.passages)))
     share = held / len(task.questions)
     verdict("  every gold page in the first prompt", f"{held}, {share:.0%}", "70%", share >= 0.7)
 
@@ -96,7 +96,7 @@ def main(data: Path, work: Path, names: list[str]) -> None:
             results[task.name] = compare(bench, scout, task)
             if task.name in ("opaque", "mixed-pdfs", "musique"):
                 take_out_signals(scout, task)
-            if corpus in ("filings", "opaque", "mixed-pdfs") and task.name in (corpus, f"{corpus}, within the document"):
+            if task.name.removesuffix(", within the document") in ("filings", "opaque", "mixed-pdfs"):
                 first_prompts(bench, task)
         if corpus in ("opaque", "musique"):
             plain = replace(bench, settings=SystemSettings())

@@ -196,8 +196,8 @@ def _opaque_filings(data: Path, corpus: FinanceBenchCorpus, work: Path) -> tuple
         {
             "id": each.id,
             "question": each.question,
-            "document": names[each.document],
-            "evidence": [{"document": names[page.document], "page": page.page} for page in each.evidence],
+            "document": names[each.document or ""],
+            "evidence": [{"document": names[page.document], "page": page.page} for page in each.evidence or []],
             "company": described[each.document]["company"],
             "year": str(described[each.document]["doc_period"]),
         }

@@ -43,9 +43,12 @@ def choices(scout: CombinedScout, corpus: str, task: Task) -> Iterator[tuple[Cho
     for question in task.questions:
 
         def is_gold(pages: list[int], question: Question = question) -> np.ndarray:
-            return np.array([question.as_gold([scout.numbering.page(each)])[0] in question.evidence for each in pages])
+            gold = question.evidence or []
+            return np.array([question.as_gold([scout.numbering.page(each)])[0] in gold for each in pages])
 
         evidence = scout.evidence(question.question, task.scope(question), Meter())
+        if evidence is None:
+            continue
         scores = weighed(evidence.signals, scout.weights)
         signals = evidence.signals | {"reranker": scout.reranker_signal(question.question, evidence, scores, Meter())}
         pages = list(map(scout.numbering.page, evidence.candidates))

@@ -18,7 +18,7 @@ def test_a_sweep_makes_each_combination_and_they_share_the_indexes_that_they_can
     assert settings.systems == ["dense", "hybrid-128-small", "hybrid-128-large", "hybrid-256-small", "hybrid-256-large"]
     places = [Needs(name, settings).places for name in settings.systems]
     assert places[1] == places[2] and places[1].keys() == {"chunks", "bm25", "vectors"} and not any(places[3:])
-    assert (settings.reading.tokens, settings.of("hybrid-128-large").reading.tokens) == (1000, 6000)
+    assert (settings.reading.tokens, settings.of("hybrid-128-large").reading.tokens) == (500, 4000)
     again = load_settings(full_config(settings))
     assert again.variants == settings.variants and again.reading == settings.reading
 

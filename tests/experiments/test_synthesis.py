@@ -395,9 +395,9 @@ def test_the_verifier_sees_the_headers_of_a_quoted_row(make_bench, make_chat, se
 def test_a_teams_questions_are_topped_up_and_set_the_style(project):
     project.config["corpora"]["mine"]["top_up"] = True
     plan, written = Plan(project.config), Question("synthetic-1", "Which?", "7", "north", labelled_by="model")
-    project.run("pages")
     write_lines(CorpusFiles("mine").accepted_questions, [written])
     asked = load_questions("mine", plan.corpora["mine"], plan.settings.cache)
     assert [each.id for each in asked] == ["apples", "olives", written.id] and plan.question_sources("mine")
+    CorpusFiles("mine").accepted_questions.unlink()
     assert project.run("results/mine/questions.jsonl", "--dry-run", "--printshellcmds")["synthesize_questions"] == 1
     assert '"examples":["What is the code for apples?"' in project.output

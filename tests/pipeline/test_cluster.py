@@ -103,7 +103,7 @@ def test_a_job_keeps_its_runs_preset_and_renews_no_token(project):
         cluster.begin_run("cpu")
         job = ["--mode", "remote", "--target-jobs", "generate_corpus_1:", "--dry-run", "--printshellcmds"]
         project.run(*job, env={"PATH": f"{smi.parent}:{os.environ['PATH']}", "CUDA_VISIBLE_DEVICES": "0"})
-    assert '"companies":2' in project.output
+    assert '"short":140' in project.output
     assert not Path("results/.stages/retry").exists()
 
 

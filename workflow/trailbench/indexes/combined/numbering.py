@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from trailbench.indexes.search.postings import Scores
 from trailbench.records.documents import Page, Passage
 
 Numbers = NDArray[np.intp]
@@ -51,7 +52,7 @@ class Numbering:
     def chunks_in(self, pages: range) -> slice:
         return slice(self.first_chunk_of_page[pages.start], self.first_chunk_of_page[pages.stop])
 
-    def best_on_each_page(self, of_chunks: NDArray[np.floating]) -> NDArray[np.floating]:
+    def best_on_each_page(self, of_chunks: Scores) -> Scores:
         return np.maximum.reduceat(of_chunks, self.first_chunk_of_page[:-1])
 
     def count_by_document(self, chunks: NDArray[np.integer]) -> Numbers:

@@ -124,7 +124,7 @@ class CombinedScout:
             scope = numbering.pages_in(document)
             words = Words(text, self._index, numbering, language)
             coverage = words.coverage() ** 2
-            vectors = np.zeros(len(numbering.chunks), np.float32)
+            vectors = np.zeros(len(numbering.chunks))
             vectors[numbering.chunks_in(scope)] = (cosines - cosines.mean()) / (cosines.std() or 1)
             names = names_in(text, words, numbering, language) if document is None else []
             distinct = distinct_names(names)
@@ -181,7 +181,7 @@ class CombinedScout:
 
     def _best_chunk(self, page: int, evidence: Evidence) -> Passage:
         chunks = self.numbering.chunks_in(range(page, page + 1))
-        return self.numbering.chunks[chunks.start + int(np.argmax(evidence.chunk_scores[chunks]))]
+        return self.numbering.chunks[int(chunks.start + np.argmax(evidence.chunk_scores[chunks]))]
 
     def _way(self, hop: Hop | None) -> str:
         if hop is None:

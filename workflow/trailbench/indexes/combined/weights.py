@@ -64,8 +64,7 @@ class HopWeights:
 
 def weighed(signals: Mapping[str, Scores], weights: Weights | HopWeights) -> Scores:
     """Return the sum of the signals, each multiplied by the weight of its name."""
-    total: Scores = sum(getattr(weights, name) * values for name, values in signals.items())
-    return total
+    return np.asarray(sum(getattr(weights, name) * values for name, values in signals.items()))
 
 
 def softmax(log_odds: Scores) -> Scores:
