@@ -54,7 +54,7 @@ def configs(data: Path, work: Path) -> dict[str, dict[str, Any]]:
         "real-documents": study(musique=musique, mixed=mixed, notes=notes, filings=filings),
         "portuguese": study(portuguese=folder("portuguese", "corpus") | {"language": "portuguese"}),
         "second-reader": study(musique=musique, mixed=mixed)
-        | {"systems": [*RETRIEVERS, *larger], "sample": 12, "reading": {"tokens": 500}, "timed_alone": 0},
+        | {"systems": [*RETRIEVERS, *larger], "sample": 10, "reading": {"tokens": 400}, "timed_alone": 0},
     }
 
 
