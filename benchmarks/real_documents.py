@@ -53,7 +53,7 @@ def configs(data: Path, work: Path) -> dict[str, dict[str, Any]]:
     return {
         "real-documents": study(musique=musique, mixed=mixed, notes=notes, filings=filings),
         "portuguese": study(portuguese=folder("portuguese", "corpus") | {"language": "portuguese"}),
-        "second-reader": study(musique=musique, mixed=mixed)
+        "second-reader": study(musique=musique)
         | {"systems": [*RETRIEVERS, *larger], "sample": 10, "reading": {"tokens": 400}, "timed_alone": 0},
     }
 
