@@ -18,11 +18,11 @@ _ACCENTED = {language: {fold(ending): ending for ending in endings.split()} for 
 _BARE_ENDING = {language: re.compile(f"(?:{'|'.join(endings)})$") for language, endings in _ACCENTED.items()}
 
 
-def stems(words: list[str], language: Language) -> list[str]:
-    """Return the stem of each word, without accents."""
-    spelt = [_with_accented_ending(fold(word), language) for word in words]
+def stem(word: str, language: Language) -> str:
+    """Return the word's stem, without accents."""
+    spelt = _with_accented_ending(fold(word), language)
     # A stemmer must not be shared between threads, and its own cache only slows it down.
-    return [fold(stem) for stem in Stemmer.Stemmer(language, 0).stemWords(spelt)]
+    return fold(Stemmer.Stemmer(language, 0).stemWord(spelt))
 
 
 def _with_accented_ending(word: str, language: Language) -> str:

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import pairwise
 from operator import add
 
@@ -11,10 +12,11 @@ import Stemmer
 from trailbench.text.folding import fold
 from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.numbers import SUPERSCRIPTS
-from trailbench.text.stemming import stems
+from trailbench.text.stemming import stem
 
 # It rises whenever a text would get other terms, so that a stored index is not searched with the wrong ones.
 TERMS_VERSION = 2
+WORDS_IN_MEMORY = 1 << 17
 
 # Scripts that put no spaces between words, or none before their endings: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e01-\u0e4e\u3005\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0002fa1f"
@@ -38,11 +40,26 @@ _RAISED = re.compile(f"[{SUPERSCRIPTS}]+")
 def terms(texts: list[str], language: Language = "english") -> list[list[str]]:
     """Return the terms of each text: its stemmed words, without stop words, and then its labels and codes."""
     stop = _bare_stopwords(language)
-    split = [_split(_composed(text), stop) for text in texts]
-    distinct = [word for word in set().union(*split) if fold(word) not in stop]
-    plain = [_without_thousands_marks(word, language) for word in distinct]
-    term_of = dict(zip(distinct, stems(plain, language), strict=True))
-    return [list(filter(None, map(term_of.get, each))) for each in split]
+    term_of = _term_finder(language)
+    return [list(filter(None, map(term_of, _split(_composed(text), stop)))) for text in texts]
+
+
+def word_terms(text: str, language: Language) -> list[str]:
+    """Return only the terms of the text's words, in their order. That is quicker, and is all that phrases need."""
+    return list(filter(None, map(_term_finder(language), _TERM.findall(_in_pairs(_composed(text))))))
+
+
+@cache
+def _term_finder(language: Language) -> Callable[[str], str]:
+    """Return a function from a word to its term, which is empty for a stop word. It remembers the recent words."""
+
+    @lru_cache(WORDS_IN_MEMORY)
+    def term_of(word: str) -> str:
+        if fold(word) in _bare_stopwords(language):
+            return ""
+        return stem(_without_thousands_marks(word, language), language)
+
+    return term_of
 
 
 def _split(text: str, stop: frozenset[str]) -> list[str]:

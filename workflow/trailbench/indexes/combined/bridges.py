@@ -70,9 +70,12 @@ class Bridges:
         text = self._library.passage(self._numbering.page(number)).text
         places = {found[0]: found for found in _NAME.finditer(text)}
         for name, place in list(places.items())[:MOST_NAMES]:
-            around = text[max(0, place.start() - CONTEXT_CHARACTERS) : place.end() + CONTEXT_CHARACTERS]
-            of_name, context = terms([name, around], self._library.language)
+            (of_name,) = terms([name], self._library.language)
             others = [page for page in self._pages_with(of_name) if page != number]
+            if not others:
+                continue
+            around = text[max(0, place.start() - CONTEXT_CHARACTERS) : place.end() + CONTEXT_CHARACTERS]
+            (context,) = terms([around], self._library.language)
             for page in others:
                 yield Bridge("name", name, frozenset(of_name), frozenset(context), range(page, page + 1), len(others))
 
@@ -83,6 +86,8 @@ class Bridges:
             return []
         chunks = postings[0]
         for others in postings[1:]:
-            chunks = chunks[np.searchsorted(others, chunks, "right") > np.searchsorted(others, chunks)]
-        pages = np.unique(self._numbering.page_of_chunk[chunks])
-        return list(map(int, pages)) if len(pages) <= MOST_SHARING else []
+            chunks = chunks[np.isin(chunks, others, kind="table")]
+        pages = self._numbering.page_of_chunk[chunks]
+        if np.count_nonzero(np.diff(pages)) >= MOST_SHARING:
+            return []
+        return list(dict.fromkeys(pages.tolist()))

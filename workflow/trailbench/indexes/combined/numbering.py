@@ -57,4 +57,4 @@ class Numbering:
 
     def count_by_document(self, chunks: NDArray[np.integer]) -> Numbers:
         """Count how many of these chunks, which must be in order, each document has."""
-        return np.diff(np.searchsorted(chunks, self.first_chunk_of_document))
+        return np.diff(np.searchsorted(chunks, self.first_chunk_of_document.astype(chunks.dtype)))

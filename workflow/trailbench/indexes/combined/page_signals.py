@@ -15,7 +15,7 @@ from trailbench.indexes.search.postings import Scores
 from trailbench.indexes.search.signals import is_contents, is_pointed_to, table_share
 from trailbench.indexes.tree.store import Trees
 from trailbench.records.trees import walk
-from trailbench.text.terms import terms
+from trailbench.text.terms import terms, word_terms
 
 PAGES_IN_MEMORY = 4096
 
@@ -74,7 +74,8 @@ class PageSignals:
         text = self._library.passage(page).text
         nodes = walk(self._trees.of(page.document).nodes)
         over_page = [node for node in nodes if node.start <= page.page <= node.end and not node.generated]
-        on_page, *titles = terms([text, *(node.title for node in over_page)], self._library.language)
+        on_page = word_terms(text, self._library.language)
+        titles = terms([node.title for node in over_page], self._library.language)
         sections = [_Section(set(title), node.span) for node, title in zip(over_page, titles, strict=True) if title]
         return _PageFacts(text, table_share(text), is_contents(text), "\n".join(["", *on_page, ""]), sections)
 
