@@ -2,7 +2,7 @@ preset: cpu
 evaluate: [builtin]
 corpora:
   builtin:
-    scope: document
+    scope: corpus
     role: development
     language: english
     text: plain
@@ -14,27 +14,27 @@ corpora:
     max_memory_mb: 3000.0
     format: builtin
     seed: 0
-    companies: 2
-    years: 1
+    companies: 5
+    years: 2
     pages: 12
-    questions: 2
-    multihop: 1
-systems: [closed_book, oracle, bm25, dense, hybrid, iterative, grep, tree, tree_scout, router, forest, forest_scout,
-  combined, combined_scout]
+    questions: 0
+    multihop: 0
+    short: 140
+systems: [closed_book, oracle, bm25, dense, hybrid, tree_scout, forest_scout, combined_scout]
 variants: {}
 margin: 0.05
 seed: 0
 extractor: pypdfium2
 chunks: {tokens: 256, overlap: 0.15}
 search: {top_k: 8, rerank_pool: 16, prefer_tables: false}
-reading: {tokens: 1800, passages: null}
-agent: {steps: 3, observation_tokens: 600, search: hybrid}
+reading: {tokens: 500, passages: null}
+agent: {steps: 14, observation_tokens: 4000, search: hybrid}
 tree: {structure: branches}
 forest: {locate: weighted}
-citations: true
+citations: false
 summaries: extractive
 experiments: [trails]
-trails: {signal: cited, passes: 5, seeds: 1, days_a_pass: 1.0, sample: 2}
+trails: {signal: cited, passes: 5, seeds: 1, days_a_pass: 1.0}
 calibration: {sample: 12}
 synthesis:
   questions: 2
@@ -52,20 +52,20 @@ synthesis:
   batch: 40
 reviews: (withheld)
 criteria: reproduction
+judging: overlap
 tolerance: 0.01
 machine_usd_per_hour: 0.1
 cache: (withheld)
 models:
   answer:
-    backend: transformers
-    name: HuggingFaceTB/SmolLM2-135M-Instruct
-    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    backend: reader
+    name: deepset/tinyroberta-squad2
+    revision: 12b287c9df677e28b07f0a023850dba68c997dbf
     concurrency: 16
     timeout: 300.0
     retries: 4
     context: 4096
-    max_tokens: 160
-    max_chars: 60
+    max_tokens: 48
     temperature: 0.0
     seed: 0
     schemas: enforced
@@ -74,6 +74,7 @@ models:
     serve_args: []
     api_key_env: null
     base_url: null
+    max_chars: null
     price: null
   index:
     backend: transformers
