@@ -166,6 +166,12 @@ def test_defined_terms_divide_a_long_stretch_that_has_no_other_heading():
     assert [title for title, _, _ in found(typeset(pages))] == words
 
 
+def test_the_entries_of_a_reference_manual_divide_it():
+    names = [f"class shapes.{name}" for name in ("Arc", "Box", "Cone", "Disc", "Edge", "Fan")]
+    pages = [[None, f"{name}(size, colour)", None, None] for name in names]
+    assert [title for title, _, _ in found(typeset(pages))] == names
+
+
 def test_a_gap_inside_a_word_is_closed():
     words = vocabulary("sheet " * 9 + "Shee t, in come and go; come in, income")
     assert mend_spaces("Balance Shee t in come", words) == "Balance Sheet in come"

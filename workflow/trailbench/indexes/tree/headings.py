@@ -28,6 +28,8 @@ _PERSON = re.compile(r"(?:(?:Mr|Mr?s|Dr)\.? .*|[A-Z][\w'’-]+(?: [A-Z]\.)+ [A-Z
 _SIGNED = re.compile(r"(?:By:? ?)?/[sS]/|By:|Name:|Title:")
 _PARAGRAPH_SIGN = r"(?:\(\w{1,4}\)|[a-z]\.|\d{1,2}(?:\.\d{1,3})*\.?)\s+"
 _DEFINITION = re.compile(rf"(?:{_PARAGRAPH_SIGN})?[“\"«„]([A-Z][^”\"»“]{{2,60}})[”\"»“][ ,:]")
+# An entry of a program's reference manual, such as "class shapes.Circle(radius)".
+_CODE_ENTRY = re.compile(r"(?:class|def|function|struct|interface|enum) [\w.]*\w(?=\(|$)|\w+(?:\.\w+){2,}(?=\(\w)")
 _LETTERED_TITLE = re.compile(rf"({_PARAGRAPH_SIGN})?([A-Z][^.:]{{2,70}})[.:]\s+(?=[A-Z“\"(])")
 
 
@@ -254,7 +256,9 @@ def _plain(row: Row) -> Heading | None:
 
 
 def _paragraph_opening(row: Row, apart: bool) -> Heading | None:
-    """Take the term that a paragraph defines, or the title that it opens with, for the weakest kind of heading."""
+    """Take the term or the code that a paragraph defines, or its opening title, for the weakest kind of heading."""
+    if apart and (entry := _CODE_ENTRY.match(row.text)):
+        return Heading(as_title(entry[0]), row, _LEAST_PROMINENT)
     if not row.prose or not (apart or (row.before and not row.before.full)):
         return None
     if defined := _DEFINITION.match(row.text):
