@@ -198,14 +198,6 @@ class Forest:
     def count_containing(self, text: str, scope: Passport, most: int) -> int:
         return len(self._matching(Phrase(text), scope, most))
 
-    def documents_containing(self, text: str, most: int) -> list[str]:
-        """One for each body that has the phrase."""
-        rows = self._matching(Phrase(text), self.node(0), most)
-        sql = (
-            f"SELECT document FROM texts JOIN nodes ON nodes.id = node WHERE texts.id IN ({','.join('?' * len(rows))})"
-        )
-        return [document for (document,) in self._rows(sql, *rows)]
-
     def _matching(self, phrase: Phrase, scope: Passport, most: int) -> list[int]:
         if not self._rows("SELECT 1 FROM pragma_table_info('bodies')"):  # as release 0.1 built it
             with self._local.database as database:
