@@ -1,5 +1,6 @@
 """Users' own files: web pages, Word and Excel files, scans, and PDFs that are locked or harmful."""
 
+import mmap
 import os
 import re
 import signal
@@ -290,7 +291,9 @@ def test_pages_read_by_ocr_are_named(monkeypatch):
 
 
 def hoard():
-    kept = b"x" * 60_000_000
+    # Fresh pages, since the allocator may hand out memory that an earlier test has freed but the process still holds.
+    kept = mmap.mmap(-1, 60_000_000, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+    kept.write(b"x" * len(kept))
     time.sleep(5)
     return kept
 
