@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from harness import open_bench, verdict
+from harness import open_components, verdict
 from trailbench.indexes.search.chunks import labelled
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
 from trailbench.models.backends.interface import Side
@@ -38,12 +38,12 @@ def main() -> None:
         return result
 
     for corpus in ("filings", "mixed", "musique"):
-        bench = open_bench(corpus, "hybrid")
-        assert bench.settings.embedding and bench.settings.reranker
-        embedder, reranker = LocalEmbedding(bench.settings.embedding), LocalReranker(bench.settings.reranker)
-        searchers = (dense.searcher(bench), bm25.searcher(bench))
+        components = open_components(corpus, "hybrid")
+        assert components.settings.embedding and components.settings.reranker
+        embedder, reranker = LocalEmbedding(components.settings.embedding), LocalReranker(components.settings.reranker)
+        searchers = (dense.searcher(components), bm25.searcher(components))
         pools = []
-        for query in read_lines(bench.library.files.queries, Query)[::EVERY]:
+        for query in read_lines(components.library.files.queries, Query)[::EVERY]:
             pool = reciprocal_rank_fusion(each.search(query.text, query.document, POOL, Meter()) for each in searchers)
             pools.append((query.text, list(map(labelled, pool[:POOL]))))
         # Each has a pass of its own, as in a real run, so that neither waits on the other's idle threads.

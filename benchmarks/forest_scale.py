@@ -39,7 +39,9 @@ def index(texts: list[str], size: int) -> float:
     write_corpus(texts, size)
     corpus = {"format": "folder", "documents": "docs", "questions": "questions.jsonl"}
     before = snakemake(Path(), {"evaluate": ["big"], "corpora": {"big": corpus}, "systems": ["bm25"]}, "pages", "trees")
-    job = arguments(corpus="big", name="forest", places={}, settings={"index": None}, runtime=Runtime(cache="cache"))
+    job = arguments(
+        corpus="big", name="forest", variant_folders={}, settings={"index": None}, runtime=Runtime(cache="cache")
+    )
     runs = [
         timed([sys.executable, str(SCRIPTS / "build_index.py"), job, "unfinished"], Path()).cpu
         for _ in range(RUNS if size < 50_000 else 1)

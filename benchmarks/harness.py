@@ -17,7 +17,7 @@ from trailbench.engine.needs import Needs, runtime_for
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.resources import PROJECT
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 EIGHT_PASSAGES = {"reading": {"passages": 8, "tokens": 100_000}}
 """For the targets that count the first eight, however long."""
@@ -49,10 +49,10 @@ def verdict(label: str, figure: str, target: str, met: bool) -> None:
     print(f"{label}: {figure} (target {target}: {'met' if met else 'MISSED'})", flush=True)
 
 
-def open_bench(corpus: str, system: str) -> Bench:
+def open_components(corpus: str, system: str) -> Components:
     """Of the run in the working folder."""
     settings = load_settings(yaml.safe_load(Path("config.yaml").read_text()) | {"systems": [system]})
-    return Bench(Library(CorpusFiles(corpus)), Needs(system, settings).settings, Models(runtime_for(settings)))
+    return Components(Library(CorpusFiles(corpus)), Needs(system, settings).settings, Models(runtime_for(settings)))
 
 
 def held_out(question: str) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 from harness import snakemake
 from trailbench.report.bundles.archive import read_bundle
-from trailbench.report.bundles.contents import Result
+from trailbench.report.bundles.contents import BundledResult
 from trailbench.report.formatting import interval, percent
 from trailbench.stats import share_interval
 from trailbench.stats.ranking import Marks, compare_pairs
@@ -58,7 +58,7 @@ def configs(data: Path, work: Path) -> dict[str, dict[str, Any]]:
     }
 
 
-def print_pooled(results: list[Result], baseline: str) -> None:
+def print_pooled(results: list[BundledResult], baseline: str) -> None:
     """Print each system's accuracy over all sets together, and its lead over the baseline by the report's test."""
     right: dict[str, dict[str, float]] = defaultdict(dict)
     clusters: dict[str, int] = {}

@@ -27,7 +27,7 @@ from trailbench.layout import FIGURES, HTML_REPORT, CorpusFiles
 from trailbench.pipeline.job import arguments
 from trailbench.records.answers import Answer, Retrieval, Step
 from trailbench.records.documents import Listed, Manifest, Page
-from trailbench.records.forests import Census
+from trailbench.records.forests import ForestStats
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.trees import Tree
@@ -62,7 +62,7 @@ def write_run(text: str, count: int) -> Settings:
         write_json(files.tree(name), Tree(document=name, pages=PAGES, nodes=[]))
     for index in ("bm25", "vectors", "trees", "forest", "passports"):
         write_json(files.index(index), IndexBuild("", DOCUMENTS * PAGES))
-    write_json(files.census, Census({}, {}, 0, {}, 0, [], {}))
+    write_json(files.forest_stats, ForestStats({}, {}, 0, {}, 0, [], {}))
     write_lines(files.locating, [])
     gold = [Page(draw.choice(names), draw.randint(1, PAGES)) for _ in range(count)]
     questions = [Question(f"q{n}", words(150), words(30), page.document, [page]) for n, page in enumerate(gold)]

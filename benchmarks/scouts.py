@@ -21,7 +21,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, pages_of
 from trailbench.systems import bm25, combined, combined_scout, hybrid
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 # Enough chunks to fill eight pages.
 PASSAGES = 40
@@ -38,11 +38,11 @@ def total(task: Task, found: list[list[Page]]) -> float:
     return sum(map(task.score, task.questions, found))
 
 
-def compare(bench: Bench, scout: CombinedScout, task: Task) -> tuple[float, float]:
+def compare(components: Components, scout: CombinedScout, task: Task) -> tuple[float, float]:
     """Print each system's total. Return the scout's and the better baseline's, in points."""
-    searchers = {"bm25": bm25.searcher(bench), "hybrid": hybrid.searcher(bench), "combined_scout": scout}
-    with_tables = bench.settings.model_copy(update={"search": SearchSettings(prefer_tables=True)})
-    searchers["hybrid with prefer_tables"] = hybrid.searcher(replace(bench, settings=with_tables))
+    searchers = {"bm25": bm25.searcher(components), "hybrid": hybrid.searcher(components), "combined_scout": scout}
+    with_tables = components.settings.model_copy(update={"search": SearchSettings(prefer_tables=True)})
+    searchers["hybrid with prefer_tables"] = hybrid.searcher(replace(components, settings=with_tables))
     found = {name: rankings(searcher, task) for name, searcher in searchers.items()}
     totals = {name: total(task, each) for name, each in found.items()}
     print(f"{task.name}, {task.measure.__name__}, of {len(task.questions)}:", _listed(totals), flush=True)
@@ -73,9 +73,9 @@ def take_out_signals(scout: CombinedScout, task: Task) -> None:
     print("  without the reranker and:", _listed(totals), flush=True)
 
 
-def first_prompts(bench: Bench, task: Task) -> None:
+def first_prompts(components: Components, task: Task) -> None:
     """Print how often the agent's first prompt has a passage of every gold page. That bounds its one-call answers."""
-    (first_passages,) = [tool.first_passages for tool in combined.tools(bench) if tool.first_passages]
+    (first_passages,) = [tool.first_passages for tool in combined.tools(components) if tool.first_passages]
     held = 0
     for each in task.questions:
         given = first_passages(Query(each.id, each.question, task.scope(each)), FIRST_PROMPT_TOKENS, Meter())
@@ -90,16 +90,16 @@ def _listed(figures: dict[str, float]) -> str:
 
 def main(data: Path, work: Path, names: list[str]) -> None:
     results = {}
-    for corpus, bench, tasks in opened(data, work, names or [*FITTED_ON, "pooled", *HELD_OUT]):
-        scout = combined_scout.searcher(bench)
+    for corpus, components, tasks in opened(data, work, names or [*FITTED_ON, "pooled", *HELD_OUT]):
+        scout = combined_scout.searcher(components)
         for task in tasks:
-            results[task.name] = compare(bench, scout, task)
+            results[task.name] = compare(components, scout, task)
             if task.name in ("opaque", "mixed-pdfs", "musique"):
                 take_out_signals(scout, task)
             if task.name.removesuffix(", within the document") in ("filings", "opaque", "mixed-pdfs"):
-                first_prompts(bench, task)
+                first_prompts(components, task)
         if corpus in ("opaque", "musique"):
-            plain = replace(bench, settings=SystemSettings())
+            plain = replace(components, settings=SystemSettings())
             walks = [walk_tokens(plain, each) for each in tasks[0].questions]
             print(f"  shortest walk, a lower bound: median {statistics.median(walks):,.0f} prompt tokens")
     name, (ours, theirs) = min(results.items(), key=lambda result: result[1][0] - result[1][1])

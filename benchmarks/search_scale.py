@@ -19,7 +19,7 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from harness import open_bench, verdict
+from harness import open_components, verdict
 from trailbench.documents.library import Library, build_manifest
 from trailbench.indexes.forest.building import build_forest
 from trailbench.indexes.search import bm25
@@ -32,13 +32,13 @@ from trailbench.records.indexes import IndexBuild
 from trailbench.records.usage import Usage
 from trailbench.storage import read_lines, write_json, write_lines
 from trailbench.systems import combined_scout, forest
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.text.folding import fold
 
 COPIES, PHRASES = 22, 100
 
 
-def multiply(small: Bench, files: CorpusFiles) -> None:
+def multiply(small: Components, files: CorpusFiles) -> None:
     renamed = msgspec.structs.replace
     names = [(name, f"{name}-{copy}") for copy in range(COPIES) for name in small.library.listed]
     for name, new in names:
@@ -65,18 +65,18 @@ def p95(work: Callable[[str], object], texts: Iterable[str]) -> float:
 
 
 def main() -> None:
-    small, files, draw = open_bench("opaque", "combined_scout"), CorpusFiles("large"), random.Random(0)
+    small, files, draw = open_components("opaque", "combined_scout"), CorpusFiles("large"), random.Random(0)
     if not files.forest.exists():
         multiply(small, files)
-    bench = open_bench("large", "combined_scout")
-    print(f"{sum(each.pages for each in bench.library.listed.values()):,} pages")
+    components = open_components("large", "combined_scout")
+    print(f"{sum(each.pages for each in components.library.listed.values()):,} pages")
     questions = [query.text for query in read_lines(small.library.files.queries, Query)]
-    scout = combined_scout.searcher(bench)
+    scout = combined_scout.searcher(components)
     scout.weights = replace(scout.weights, reranker=0)
     searching = p95(lambda text: scout.search(text, None, 8, Meter()), questions)
     verdict("combined_scout without the reranker, p95", f"{searching:.0f} ms", "300 ms", searching <= 300)
 
-    tools, everywhere = {tool.name: tool for tool in forest.tools(bench)}, Query("", "", None)
+    tools, everywhere = {tool.name: tool for tool in forest.tools(components)}, Query("", "", None)
     locating = p95(lambda text: tools["locate"].run(text, everywhere, Meter()), questions)
     verdict("locate, p95", f"{locating:.1f} ms", "20 ms", locating <= 20)
     runs = [chunk.text.split()[20 : 20 + draw.randint(1, 3)] for chunk in draw.sample(small.chunks, 2 * PHRASES)]
@@ -87,7 +87,9 @@ def main() -> None:
     sniffing = p95(lambda text: tools["sniff"].run(text, everywhere, Meter()), phrases)
     scanned = sqlite3.connect("")
     scanned.execute("CREATE TABLE folded (text)")
-    scanned.executemany("INSERT INTO folded VALUES (?)", ([fold(page.text)] for page in bench.library.passages(None)))
+    scanned.executemany(
+        "INSERT INTO folded VALUES (?)", ([fold(page.text)] for page in components.library.passages(None))
+    )
     sql = "SELECT rowid FROM folded WHERE instr(text, ?) LIMIT 7"
     scanning = p95(lambda text: scanned.execute(sql, [fold(text)]).fetchall(), phrases)
     verdict("sniff, p95", f"{sniffing:.1f} ms", "50 ms", sniffing <= 50)

@@ -11,14 +11,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from harness import open_bench, snakemake
+from harness import open_components, snakemake
 from trailbench.config.corpora import FinanceBenchCorpus
 from trailbench.datasets.question_sets import load_questions
 from trailbench.documents.library import Library
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 PLAIN = ["mixed-pdfs", "musique", "2wiki", "linked-notes", "portuguese", "conversations", "charts"]
 # No choice was made, and no weight fitted, with these in view.
@@ -61,7 +61,7 @@ class Task:
         return self.measure(set(question.evidence or []), question.as_gold(found))
 
 
-def opened(data: Path, work: Path, names: list[str]) -> Iterator[tuple[str, Bench, list[Task]]]:
+def opened(data: Path, work: Path, names: list[str]) -> Iterator[tuple[str, Components, list[Task]]]:
     """Build each named corpus in a folder of its own, and yield it with its tasks while working in that folder."""
     work.mkdir(parents=True, exist_ok=True)
     configs = corpora(data, work)
@@ -71,8 +71,8 @@ def opened(data: Path, work: Path, names: list[str]) -> Iterator[tuple[str, Benc
         rules = ["embed_chunks", "index_bm25", "grow_forest", "prepare_questions"]
         snakemake(work / name, config | {"systems": ["combined_scout"]}, "--until", *rules)
         with contextlib.chdir(work / name):
-            bench = open_bench(name, "combined_scout")
-            yield name, bench, _tasks(name, bench.library)
+            components = open_components(name, "combined_scout")
+            yield name, components, _tasks(name, components.library)
 
 
 def _tasks(corpus: str, library: Library) -> list[Task]:

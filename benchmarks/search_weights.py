@@ -97,8 +97,8 @@ def score(examples: list[Choice], weights: dict[str, float]) -> float:
 
 def main(data: Path, work: Path) -> None:
     firsts, hops = [], []
-    for corpus, bench, tasks in opened(data, work, FITTED_ON):
-        scout = combined_scout.searcher(bench)
+    for corpus, components, tasks in opened(data, work, FITTED_ON):
+        scout = combined_scout.searcher(components)
         for task in tasks:
             if task.measure is not share_in_8:
                 for first, steps in choices(scout, corpus, task):

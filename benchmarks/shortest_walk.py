@@ -14,15 +14,15 @@ from trailbench.records.answers import Query
 from trailbench.records.gold import Question
 from trailbench.records.trees import Node, walk
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 THOUGHT = "This part of the contents is the most likely to hold what the question asks for, so I will look there next."
 
 
 class Guide(Chat):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, components: Components) -> None:
         model = ChatModel(backend="transformers", name="none")
-        super().__init__("answer", model, bench.models.runtime, bench.models.wallet)
+        super().__init__("answer", model, components.models.runtime, components.models.wallet)
         self.tokens = 0
 
     def ask(self, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
@@ -37,10 +37,10 @@ class Guide(Chat):
 class TreeGuide(Guide):
     """Opens branches until the smallest section over each gold page is in sight, then reads the gold pages."""
 
-    def __init__(self, bench: Bench, question: Question) -> None:
-        super().__init__(bench)
+    def __init__(self, components: Components, question: Question) -> None:
+        super().__init__(components)
         self._unread = sorted(page.page for page in question.evidence or [])
-        nodes = list(enumerate(View(bench.trees.of(question.document)).nodes, 1))
+        nodes = list(enumerate(View(components.trees.of(question.document)).nodes, 1))
         self._paths = []
         for page in self._unread:
             over = [(number, node) for number, node in nodes if node.start <= page <= node.end]
@@ -63,9 +63,9 @@ class TreeGuide(Guide):
 class ForestGuide(Guide):
     """Locates by the question, picks the gold nodes that are in sight, and locates the others by their titles."""
 
-    def __init__(self, bench: Bench, question: Question) -> None:
-        super().__init__(bench)
-        self._nodes = [bench.forest.scope(page.document) for page in question.evidence or []]
+    def __init__(self, components: Components, question: Question) -> None:
+        super().__init__(components)
+        self._nodes = [components.forest.scope(page.document) for page in question.evidence or []]
         self._searches = [question.question]
         self._sought: list[int] = []
         self._several = "#12 #" in prompt("tool_pick")
@@ -84,11 +84,13 @@ def _holds(node: Node, other: Node) -> bool:
     return any(each is other for each in walk(node.children))
 
 
-def walk_tokens(bench: Bench, question: Question) -> int:
+def walk_tokens(components: Components, question: Question) -> int:
     system, guide = (
-        ("tree", TreeGuide(bench, question)) if question.document else ("forest", ForestGuide(bench, question))
+        ("tree", TreeGuide(components, question))
+        if question.document
+        else ("forest", ForestGuide(components, question))
     )
-    answer = answerer(system, bench, guide)(Query(question.id, question.question, question.document))
+    answer = answerer(system, components, guide)(Query(question.id, question.question, question.document))
     if answer.status != "ok" or not set(question.evidence or []) <= set(answer.read):
         raise SystemExit(f"the walk for {question.id} did not reach its gold pages: {answer.error}")
     return guide.tokens

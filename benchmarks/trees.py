@@ -25,39 +25,41 @@ from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.trees import Tree, walk
 from trailbench.storage import read_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 ITEMS = {"1": "business", "1A": "risk", "7": "management", "8": "financial"}
 STATEMENT = re.compile(r"balancesheet|statements?of(financialposition|income|operations|earnings|cashflow)")
 
 
-def coarse_share(bench: Bench, span: int) -> float:
+def coarse_share(components: Components, span: int) -> float:
     """By headings alone. With their splits, no node is over 5 pages."""
-    trees = [Tree(without_splits(tree.nodes), tree.pages) for tree in map(bench.trees.of, bench.library.listed)]
+    trees = [
+        Tree(without_splits(tree.nodes), tree.pages) for tree in map(components.trees.of, components.library.listed)
+    ]
     return sum(len(pages_over(tree, span)) for tree in trees) / sum(tree.pages for tree in trees)
 
 
-def titles_at(bench: Bench, page: Page) -> list[str]:
-    nodes = walk(bench.trees.of(page.document).nodes)
+def titles_at(components: Components, page: Page) -> list[str]:
+    nodes = walk(components.trees.of(page.document).nodes)
     return [squash(node.title) for node in nodes if node.start == page.page and not node.generated]
 
 
-def named_sections(bench: Bench, questions: list[Question]) -> list[bool]:
+def named_sections(components: Components, questions: list[Question]) -> list[bool]:
     labels = yaml.safe_load(Path(__file__).with_name("item_pages.yaml").read_bytes())
     found = [
-        any(title.startswith(f"item{number.lower()}{word}") for title in titles_at(bench, Page(document, page)))
+        any(title.startswith(f"item{number.lower()}{word}") for title in titles_at(components, Page(document, page)))
         for document, pages in labels.items()
-        if document in bench.library.listed
+        if document in components.library.listed
         for (number, word), page in zip(ITEMS.items(), pages, strict=True)
     ]
     statements = {page for each in questions if each.kind == "metrics-generated" for page in each.evidence or []}
-    return found + [any(map(STATEMENT.search, titles_at(bench, page))) for page in statements]
+    return found + [any(map(STATEMENT.search, titles_at(components, page))) for page in statements]
 
 
-def unprinted_titles(bench: Bench) -> tuple[int, int]:
-    nodes = [(name, node) for name in bench.library.listed for node in walk(bench.trees.of(name).nodes)]
+def unprinted_titles(components: Components) -> tuple[int, int]:
+    nodes = [(name, node) for name in components.library.listed for node in walk(components.trees.of(name).nodes)]
     pages = {(name, node.start): "" for name, node in nodes}
-    pages = {(name, number): squash(bench.library.pages(name)[number - 1]) for name, number in pages}
+    pages = {(name, number): squash(components.library.pages(name)[number - 1]) for name, number in pages}
     return sum(not node.generated and squash(node.title) not in pages[name, node.start] for name, node in nodes), len(
         nodes
     )
@@ -65,18 +67,18 @@ def unprinted_titles(bench: Bench) -> tuple[int, int]:
 
 def measure(corpus: str) -> None:
     files, filings = CorpusFiles(corpus), corpus == "filings"
-    bench = Bench(Library(files), SystemSettings(), Models(Runtime(cache="unused")))
+    components = Components(Library(files), SystemSettings(), Models(Runtime(cache="unused")))
     questions = read_lines(files.questions, Question)
-    print(f"{corpus}: {len(bench.library.listed)} documents")
-    over_20, over_5 = coarse_share(bench, 20), coarse_share(bench, 5)
+    print(f"{corpus}: {len(components.library.listed)} documents")
+    over_20, over_5 = coarse_share(components, 20), coarse_share(components, 5)
     verdict(
         "pages in a node over 20", f"{over_20:.1%}", "0%" if filings else "under 2%", over_20 <= 0.02 * (not filings)
     )
     verdict("pages in a node over 5", f"{over_5:.1%}", "under 4%", over_5 < 0.04)
-    unprinted, nodes = unprinted_titles(bench)
+    unprinted, nodes = unprinted_titles(components)
     verdict("titles neither printed nor marked", f"{unprinted} of {nodes}", "0", not unprinted)
     if filings:
-        named = named_sections(bench, questions)
+        named = named_sections(components, questions)
         verdict("Items and statements", f"{sum(named)}/{len(named)}", "95%", sum(named) >= 0.95 * len(named))
 
 

@@ -25,9 +25,9 @@ rule outline_document:
         RUN
 
 
-for index, own, places in plan.index_jobs():
-    used, files = list(index.roles(own).values()), CorpusFiles("{corpus}", places=places)
-    rule_name = "_".join(filter(None, [index.rule, places.get(index.name)]))
+for index, own, variant_folders in plan.index_jobs():
+    used, files = list(index.roles(own).values()), CorpusFiles("{corpus}", variant_folders=variant_folders)
+    rule_name = "_".join(filter(None, [index.rule, variant_folders.get(index.name)]))
 
     rule:
         name:
@@ -47,11 +47,11 @@ for index, own, places in plan.index_jobs():
         resources:
             **job_resources.corpus(used),
         params:
-            job=lambda w, index=index, used=used, own=own, places=places: arguments(
+            job=lambda w, index=index, used=used, own=own, variant_folders=variant_folders: arguments(
                 corpus=w.corpus,
                 name=index.name,
                 settings=index.settings(own),
-                places=places,
+                variant_folders=variant_folders,
                 runtime=plan.runtime_for(used),
             ),
             code=lambda w, index=index: fingerprint("build_index", INDEX_MODULES[index.name]),

@@ -15,7 +15,7 @@ from trailbench.models.chat import Chat
 from trailbench.models.pool import Models
 from trailbench.records.documents import Document, Source
 from trailbench.storage import write_json
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 
 @pytest.fixture(autouse=True)
@@ -46,15 +46,15 @@ def make_chat(server):
 
 
 @pytest.fixture
-def make_bench():
-    """A bench over documents given as {id: [text of each page]}."""
+def make_components():
+    """A components over documents given as {id: [text of each page]}."""
 
     def make(documents, **settings):
         files = CorpusFiles("mine")
         for name, pages in documents.items():
             write_json(files.pages(document_key(name)), Document(name, "", pages))
         write_json(files.manifest, build_manifest(files, [Source(name, "") for name in documents], []))
-        return Bench(Library(files), SystemSettings(**settings), Models(Runtime(cache="cache")))
+        return Components(Library(files), SystemSettings(**settings), Models(Runtime(cache="cache")))
 
     return make
 

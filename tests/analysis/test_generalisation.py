@@ -77,9 +77,9 @@ def test_portuguese_is_stemmed_and_loses_its_stop_words():
 
 def test_a_portuguese_forest_finds_other_forms_of_a_word():
     notes = {"a.md": "# Embarcações\nAs exportações cresceram.", "b.md": "# Armazém\nDe onde para os que."}
-    bench, _ = grow(notes, language="portuguese")
-    assert "Armazém" not in use(bench, "locate", "de que para os a exportação").text
-    assert "Embarcações" in use(bench, "locate", "a exportação").text
+    components, _ = grow(notes, language="portuguese")
+    assert "Armazém" not in use(components, "locate", "de que para os a exportação").text
+    assert "Embarcações" in use(components, "locate", "a exportação").text
 
 
 @pytest.mark.parametrize(

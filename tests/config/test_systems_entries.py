@@ -16,8 +16,12 @@ def test_a_sweep_makes_each_combination_and_they_share_the_indexes_that_they_can
     models = [{"backend": "transformers", "name": f"org/{name}"} for name in ("small", "large")]
     settings = settings_of("dense", {"use": "hybrid", "sweep": {"chunks.tokens": [128, 256], "models.answer": models}})
     assert settings.systems == ["dense", "hybrid-128-small", "hybrid-128-large", "hybrid-256-small", "hybrid-256-large"]
-    places = [Needs(name, settings).places for name in settings.systems]
-    assert places[1] == places[2] and places[1].keys() == {"chunks", "bm25", "vectors"} and not any(places[3:])
+    variant_folders = [Needs(name, settings).variant_folders for name in settings.systems]
+    assert (
+        variant_folders[1] == variant_folders[2]
+        and variant_folders[1].keys() == {"chunks", "bm25", "vectors"}
+        and not any(variant_folders[3:])
+    )
     assert (settings.reading.tokens, settings.of("hybrid-128-large").reading.tokens) == (500, 4000)
     again = load_settings(full_config(settings))
     assert again.variants == settings.variants and again.reading == settings.reading

@@ -105,8 +105,10 @@ def test_each_row_of_a_web_table_carries_its_header(rows, text):
 
 def test_links_between_web_pages_are_in_the_forest():
     cell = "<table><tr><th>Who<th>Age<tr><td><a href='../b (1).html#top'>her</a><td>4</table>"
-    bench, _ = grow({"site/a.html": f"<h1>First</h1>{cell}", "b (1).html": "<h1>Second</h1><a href='//x.y'>out</a>"})
-    assert links_of(bench) == {("First", "author", "Second")}
+    components, _ = grow(
+        {"site/a.html": f"<h1>First</h1>{cell}", "b (1).html": "<h1>Second</h1><a href='//x.y'>out</a>"}
+    )
+    assert links_of(components) == {("First", "author", "Second")}
 
 
 def test_a_word_document_keeps_its_headings_and_tables():

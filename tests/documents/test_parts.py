@@ -187,8 +187,8 @@ def test_a_site_s_menus_are_no_broken_links():
     site = {
         f"{n}.html": f"<nav><a href=/in{n}>Log in</a></nav><h1>Page {n}</h1><a href=/shop>Shop</a>" for n in range(3)
     }
-    _, census = grow(site | {"d.html": "<h1>Fees</h1>See <a href=rates.html>the rates</a>."})
-    assert [(each.kind, each.detail[:7]) for each in census.problems] == [
+    _, forest_stats = grow(site | {"d.html": "<h1>Fees</h1>See <a href=rates.html>the rates</a>."})
+    assert [(each.kind, each.detail[:7]) for each in forest_stats.problems] == [
         ("link with no target", "No one "),
         ("navigation links", "6 links"),
     ]

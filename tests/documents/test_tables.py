@@ -19,7 +19,7 @@ from trailbench.models.pool import Models
 from trailbench.records.answers import Query
 from trailbench.records.documents import Document, PageTable, Source
 from trailbench.storage import new_database, write_json
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.systems.tools.sql import query_tools
 
 ORDERS = 'order,"unit ""price""",code\n1,"1,200.50",007\n2,3,008\n'
@@ -107,9 +107,9 @@ def test_the_tables_of_a_pdf_are_served_with_their_pages():
     files = CorpusFiles("mine")
     write_json(files.pages("a"), document := Document("a", "", ["One", "Two", "Three"], tables=found))
     write_json(files.manifest, build_manifest(files, [Source("a", "")], []))
-    bench = Bench(Library(files), SystemSettings(), Models(Runtime(cache="cache")))
+    components = Components(Library(files), SystemSettings(), Models(Runtime(cache="cache")))
     load_tables([document], files.database)
-    (tool,), query = query_tools(bench), Query("q", "How much?", "a")
+    (tool,), query = query_tools(components), Query("q", "How much?", "a")
     assert tool.run("income net", query, Meter()).note == (
         'Tables:\na_p2(column_1 TEXT, "2023" INTEGER, "2023_3" REAL /* % */), 3 rows, page 2, Net income'
     )

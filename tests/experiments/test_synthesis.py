@@ -52,9 +52,9 @@ def part_of(request):
 
 
 @pytest.fixture
-def synthesize(make_bench, server, monkeypatch):
+def synthesize(make_components, server, monkeypatch):
     """Runs the script as its rule does. `parts` replace the usual replies of those parts of the funnel."""
-    library = make_bench({"yard": PAGES}).library
+    library = make_components({"yard": PAGES}).library
     write_lines(library.files.chunks, library.passages(None))
     write_json(library.files.tree("yard"), Tree([]))
     usual = {
@@ -323,15 +323,15 @@ def candidate(answer="1,200", expression=None, quote=ROW, question="How much bar
         ({"expression": ""}, "cannot be computed"),
     ],
 )
-def test_faithfulness(make_bench, changes, reason):
-    library = make_bench({"a": [f"{ROW}\nRain delayed the sowing.", "Oats were sold for 1,200"]}).library
+def test_faithfulness(make_components, changes, reason):
+    library = make_components({"a": [f"{ROW}\nRain delayed the sowing.", "Oats were sold for 1,200"]}).library
     objection = unfaithful(candidate(**changes), library, "english", 0.01)
     assert reason in objection.reason if reason else objection is None
 
 
 @pytest.mark.parametrize("row", ["Cevada vendida 1.500,5 e 1.200", "Cevada vendida 1 500,5 e 1 200"])
-def test_figures_are_read_as_the_language_writes_them(make_bench, row):
-    library = make_bench({"a": [row]}).library
+def test_figures_are_read_as_the_language_writes_them(make_components, row):
+    library = make_components({"a": [row]}).library
     assert unfaithful(candidate("300,5", "1500.5 - 1200", row), library, "portuguese", 0) is None
     assert unfaithful(candidate("3.005", "1500.5 - 1200", row), library, "portuguese", 0)
 
@@ -384,8 +384,8 @@ def test_a_teams_questions_are_shown_to_the_writer_alone(synthesize, server):
     assert {part_of(call) for call in server.calls if "Wot's" in text_of(call)} == {"proposal"}
 
 
-def test_the_verifier_sees_the_headers_of_a_quoted_row(make_bench, make_chat, server):
-    library = make_bench({"d": ["Sales, in millions\nItem 2023 2022\nFigs  10  20\nPlums 30 40\nThe end"]}).library
+def test_the_verifier_sees_the_headers_of_a_quoted_row(make_components, make_chat, server):
+    library = make_components({"d": ["Sales, in millions\nItem 2023 2022\nFigs  10  20\nPlums 30 40\nThe end"]}).library
     drawn, quotes = Draw(Page("d", 1), "d", "", None, "", 1), [Quote("d", 1, "Figs 10 20")]
     server.script = lambda request: None if is_probe(request) else {"reason": "", "finding": "sound"}
     verify(Candidate(1, drawn, Proposal("Figs in 2023?", "10", ""), quotes), library, make_chat())

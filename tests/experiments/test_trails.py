@@ -57,12 +57,12 @@ ASKED = [(Query(each.id, each.question, None), each) for each in QUESTIONS]
 
 
 @pytest.fixture
-def bench():
+def components():
     return grow(CHAINS)[0]
 
 
-def walk(subject, bench, asked=ASKED, **changes):
-    hunts = list(run_passes(subject, bench.forest, asked, TrailSettings(**{"seeds": 2} | changes), 0))
+def walk(subject, components, asked=ASKED, **changes):
+    hunts = list(run_passes(subject, components.forest, asked, TrailSettings(**{"seeds": 2} | changes), 0))
     tables = Tables(
         hunt_rows("builtin", "forest_scout", hunts, "feedback", {each.id: n for n, each in enumerate(hunts)})
     )
@@ -79,9 +79,9 @@ def trail(*names, question="Which apple?", day=0, success=True, hops=4):
     return Trail(question, None, stops, hops, success, day)
 
 
-def test_the_check_passes_where_a_shortcut_is_worth_learning(bench):
-    before = file_digest(bench.library.files.forest)
-    tables = walk(subjects.scout(bench), bench)
+def test_the_check_passes_where_a_shortcut_is_worth_learning(components):
+    before = file_digest(components.library.files.forest)
+    tables = walk(subjects.scout(components), components)
     assert outcomes(tables)[:2] == ["met", "met"]
     curves = {(row.arm, row.split, row.number): row.hops for row in tables.convergence}
     assert {curves["control", "repeated", number] for number in range(6)} == {curves["global", "repeated", 0]} == {8}
@@ -89,43 +89,43 @@ def test_the_check_passes_where_a_shortcut_is_worth_learning(bench):
         curves["memo", "repeated", 5] == curves["conditioned", "repeated", 5] == 1
         and curves["memo", "unrelated", 5] == 8
     )
-    assert file_digest(bench.library.files.forest) == before
+    assert file_digest(components.library.files.forest) == before
 
 
 @pytest.mark.parametrize(("signal", "near", "far"), [("feedback", {2, 7}, 16), ("cited", {1}, 16), ("marked", {1}, 1)])
-def test_a_repeat_reads_what_its_signal_says_mattered_and_stops(bench, signal, near, far):
+def test_a_repeat_reads_what_its_signal_says_mattered_and_stops(components, signal, near, far):
     def last_hops(asked):
-        rows = walk(subjects.scout(bench), bench, asked, signal=signal, passes=2, seeds=1).trail_effects
+        rows = walk(subjects.scout(components), components, asked, signal=signal, passes=2, seeds=1).trail_effects
         return {row.last_hops for row in rows if row.split == "repeated" and row.arm in ("conditioned", "memo")}
 
     elsewhere = Question("q", "Which apple?", evidence=[Page("n9x6", 1)])
     assert (last_hops(ASKED[:1]), last_hops([(Query("q", elsewhere.question, None), elsewhere)])) == (near, {far})
 
 
-def test_the_check_fails_with_learning_off(bench, monkeypatch):
+def test_the_check_fails_with_learning_off(components, monkeypatch):
     monkeypatch.setattr(Lane, "learn", lambda *arguments: None)
-    assert outcomes(walk(subjects.scout(bench), bench)) == ["not met"] * 3
+    assert outcomes(walk(subjects.scout(components), components)) == ["not met"] * 3
 
 
-def test_the_check_fails_when_trails_evaporate_between_passes(bench):
-    assert outcomes(walk(subjects.scout(bench), bench, days_a_pass=200))[:2] == ["not met"] * 2
+def test_the_check_fails_when_trails_evaporate_between_passes(components):
+    assert outcomes(walk(subjects.scout(components), components, days_a_pass=200))[:2] == ["not met"] * 2
 
 
-def test_the_self_signal_owes_nothing_to_the_gold_data(bench, monkeypatch):
+def test_the_self_signal_owes_nothing_to_the_gold_data(components, monkeypatch):
     told, learn = [], Lane.learn
     monkeypatch.setattr(Lane, "learn", lambda *call: (told.append(call[3]), learn(*call)))
     unreachable = [(query, Question(query.id, query.text, evidence=[Page(query.id, 1)])) for query, _ in ASKED[:3]]
-    walk(subjects.scout(bench), bench, unreachable, passes=1)
+    walk(subjects.scout(components), components, unreachable, passes=1)
     assert told and not any(told)
     told.clear()
     monkeypatch.setattr("trailbench.experiments.trails.hunters.COVERED", 0.3)
-    walk(subjects.scout(bench), bench, unreachable, passes=1, signal="self")
+    walk(subjects.scout(components), components, unreachable, passes=1, signal="self")
     assert all(told)
 
 
-def test_heat_shortcuts_promotion_and_pruning(bench):
-    trails, query = Trails(bench.forest, "global"), Query("q", "anything", None)
-    first, last = (bench.forest.at(name, 1, name) for name in ("n0x0", "n0x2"))
+def test_heat_shortcuts_promotion_and_pruning(components):
+    trails, query = Trails(components.forest, "global"), Query("q", "anything", None)
+    first, last = (components.forest.at(name, 1, name) for name in ("n0x0", "n0x2"))
     trails.add(trail("n0x0", "n0x1", "n0x2", hops=3))
     trails.add(trail("n1x0", "n1x1", "n1x2", success=False))
     assert not trails.guidance(query, 0).shortcuts and len(trails.guidance(query, 0).heat) == 3
@@ -140,12 +140,12 @@ def test_heat_shortcuts_promotion_and_pruning(bench):
     assert not trails.guidance(query, 400).shortcuts
 
 
-def test_only_uncertain_links_are_promoted_or_pruned(bench):
+def test_only_uncertain_links_are_promoted_or_pruned(components):
     import sqlite3
 
-    forest = bench.forest
+    forest = components.forest
     node, second, far = (forest.at(name, 1, name) for name in ("n0x0", "n0x1", "n5x5"))
-    with sqlite3.connect(bench.library.files.forest) as database:
+    with sqlite3.connect(components.library.files.forest) as database:
         add_links(database, [Link(node, far, "model")])
 
     def confidences(guidance):
@@ -156,10 +156,10 @@ def test_only_uncertain_links_are_promoted_or_pruned(bench):
     assert confidences(Guidance(prunes=True)) == [1.0]
 
 
-def test_a_conditioned_trail_says_nothing_to_an_unlike_question(bench):
-    trails = Trails(bench.forest, "conditioned")
+def test_a_conditioned_trail_says_nothing_to_an_unlike_question(components):
+    trails = Trails(components.forest, "conditioned")
     trails.add(trail("n0x0", "n0x1", "gone", "n0x2", question="Where is the apple crate?"))
-    start, other = (bench.forest.at(name, 1, name) for name in ("n0x0", "n1x0"))
+    start, other = (components.forest.at(name, 1, name) for name in ("n0x0", "n1x0"))
     assert trails.guidance(Query("q", "Who grows olives?", None), 0) == UNGUIDED
     assert len(trails.guidance(Query("q", "where is the Apple crate", None), 0).route(other, 2)) == 3
     like = trails.guidance(Query("q", "Where was the apple crate?", None), 0)
@@ -210,10 +210,10 @@ def follows_the_first_way_on(request):
     return {"thought": "", "tool": step[0], "argument": step[1]}
 
 
-def test_the_agent_is_shown_shortcuts_and_judged_between_passes(bench, server):
+def test_the_agent_is_shown_shortcuts_and_judged_between_passes(components, server):
     server.script = follows_the_first_way_on
-    subject = subjects.agent(bench, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
-    tables = walk(subject, bench, ASKED[:3], passes=2, seeds=1)
+    subject = subjects.agent(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
+    tables = walk(subject, components, ASKED[:3], passes=2, seeds=1)
     assert {row.arm: row.last_hops for row in tables.trail_effects if row.split == "repeated"} == {
         "control": 7,
         "global": 2,
@@ -261,14 +261,14 @@ def test_serve_learns_and_remembers_after_the_forest_is_rebuilt():
     assert "The end." in asyncio.run(use(mcp_server(long), ("read", {"argument": "long"})))[0].content[0].text
 
 
-def test_an_agent_s_trail_keeps_the_page_that_its_answer_cites(bench, server):
+def test_an_agent_s_trail_keeps_the_page_that_its_answer_cites(components, server):
     def citing(request):
         reply = follows_the_first_way_on(request)
         return reply and (reply | {"thought": "[n0x6, page 1]"} if reply.get("tool") == "answer" else reply)
 
     server.script = citing
-    subject = subjects.agent(bench, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
-    rows = walk(subject, bench, ASKED[:1], passes=2, seeds=1).trail_effects
+    subject = subjects.agent(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
+    rows = walk(subject, components, ASKED[:1], passes=2, seeds=1).trail_effects
     assert {row.arm: row.last_hops for row in rows}["memo"] == 1
 
 

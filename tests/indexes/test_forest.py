@@ -37,33 +37,35 @@ NOTES = {
 
 
 def test_nodes_passports_and_links_of_notes():
-    bench, census = grow(NOTES)
-    assert census.nodes == {"corpus": 1, "folder": 4, "document": 4, "table": 1}
-    assert links_of(bench) == {
+    components, forest_stats = grow(NOTES)
+    assert forest_stats.nodes == {"corpus": 1, "folder": 4, "document": 4, "table": 1}
+    assert links_of(components) == {
         ("Spring recall", "author", "Wand"),
         ("Wand", "author", "Zoë Park"),
         ("old", "mention", "Zoë Park"),
     }
-    assert [(each.subject, "Nowhere" in each.detail) for each in census.problems] == [("events/recall", True)]
-    assert (census.within_contract, census.broken_links, census.passports["author"]) == (10, 0, 1)
-    assert bench.forest.scope("products/wand").summary.startswith("a probe of hers.")
-    assert bench.forest.scope("events/recall").tags == "safety; 2026"
+    assert [(each.subject, "Nowhere" in each.detail) for each in forest_stats.problems] == [("events/recall", True)]
+    assert (forest_stats.within_contract, forest_stats.broken_links, forest_stats.passports["author"]) == (10, 0, 1)
+    assert components.forest.scope("products/wand").summary.startswith("a probe of hers.")
+    assert components.forest.scope("events/recall").tags == "safety; 2026"
 
 
 def test_a_pdf_becomes_sections_with_pages_and_cross_references():
     write_corpus(Path(), seed=1, companies=1, years=1, pages=30, questions=1)
-    bench, census = grow({}, folder="documents")
-    nodes = bench.forest.nodes()
-    references = [link for node in nodes for link in bench.forest.links(node, nodes[0]) if link.kind == "reference"]
-    assert len(references) > 5 and census.within_contract == len(nodes)
+    components, forest_stats = grow({}, folder="documents")
+    nodes = components.forest.nodes()
+    references = [
+        link for node in nodes for link in components.forest.links(node, nodes[0]) if link.kind == "reference"
+    ]
+    assert len(references) > 5 and forest_stats.within_contract == len(nodes)
     for link in references:
         target = nodes[link.target]
         assert any(
             name.lower() in f"{target.title} {target.tags}".lower() for name in re.findall(r"\w+ \d+\w?", link.context)
         )
-    (name,) = bench.library.listed
-    kept = "".join("".join(passage.text.split()) for passage in bench.forest.texts(nodes[1]))
-    assert kept == "".join("".join(bench.library.pages(name)).split()), "the nodes hold all the text, once"
+    (name,) = components.library.listed
+    kept = "".join("".join(passage.text.split()) for passage in components.forest.texts(nodes[1]))
+    assert kept == "".join("".join(components.library.pages(name)).split()), "the nodes hold all the text, once"
 
 
 def test_a_jsonl_file_holds_many_documents():
@@ -71,9 +73,11 @@ def test_a_jsonl_file_holds_many_documents():
         {"_id": 1, "title": "Blue (song)", "text": "Sung by Ann Lee."},
         {"_id": "b", "title": "Ann Lee", "text": "Born. " * 500},
     ]
-    bench, _ = grow({"corpus.jsonl": "\n".join(map(json.dumps, rows)), "questions.jsonl": '{"id": 1}'})
-    assert list(bench.library.listed) == ["1", "b"] and links_of(bench) == {("Blue (song)", "mention", "Ann Lee")}
-    read = forest_scout.searcher(bench).search("Where is the singer of Blue from?", None, 2, Meter())
+    components, _ = grow({"corpus.jsonl": "\n".join(map(json.dumps, rows)), "questions.jsonl": '{"id": 1}'})
+    assert list(components.library.listed) == ["1", "b"] and links_of(components) == {
+        ("Blue (song)", "mention", "Ann Lee")
+    }
+    read = forest_scout.searcher(components).search("Where is the singer of Blue from?", None, 2, Meter())
     assert pages_of(read) == [Page("1", 1), Page("b", 1)]
 
 
@@ -106,16 +110,22 @@ def test_a_models_passports_are_retried_or_fall_back_and_its_links_are_closed(ma
         return {"summary": "Probe with a sku." if mends else "word " * 99}
 
     server.script = script
-    bench, census = grow(NOTES, make_chat(role="index"))
-    assert census.passports == {"extract": 5, "author": 1, "model": 1, "fallback": 3}
-    assert census.within_contract == 10 and bench.forest.scope("products/wand").summary == "Probe with a sku."
-    assert sorted(each.failure for each in census.problems if each.failure) == ["cut_off", "cut_off", "server_error"]
-    assert ("orders", "model", "Wand") in links_of(bench)
+    components, forest_stats = grow(NOTES, make_chat(role="index"))
+    assert forest_stats.passports == {"extract": 5, "author": 1, "model": 1, "fallback": 3}
+    assert (
+        forest_stats.within_contract == 10 and components.forest.scope("products/wand").summary == "Probe with a sku."
+    )
+    assert sorted(each.failure for each in forest_stats.problems if each.failure) == [
+        "cut_off",
+        "cut_off",
+        "server_error",
+    ]
+    assert ("orders", "model", "Wand") in links_of(components)
 
 
 def test_an_agent_follows_a_chain(make_chat, server):
-    bench, _ = grow(NOTES)
-    wand = bench.forest.scope("products/wand").id
+    components, _ = grow(NOTES)
+    wand = components.forest.scope("products/wand").id
     server.script = acts(
         ("locate", "lot 43"),
         ("look", "Spring recall"),
@@ -126,7 +136,7 @@ def test_an_agent_follows_a_chain(make_chat, server):
         ("query", "SELECT sum(qty) FROM orders"),
         ("answer", "Tromsø"),
     )
-    answer = answerer("forest", bench, make_chat())(Query("q", "Where?", None))
+    answer = answerer("forest", components, make_chat())(Query("q", "Where?", None))
     seen = [
         "Spring recall: its text is below",
         f"out #{wand} Wand",
@@ -149,26 +159,26 @@ def test_words_in_place_of_a_number_get_the_nearest_nodes():
 
 def test_a_note_is_located_before_the_folder_and_the_index_that_lead_to_it():
     index = "# Kiln\n- [[kiln/firing]]\n- [[Wand]]\n- [[old]]"
-    bench, _ = grow(NOTES | {"kiln/index.md": index, "kiln/firing.md": "# Firing the kiln\nTakes nine hours."})
-    assert "Firing the kiln" in use(bench, "locate", "kiln").text.split(":")[0]
+    components, _ = grow(NOTES | {"kiln/index.md": index, "kiln/firing.md": "# Firing the kiln\nTakes nine hours."})
+    assert "Firing the kiln" in use(components, "locate", "kiln").text.split(":")[0]
 
 
 def test_tools_keep_to_the_scope():
-    bench, _ = grow(NOTES)
-    assert use(bench, "look", "#0", "products/wand").text.count("#") == 1
-    assert not use(bench, "sniff", "Café", "products/wand").passages
-    assert "Zoë" not in use(bench, "locate", "Zoë Park", "products/wand").text
+    components, _ = grow(NOTES)
+    assert use(components, "look", "#0", "products/wand").text.count("#") == 1
+    assert not use(components, "sniff", "Café", "products/wand").passages
+    assert "Zoë" not in use(components, "locate", "Zoë Park", "products/wand").text
     for argument in ("#1", "Zoë Park"):
         with pytest.raises(ToolError):
-            use(bench, "pick", argument, "products/wand")
+            use(components, "pick", argument, "products/wand")
 
 
 @pytest.mark.parametrize(("tool", "argument"), [("look", "hub"), ("move", "hub"), ("scan", "#0"), ("sniff", "needle")])
 def test_a_cut_result_is_within_budget_and_leads_to_the_rest(tool, argument):
-    bench, _ = grow({"hub.md": "Hub"} | {f"leaf{n}.md": f"[[hub]] {'hay ' * 30}needle" for n in range(150)})
+    components, _ = grow({"hub.md": "Hub"} | {f"leaf{n}.md": f"[[hub]] {'hay ' * 30}needle" for n in range(150)})
     seen = set()
     while argument:
-        text = use(bench, tool, argument).text
+        text = use(components, tool, argument).text
         assert count_tokens(text) <= BUDGETS[tool]
         seen.update(re.findall(r"leaf\d+", text))
         argument = rest[1] if (rest := re.search(rf'Cut to fit.\] For the rest, {tool} "(.+)"', text)) else None
@@ -177,19 +187,19 @@ def test_a_cut_result_is_within_budget_and_leads_to_the_rest(tool, argument):
 
 def test_a_long_body_is_picked_in_parts_or_by_section():
     body = "# Long\nOpening.\n\n" + "".join(f"## Part {n}\n{'word ' * 900}\n\n" for n in range(12)).strip()
-    bench, _ = grow({"long.md": body})
+    components, _ = grow({"long.md": body})
     argument, text = "#1", ""
     while argument:
-        shown = use(bench, "pick", argument)
+        shown = use(components, "pick", argument)
         assert count_tokens(shown.text) <= BUDGETS["pick"]
         text += "".join(passage.text for passage in shown.passages)
         argument = shown.text.split('"')[-2] if shown.cut else None
     assert text == body
-    assert use(bench, "pick", "#1 part 7").passages[0].text.startswith("## Part 7")
+    assert use(components, "pick", "#1 part 7").passages[0].text.startswith("## Part 7")
 
 
 def test_no_text_becomes_search_syntax():
-    bench, _ = grow(NOTES)
+    components, _ = grow(NOTES)
     pieces = st.sampled_from(
         ['"', "'", "*", "(", " AND ", " NOT ", "NEAR", "title:", "^", "-", "%", "_", "\0", ";--", "²", "İ"]
     )
@@ -197,17 +207,19 @@ def test_no_text_becomes_search_syntax():
     @settings(derandomize=True, max_examples=80, deadline=None, database=None, suppress_health_check=list(HealthCheck))
     @given(st.lists(pieces, max_size=6).map("".join))
     def check(text):
-        assert "Wand" in use(bench, "locate", f"{text} probe {text}").text
-        assert not use(bench, "sniff", f"pr{text or '?'}be").passages
+        assert "Wand" in use(components, "locate", f"{text} probe {text}").text
+        assert not use(components, "sniff", f"pr{text or '?'}be").passages
 
     check()
 
 
 def test_an_export_can_be_read_back_with_no_link_broken():
-    bench, census = grow(NOTES | {"products/wand.md": NOTES["products/wand.md"] + "\n## Care\n" + "word " * 500})
-    assert export_forest(bench.forest, Path("out")) == sum(census.nodes.values())
+    components, forest_stats = grow(
+        NOTES | {"products/wand.md": NOTES["products/wand.md"] + "\n## Care\n" + "word " * 500}
+    )
+    assert export_forest(components.forest, Path("out")) == sum(forest_stats.nodes.values())
     again, recount = grow({}, corpus="again", folder="out")
-    assert {(source, target) for source, _, target in links_of(bench)} <= {(s, t) for s, _, t in links_of(again)}
-    assert [each.detail for each in recount.problems] == [each.detail for each in census.problems]
+    assert {(source, target) for source, _, target in links_of(components)} <= {(s, t) for s, _, t in links_of(again)}
+    assert [each.detail for each in recount.problems] == [each.detail for each in forest_stats.problems]
     with pytest.raises(TrailbenchError, match="not an empty folder"):
-        export_forest(bench.forest, Path("out"))
+        export_forest(components.forest, Path("out"))

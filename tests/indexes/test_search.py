@@ -9,7 +9,7 @@ from trailbench.config.systems import ChunkSettings
 from trailbench.engine.indexes import build_index, index_named
 from trailbench.errors import Failure
 from trailbench.indexes.search.chunks import labelled, split_page
-from trailbench.indexes.search.fields import Field
+from trailbench.indexes.search.fields import WeightedField
 from trailbench.indexes.search.fusion import Reranked, reciprocal_rank_fusion
 from trailbench.indexes.search.postings import InvertedIndex
 from trailbench.models.billing.meter import Meter
@@ -48,16 +48,19 @@ def test_fusion_favours_agreement():
 
 
 @pytest.fixture
-def indexed(make_bench, server):
+def indexed(make_components, server):
     def index(documents):
-        bench = make_bench(documents, embedding=EmbeddingModel(**server.role(retries=0)))
-        files = bench.library.files
-        write_lines(files.chunks, (page for page in bench.library.passages(None) if page.text))
-        build_index(index_named("bm25"), bench.library, {}, bench.models.runtime)
+        components = make_components(documents, embedding=EmbeddingModel(**server.role(retries=0)))
+        files = components.library.files
+        write_lines(files.chunks, (page for page in components.library.passages(None) if page.text))
+        build_index(index_named("bm25"), components.library, {}, components.models.runtime)
         build_index(
-            index_named("vectors"), bench.library, {"embedding": bench.settings.embedding}, bench.models.runtime
+            index_named("vectors"),
+            components.library,
+            {"embedding": components.settings.embedding},
+            components.models.runtime,
         )
-        return bench
+        return components
 
     return index
 
@@ -91,8 +94,8 @@ def test_the_reranker_orders_the_fused_pool(indexed):
             assert len(texts) == 4
             return [float("pears" in text) for text in texts]
 
-    bench = indexed(PAGES)
-    hybrid = Reranked([dense.searcher(bench), bm25.searcher(bench)], PrefersPears(), pool=4)
+    components = indexed(PAGES)
+    hybrid = Reranked([dense.searcher(components), bm25.searcher(components)], PrefersPears(), pool=4)
     assert [each.text for each in hybrid.search("code for olives", None, 2, Meter())] == [
         PAGES["north"][2],
         PAGES["south"][2],
@@ -117,15 +120,15 @@ def test_the_reranker_orders_the_fused_pool(indexed):
     ],
 )
 def test_a_term_meets_the_other_ways_to_write_it(language, query, right, decoy):
-    decoy_score, right_score = Field([decoy, right], language).scores(query)
+    decoy_score, right_score = WeightedField([decoy, right], language).scores(query)
     assert right_score > decoy_score
 
 
 def test_an_index_with_the_terms_of_an_earlier_release_is_searched_with_todays(indexed):
-    bench = indexed({"a": ["Nothing here."], "b": ["It cost 12,500."]})
-    (record,) = bench.library.files.root.rglob("terms.json")
+    components = indexed({"a": ["Nothing here."], "b": ["It cost 12,500."]})
+    (record,) = components.library.files.root.rglob("terms.json")
     InvertedIndex.of([["noth"], ["cost", "12,500"]], "english").save(record.parent)
     record.unlink()
     stored = {file: file.read_bytes() for file in record.parent.iterdir()}
-    assert [each.document for each in bm25.searcher(bench).search("12500", None, 8, Meter())] == ["b"]
+    assert [each.document for each in bm25.searcher(components).search("12500", None, 8, Meter())] == ["b"]
     assert stored == {file: file.read_bytes() for file in record.parent.iterdir()}

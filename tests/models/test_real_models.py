@@ -119,9 +119,9 @@ def test_a_real_model_writes_summaries_and_passports(project):
     project.config |= {"models": {}, "summaries": "model"}
     project.run("forests")
     built = project.folder / "results/mine"
-    tree, census = (json.loads((built / name).read_text()) for name in ("trees/south.json", "forest.json"))
+    tree, forest_stats = (json.loads((built / name).read_text()) for name in ("trees/south.json", "forest.json"))
     assert not tree["lapses"] and 0 < len(tree["nodes"][0]["summary"]) <= 60
-    assert census["passports"]["model"] == 1 and census["within_contract"] == 2
+    assert forest_stats["passports"]["model"] == 1 and forest_stats["within_contract"] == 2
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from trailbench.records.usage import Usage
 from trailbench.storage import write_json, write_lines
 from trailbench.systems import forest
 from trailbench.systems.base.showing import show
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 
 def grow(documents, chat=None, corpus="mine", folder="docs", language="english"):
@@ -37,18 +37,18 @@ def grow(documents, chat=None, corpus="mine", folder="docs", language="english")
     write_json(files.index("trees"), save_trees(files, trees))
     library = Library(files)
     load_tables(map(library.document, library.listed), files.database)
-    _, census = build_forest(files, chat)
-    return Bench(library, SystemSettings(), Models(Runtime(cache="cache"))), census
+    _, forest_stats = build_forest(files, chat)
+    return Components(library, SystemSettings(), Models(Runtime(cache="cache"))), forest_stats
 
 
-def links_of(bench):
-    nodes = bench.forest.nodes()
-    every = [link for node in nodes for link in bench.forest.links(node, nodes[0])]
+def links_of(components):
+    nodes = components.forest.nodes()
+    every = [link for node in nodes for link in components.forest.links(node, nodes[0])]
     return {(nodes[link.source].title, link.kind, nodes[link.target].title) for link in every}
 
 
-def use(bench, name, argument, document=None):
-    tool = next(tool for tool in forest.tools(bench) if tool.name == name)
+def use(components, name, argument, document=None):
+    tool = next(tool for tool in forest.tools(components) if tool.name == name)
     return show(tool.run(argument, Query("q", "", document), Meter()), tool.budget(4000))
 
 

@@ -64,9 +64,9 @@ def test_the_agent_starts_from_the_best_passages_and_may_answer_in_one_call(serv
     assert "Shown above already: crane, page 1" in reply.trace[1].observation
 
 
-def test_a_lead_gives_the_title_and_the_line_that_bears_on_the_query(make_bench):
+def test_a_lead_gives_the_title_and_the_line_that_bears_on_the_query(make_components):
     pages = [f"Harbour Board annual report\n{n}\nNothing of note here.\nThe {n} cranes lift coal." for n in range(5)]
-    library = make_bench({"report": pages}).library
+    library = make_components({"report": pages}).library
     shown = show(results(library.passages("report"), "Harbour Board annual report on cranes", library), 1000)
     assert shown.text.endswith("[report, page 4] The 3 cranes lift coal. …\n[report, page 5] The 4 cranes lift coal. …")
 
@@ -115,8 +115,8 @@ def test_search_repeats_nothing_that_is_in_view(server):
     assert [page.document for page in second.read] == ["3", "4", "toc"]
 
 
-def test_read_takes_names_and_several_documents(make_bench):
-    tool = read_tool(make_bench({"note 7": ["Seven."], "book": ["One.", "Two."]}).library, 4000)
+def test_read_takes_names_and_several_documents(make_components):
+    tool = read_tool(make_components({"note 7": ["Seven."], "book": ["One.", "Two."]}).library, 4000)
     read = show(tool.run("note 7; book: 2", Query("q", "", None), Meter()), 4000)
     assert pages_of(read.passages) == [Page("note 7", 1), Page("book", 2)] and "4 pages" in tool.description
 
@@ -132,20 +132,24 @@ def test_the_schema_costs_no_call(server, make_chat):
     [("art", 1), ("577", 0), ("1,577", 1), ("lease", 2), ("refurbishment", 1), ("租金", 1), ('" OR', 0)],
 )
 def test_sniff_counts_whole_words(text, total):
-    bench, _ = grow({"a.txt": "Art leases cost 1,577.", "b.txt": "A part of the lease: refur-bishment. 仓库的租金"})
-    assert use(bench, "sniff", text).text.startswith(f"Matches: {total}." if total else "No body")
+    components, _ = grow(
+        {"a.txt": "Art leases cost 1,577.", "b.txt": "A part of the lease: refur-bishment. 仓库的租金"}
+    )
+    assert use(components, "sniff", text).text.startswith(f"Matches: {total}." if total else "No body")
 
 
 def test_locate_gives_a_short_note_whole_and_pick_takes_several():
-    bench, _ = grow({"a.md": "# Crane\n\n" + "It is old. " * 20 + "It lifts twelve tonnes.", "b.md": "# Quay\n\nLong."})
-    assert "twelve tonnes" in use(bench, "locate", "crane").text
-    assert [each.document for each in use(bench, "pick", "#2 #1").passages] == ["b", "a"]
+    components, _ = grow(
+        {"a.md": "# Crane\n\n" + "It is old. " * 20 + "It lifts twelve tonnes.", "b.md": "# Quay\n\nLong."}
+    )
+    assert "twelve tonnes" in use(components, "locate", "crane").text
+    assert [each.document for each in use(components, "pick", "#2 #1").passages] == ["b", "a"]
 
 
 def test_a_mention_goes_to_the_namesake_that_fits():
     planet, metal = "# Mercury (planet)\n\nIts orbit is short.", "# Mercury (metal)\n\nIt is liquid."
-    bench, _ = grow({"a.md": planet, "b.md": metal, "c.md": "# Probe\n\nIt entered the orbit of Mercury."})
-    assert links_of(bench) == {("Probe", "mention", "Mercury (planet)")}
+    components, _ = grow({"a.md": planet, "b.md": metal, "c.md": "# Probe\n\nIt entered the orbit of Mercury."})
+    assert links_of(components) == {("Probe", "mention", "Mercury (planet)")}
 
 
 FIRMS = ["Norvale", "Tessary", "Quillon", "Brandock", "Ostermere", "Halvik"]

@@ -31,12 +31,12 @@ def forget_modules(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["my_systems.first_pages", "my_system"])
-def test_the_example_in_the_docs_reads_the_first_pages(make_bench, name):
+def test_the_example_in_the_docs_reads_the_first_pages(make_components, name):
     assert len(EXAMPLE.splitlines()) < 30
     write(f"{name.replace('.', '/')}.py", EXAMPLE)
     assert Plan({"preset": "cpu", "systems": ["bm25", name]}).retrievers == ["bm25", name]
-    bench = make_bench({"a": ["one"], "b": ["two", "three", "four"]}, reading={"passages": 2})
-    (found,) = retrieve_all([Query("q", "?", "b")], name, bench, "")
+    components = make_components({"a": ["one"], "b": ["two", "three", "four"]}, reading={"passages": 2})
+    (found,) = retrieve_all([Query("q", "?", "b")], name, components, "")
     assert [passage.text for passage in found.passages] == ["two", "three"]
 
 

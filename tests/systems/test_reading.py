@@ -82,15 +82,15 @@ def test_ndcg_gives_the_worked_value():
     assert (ndcg({a, c}, [a, b], 1), ndcg({c}, [a, b, c], 2)) == (1, 0)
 
 
-def test_the_oracle_calculates_with_its_pages_in_view(make_bench, make_chat, server):
-    bench = make_bench({"d": ["Nothing.", "The code for olives is 12 times 12. " + "More words. " * 9000]})
-    write_json(bench.library.files.gold_pages, {"q": [Page("d", 2)]})
+def test_the_oracle_calculates_with_its_pages_in_view(make_components, make_chat, server):
+    components = make_components({"d": ["Nothing.", "The code for olives is 12 times 12. " + "More words. " * 9000]})
+    write_json(components.library.files.gold_pages, {"q": [Page("d", 2)]})
     actions = iter([("calculate", "12 * 12"), ("answer", "144")])
     chat = make_chat(context=4096)
     server.script = lambda request: (
         None if is_probe(request) else dict(zip(("tool", "argument"), next(actions), strict=True), thought="")
     )
-    answer = answerer("oracle", bench, chat)(QUERY)
+    answer = answerer("oracle", components, chat)(QUERY)
     assert (answer.answer, answer.read) == ("144", [Page("d", 2)])
     assert [(step.tool, step.cut) for step in answer.trace] == [
         ("passages", True),
@@ -100,11 +100,11 @@ def test_the_oracle_calculates_with_its_pages_in_view(make_bench, make_chat, ser
     assert "12 times 12" in (last := text_of(server.calls[-1])) and "144" in last and "Nothing." not in last
 
 
-def test_long_context_shares_its_prefix_and_never_answers_from_a_part(make_bench, make_chat, server):
-    bench = make_bench(
+def test_long_context_shares_its_prefix_and_never_answers_from_a_part(make_components, make_chat, server):
+    components = make_components(
         {"short": ["One.", "The code for olives is 7."], "long": ["word " * 1500] * 2, "edge": ["word " * 2900]}
     )
-    ask = answerer("long_context", bench, make_chat(context=4096))
+    ask = answerer("long_context", components, make_chat(context=4096))
     first, _ = (ask(Query("q", f"What is the code for {each}?", "short")) for each in ("olives", "figs"))
     assert (first.answer, len(first.read)) == ("7", 2)
     assert len({text_of(call).split("Question:")[0] for call in server.calls}) == 1
@@ -126,9 +126,9 @@ def test_citations_are_taken_out_of_an_answer(text, left, cited):
     assert (answer.answer, answer.citations) == (left, [Page(*each) for each in cited])
 
 
-def test_a_plug_in_may_name_a_document_by_its_file(make_bench):
-    bench, found = make_bench({"a/Report": ["One."]}), Listed(1)
-    searcher = searcher_of(Retriever(lambda bench: found), bench)
+def test_a_plug_in_may_name_a_document_by_its_file(make_components):
+    components, found = make_components({"a/Report": ["One."]}), Listed(1)
+    searcher = searcher_of(Retriever(lambda components: found), components)
     found.passages = [Passage("report.PDF", 1, "One.")]
     assert pages_of(searcher.search("", None, 1, Meter())) == [Page("a/Report", 1)]
     found.passages = [Passage("Annex.pdf", 1, "One.")]

@@ -39,15 +39,15 @@ def wide_tree():
 
 
 @pytest.fixture
-def make_book(make_bench):
+def make_book(make_components):
     def make(others=0, **settings):
         documents = {"book": [f"Text of page {page}" for page in range(1, 301)]}
-        bench = make_bench(documents | {f"leaflet {n}": ["A leaflet"] for n in range(others)}, **settings)
-        for name in bench.library.listed:
+        components = make_components(documents | {f"leaflet {n}": ["A leaflet"] for n in range(others)}, **settings)
+        for name in components.library.listed:
             write_json(
-                bench.library.files.tree(name), wide_tree() if name == "book" else Tree([Node(name, 1, 1, "x")], 1)
+                components.library.files.tree(name), wide_tree() if name == "book" else Tree([Node(name, 1, 1, "x")], 1)
             )
-        return bench
+        return components
 
     return make
 
@@ -133,9 +133,9 @@ def test_many_documents_are_searched(make_book, make_chat, server):
 
 
 def test_the_whole_structure_is_sent_or_does_not_fit(make_book, make_chat, server):
-    bench = make_book(tree=TreeSettings(structure="whole"))
-    assert answerer("tree", bench, make_chat())(OF_BOOK).status == "does_not_fit" and not server.calls
-    assert answerer("tree", bench, make_chat(context=100_000))(OF_BOOK).status == "ok"
+    components = make_book(tree=TreeSettings(structure="whole"))
+    assert answerer("tree", components, make_chat())(OF_BOOK).status == "does_not_fit" and not server.calls
+    assert answerer("tree", components, make_chat(context=100_000))(OF_BOOK).status == "ok"
     assert "Topic number 300 (p300): words" in text_of(server.calls[0])
 
 

@@ -43,9 +43,9 @@ def test_foragers_work_at_once_hear_of_each_other_and_all_count(server, make_cha
 
 
 def test_foragers_share_one_agent_s_steps(server, make_chat):
-    server.script, bench = script(["Where is Ana?", "Where is Rui?"], patient=True), grow(NOTES)[0]
-    bench = replace(bench, settings=bench.settings.model_copy(update={"agent": AgentSettings(steps=5)}))
-    answer = answerer("forest_troop", bench, make_chat())(ASKED)
+    server.script, components = script(["Where is Ana?", "Where is Rui?"], patient=True), grow(NOTES)[0]
+    components = replace(components, settings=components.settings.model_copy(update={"agent": AgentSettings(steps=5)}))
+    answer = answerer("forest_troop", components, make_chat())(ASKED)
     assert sum(step.tool == "locate" for step in answer.trace) == 4 and answer.out_of_steps
 
 
@@ -56,10 +56,12 @@ def test_a_question_that_does_not_fork_goes_to_one_agent(server, make_chat):
 
 
 def test_the_report_sets_the_troop_beside_one_agent_on_the_questions_that_it_split(server, make_chat):
-    server.script, bench = script(["Where is Ana?", "Where is Rui?"]), grow(NOTES)[0]
+    server.script, components = script(["Where is Ana?", "Where is Rui?"]), grow(NOTES)[0]
     question, judgment = Question("q", ASKED.text, "Faro; Braga"), Judgment("q", "correct", "rules", "")
     names = ("forest", "forest_troop")
-    outcomes = {name: [Outcome(question, answerer(name, bench, make_chat())(ASKED), judgment, name)] for name in names}
+    outcomes = {
+        name: [Outcome(question, answerer(name, components, make_chat())(ASKED), judgment, name)] for name in names
+    }
     needs = {name: SimpleNamespace(system=load_system(name)) for name in names}
     rows = forks(SimpleNamespace(name="mine", needs=needs, outcomes=outcomes))
     assert [(row.system, row.split, row.hops) for row in rows] == [("forest", 0, 1), ("forest_troop", 1, 2)]

@@ -9,8 +9,10 @@ from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import converted, run
 
 
-def main(corpus: str, name: str, settings: dict[str, Any], places: dict[str, str], runtime: Runtime) -> list[str]:
-    index, library = index_named(name), Library(CorpusFiles(corpus, places=places))
+def main(
+    corpus: str, name: str, settings: dict[str, Any], variant_folders: dict[str, str], runtime: Runtime
+) -> list[str]:
+    index, library = index_named(name), Library(CorpusFiles(corpus, variant_folders=variant_folders))
     return [*build_index(index, library, converted(index.build, settings), runtime).failures]
 
 

@@ -9,13 +9,13 @@ from trailbench.models.pool import Models
 from trailbench.pipeline.job import run
 from trailbench.records.answers import Query
 from trailbench.storage import read_lines, write_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 
 def main(corpus: str, system: str, settings: SystemSettings, runtime: Runtime) -> list[str]:
     files = CorpusFiles(corpus)
-    bench = Bench(Library(files), settings, Models(runtime))
-    retrieved = retrieve_all(read_lines(files.queries, Query), system, bench, f"{corpus}: {system} retrieves")
+    components = Components(Library(files), settings, Models(runtime))
+    retrieved = retrieve_all(read_lines(files.queries, Query), system, components, f"{corpus}: {system} retrieves")
     write_lines(files.retrieval(system), retrieved)
     return [line.status for line in retrieved]
 

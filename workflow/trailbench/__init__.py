@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from trailbench.exports import lazy_exports
+import lazy_loader
 
 if TYPE_CHECKING:
     from trailbench.engine.corpus import Corpus, Reply
@@ -10,4 +10,12 @@ if TYPE_CHECKING:
     from trailbench.errors import Failure, TrailbenchError
 
 __all__ = ["AgentTool", "Corpus", "Failure", "Reply", "TrailbenchError"]
-__getattr__ = lazy_exports(__name__)
+# Each name is imported when it is first used, so that importing one module does not import them all.
+__getattr__, __dir__, _ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "engine.corpus": ["Corpus", "Reply"],
+        "engine.tools": ["AgentTool"],
+        "errors": ["Failure", "TrailbenchError"],
+    },
+)

@@ -5,11 +5,15 @@ from trailbench.indexes.search.searcher import Searcher
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
-from trailbench.systems.base.system import Agent, Bench, Observation, Retriever, Tool, ToolError
+from trailbench.systems.base.system import Agent, Components, Observation, Retriever, Tool, ToolError
+
+Bench = Components
+"""The earlier name of `Components`."""
 
 __all__ = [
     "Agent",
     "Bench",
+    "Components",
     "Failure",
     "Meter",
     "Observation",

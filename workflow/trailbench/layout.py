@@ -40,11 +40,11 @@ class CorpusFiles:
     corpus: str
     folder: Path | None = None
     """For an index outside any study."""
-    places: Mapping[str, str] = field(default_factory=dict, hash=False)
+    variant_folders: Mapping[str, str] = field(default_factory=dict, hash=False)
     """By index, the folder of one that was built with a variant's settings."""
 
     def _home(self, index: str) -> Path:
-        return self.root / "variants" / self.places[index] if index in self.places else self.root
+        return self.root / "variants" / self.variant_folders[index] if index in self.variant_folders else self.root
 
     @property
     def root(self) -> Path:
@@ -91,7 +91,7 @@ class CorpusFiles:
         return self.root / "forest.sqlite"
 
     @property
-    def census(self) -> Path:
+    def forest_stats(self) -> Path:
         return self.root / "forest.json"
 
     @property

@@ -1,13 +1,7 @@
 """From answers and verdicts to metrics, comparisons and failures."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.analysis.rows import Tables, table
-    from trailbench.analysis.study import Study
-    from trailbench.analysis.tables import build_tables
-
-__all__ = ["Study", "Tables", "build_tables", "table"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"rows": ["Tables", "table"], "study": ["Study"], "tables": ["build_tables"]}
+)

@@ -17,7 +17,7 @@ from trailbench.analysis.rows import (
 )
 from trailbench.analysis.study import CorpusRun, Outcome
 from trailbench.layout import CorpusFiles
-from trailbench.records.forests import CONFIDENCE, NO_TARGET, Census
+from trailbench.records.forests import CONFIDENCE, NO_TARGET, ForestStats
 from trailbench.storage import read_json, read_lines
 
 YARDSTICK = "iterative"
@@ -62,11 +62,11 @@ class HopsRow(SystemRow):
     against_iterative: float | None
 
 
-def census(run: CorpusRun) -> Iterator[Struct]:
+def forest_stats(run: CorpusRun) -> Iterator[Struct]:
     if "forest" not in run.indexes:
         return
     files = CorpusFiles(run.name)
-    counts = read_json(files.census, Census)
+    counts = read_json(files.forest_stats, ForestStats)
     writers = (counts.passports.get(writer, 0) for writer in ("author", "extract", "model", "fallback"))
     by_author, extracted, by_model, fallbacks = writers
     broken = counts.broken_links + sum(each.kind == NO_TARGET for each in counts.problems)

@@ -90,7 +90,7 @@ class CorpusRun:
         labels: dict[Path, str] = {}
         for name, needs in systems.items():
             for index in sorted(index.name for index in needs.indexes() if index.reported):
-                own = f"{index} of {name}" if index in needs.places else index
+                own = f"{index} of {name}" if index in needs.variant_folders else index
                 self.indexes_of[name].append(label := labels.setdefault(needs.files(files).index(index), own))
                 self.built_for.setdefault(label, name)
         self.indexes = {

@@ -43,7 +43,7 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     trees.tree_quality,
     forests.by_hops,
     forks,
-    forests.census,
+    forests.forest_stats,
     by_tolerance,
     check_unseen,
 ]

@@ -1,7 +1,7 @@
 """An estimate, as the terminal shows it."""
 
 from trailbench.models.billing.ledger import Ledger
-from trailbench.pipeline.estimate import Line, estimate
+from trailbench.pipeline.estimate import WorkEstimate, estimate
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.sensitivity import Sensitivity, sensitivities
 from trailbench.records.usage import Usage
@@ -44,12 +44,14 @@ def _detectable(each: Sensitivity) -> str:
     return f"{asked} give a detectable difference from the baseline of {gap}.{advice}"
 
 
-def _total(name: str, lines: list[Line]) -> Line:
+def _total(name: str, lines: list[WorkEstimate]) -> WorkEstimate:
     bills = [line.usd for line in lines if line.usd is not None]
     usage = sum((line.usage for line in lines), Usage())
-    return Line(name, usage, sum(line.hours for line in lines), sum(bills) if len(bills) == len(lines) else None)
+    return WorkEstimate(
+        name, usage, sum(line.hours for line in lines), sum(bills) if len(bills) == len(lines) else None
+    )
 
 
-def _row(line: Line) -> str:
+def _row(line: WorkEstimate) -> str:
     counts = (f"{count:,}" for count in (line.usage.calls, line.usage.prompt_tokens, line.usage.completion_tokens))
     return _ROW.format(line.work, *counts, f"{line.hours:.2f}", "unknown" if line.usd is None else f"${line.usd:,.2f}")

@@ -141,7 +141,7 @@ def export(folder: Path, corpus: CorpusName = None, configfile: ConfigFiles = No
     from trailbench.indexes.forest.export import export_forest
 
     with _plainly():
-        notes = export_forest(open_corpus(_config(configfile), corpus, "forest").bench("forest").forest, folder)
+        notes = export_forest(open_corpus(_config(configfile), corpus, "forest").components("forest").forest, folder)
     print(f"Wrote {notes} notes to {folder}.")
 
 

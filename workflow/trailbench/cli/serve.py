@@ -26,17 +26,17 @@ SEARCHERS = ("combined", "hybrid", "bm25")
 def mcp_server(
     corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None, write: bool = False
 ) -> MCPServer:
-    store, bench = corpus.store, corpus.bench_of_tools("forest")
+    store, components = corpus.store, corpus.components_of_tools("forest")
     built = (name for name in SEARCHERS if not store.missing(Needs(name, store.settings).indexes()))
     (search,) = (tool for tool in corpus.tools(searcher or next(built, SEARCHERS[-1])) if tool.name == "search")
-    largest = bench.settings.agent.observation_tokens
-    navigator, of_forest = forest_tools(bench, corpus.written if write else None)
-    learner = Learner(navigator, learn, bench.library.files.learned) if learn else None
+    largest = components.settings.agent.observation_tokens
+    navigator, of_forest = forest_tools(components, corpus.written if write else None)
+    learner = Learner(navigator, learn, components.library.files.learned) if learn else None
     instructions = ["mcp", *["mcp_learning"] * bool(learn), *["mcp_writing"] * write]
     server = MCPServer("trailbench", instructions="\n\n".join(map(prompt, instructions)))
     if learner:
         _add_learning(server, learner)
-    measured = (*of_forest, *query_tools(bench), *tree.tools(bench))
+    measured = (*of_forest, *query_tools(components), *tree.tools(components))
     for tool in (search, *(AgentTool.of(each, largest, None, corpus.scope) for each in measured)):
         server.add_tool(
             _handler(tool, learner),

@@ -1,12 +1,7 @@
 """Validated settings."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.config.loading import load_settings, read_config
-    from trailbench.config.settings import Settings
-
-__all__ = ["Settings", "load_settings", "read_config"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"loading": ["load_settings", "read_config"], "settings": ["Settings"]}
+)

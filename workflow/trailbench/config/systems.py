@@ -53,7 +53,7 @@ class SystemSettings(Strict):
     reranker: RerankerModel | None = None
     use: str | None = None
     """The system that a variant runs."""
-    places: dict[str, str] = Field(default_factory=dict)
+    variant_folders: dict[str, str] = Field(default_factory=dict)
     """The folder of each index that a variant cannot share with the study."""
     prompt: str | None = None
     citations: bool = False

@@ -1,12 +1,7 @@
 """Questions and gold data: question files, FinanceBench, OfficeQA and the generated corpus."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.datasets.contents import list_contents
-    from trailbench.datasets.question_sets import load_questions
-
-__all__ = ["list_contents", "load_questions"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"contents": ["list_contents"], "question_sets": ["load_questions"]}
+)

@@ -11,8 +11,9 @@ from markdownify import MarkdownConverter
 
 from trailbench.documents.html_styles import apply_styles
 from trailbench.documents.marks import struck, superscript
-from trailbench.documents.tables.grids import Grid, Located, as_text, in_pairs, is_figure, part
+from trailbench.documents.tables.grids import Grid, Located, as_text, in_pairs, part
 from trailbench.documents.tables.stacks import stacked
+from trailbench.text.figures import is_figure
 from trailbench.text.numbers import numeral
 
 WIDEST_SPAN = 100

@@ -42,10 +42,10 @@ class Library:
         self._readable = [name for name, listed in self.listed.items() if not listed.error]
         self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
 
-    def at(self, places: Mapping[str, str]) -> "Library":
+    def at(self, variant_folders: Mapping[str, str]) -> "Library":
         """The same pages, with a variant's indexes."""
         library = copy(self)
-        library.files = CorpusFiles(self.files.corpus, self.files.folder, places)
+        library.files = CorpusFiles(self.files.corpus, self.files.folder, variant_folders)
         return library
 
     def document(self, name: str) -> Document:

@@ -1,13 +1,7 @@
 """Building, opening, searching and asking a corpus. It knows nothing of gold data or of Snakemake."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.engine.corpus import Corpus
-    from trailbench.engine.indexes import build_index
-    from trailbench.engine.needs import Needs
-
-__all__ = ["Corpus", "Needs", "build_index"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"corpus": ["Corpus"], "indexes": ["build_index"], "needs": ["Needs"]}
+)

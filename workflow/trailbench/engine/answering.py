@@ -18,23 +18,25 @@ from trailbench.systems.base.citing import take_citations
 from trailbench.systems.base.naming import own_tools, searcher_of
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.registry import load_system
-from trailbench.systems.base.system import Agent, Bench, Control, External, Retriever, Router, System, Tool, Troop
+from trailbench.systems.base.system import Agent, Components, Control, External, Retriever, Router, System, Tool, Troop
 from trailbench.systems.tools.calculator import calculator
 from trailbench.systems.tools.sql import query_tools
 
 
-def answerer(name: str, bench: Bench, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
+def answerer(name: str, components: Components, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
     """The named system, ready for questions from several threads."""
-    system = load_system(bench.settings.use or name)
-    work = _replay(name, bench, chat) if replay and isinstance(system, Retriever) else _work(system, bench, chat)
+    system = load_system(components.settings.use or name)
+    work = (
+        _replay(name, components, chat) if replay and isinstance(system, Retriever) else _work(system, components, chat)
+    )
 
     def within_scope(attempt: Attempt) -> str:
-        bench.library.require(attempt.query.document)
+        components.library.require(attempt.query.document)
         return work(attempt)
 
     def answer(query: Query) -> Answer:
-        result = run_attempt(query, within_scope, bench.settings)
-        take_citations(result, query.document, bench.library.listed)
+        result = run_attempt(query, within_scope, components.settings)
+        take_citations(result, query.document, components.library.listed)
         return result
 
     return answer
@@ -76,37 +78,39 @@ def answer_together(
     return [[found[query.id] for query in queries] for found, (queries, _) in zip(answers, systems, strict=True)]
 
 
-def shared_tools(bench: Bench) -> list[Tool]:
+def shared_tools(components: Components) -> list[Tool]:
     """Those that every agent has."""
-    return [*query_tools(bench), calculator(bench.library.language)]
+    return [*query_tools(components), calculator(components.library.language)]
 
 
-def _work(system: System, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+def _work(system: System, components: Components, chat: Chat) -> Callable[[Attempt], str]:
     match system:
         case Troop():
-            return partial(run_troop, [*system.tools(bench), *shared_tools(bench)], bench.settings.agent, chat=chat)
+            return partial(
+                run_troop, [*system.tools(components), *shared_tools(components)], components.settings.agent, chat=chat
+            )
         case Agent():
-            tools = [*own_tools(system, bench), *shared_tools(bench)]
-            briefing = partial(system.briefing, bench)
-            tokens = bench.settings.reading.tokens if system.starts_with_passages else 0
-            return partial(run_agent, tools, briefing, bench.settings.agent, chat=chat, reading_tokens=tokens)
+            tools = [*own_tools(system, components), *shared_tools(components)]
+            briefing = partial(system.briefing, components)
+            tokens = components.settings.reading.tokens if system.starts_with_passages else 0
+            return partial(run_agent, tools, briefing, components.settings.agent, chat=chat, reading_tokens=tokens)
         case Router():
-            routes = {name: _work(route, bench, chat) for name, route in system.routes.items()}
+            routes = {name: _work(route, components, chat) for name, route in system.routes.items()}
             return lambda attempt: routes[_route(system, attempt, chat)](attempt)
         case External():
-            return system.answerer(bench, chat)
+            return system.answerer(components, chat)
         case Control():
-            passages = system.passages(bench)
+            passages = system.passages(components)
             if system.has_tools and not chat.model.is_reader:
-                tools = shared_tools(bench)
+                tools = shared_tools(components)
                 return lambda attempt: run_on_passages(
-                    tools, passages(attempt.query), bench.settings.agent, attempt, chat
+                    tools, passages(attempt.query), components.settings.agent, attempt, chat
                 )
             return lambda attempt: answer_from(passages(attempt.query), attempt, chat)
         case Retriever():
-            searcher, reading = searcher_of(system, bench), bench.settings.reading
+            searcher, reading = searcher_of(system, components), components.settings.reading
             return lambda attempt: answer_from(
-                Retrieving(searcher, attempt.query, reading, attempt.meter, bench.library.language).passages,
+                Retrieving(searcher, attempt.query, reading, attempt.meter, components.library.language).passages,
                 attempt,
                 chat,
             )
@@ -117,9 +121,9 @@ def _route(router: Router, attempt: Attempt, chat: Chat) -> str:
     return attempt.trace[-1].argument
 
 
-def _replay(name: str, bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+def _replay(name: str, components: Components, chat: Chat) -> Callable[[Attempt], str]:
     """A listed retriever has done its searching in a job of its own."""
-    retrieved = {line.id: line for line in read_lines(bench.library.files.retrieval(name), Retrieval)}
+    retrieved = {line.id: line for line in read_lines(components.library.files.retrieval(name), Retrieval)}
     return lambda attempt: _answer_retrieved(retrieved[attempt.query.id], attempt, chat)
 
 

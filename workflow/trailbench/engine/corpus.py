@@ -25,7 +25,7 @@ from trailbench.records.documents import Page, Passage
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 from trailbench.systems.base.naming import searcher_of
-from trailbench.systems.base.system import Bench, Retriever
+from trailbench.systems.base.system import Components, Retriever
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Corpus:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.bench = cache(self._bench)
+        self.components = cache(self._components)
         """What the workflow would give the system of this name."""
         self._searcher = cache(self._open_searcher)
         self._answerers: dict[str, Any] = {}
@@ -100,7 +100,7 @@ class Corpus:
             Needs(system, settings).check_model(system)
             self.store.prepare(settings, {"answer": answering})
             chat = self._models.chat("answer", answering)
-            self._answerers[key] = answerer(system, self._bench(system, settings), chat, replay=False)
+            self._answerers[key] = answerer(system, self._components(system, settings), chat, replay=False)
         answer: Answer = self._answerers[key](Query("asked", question, self._known(document)))
         return answer
 
@@ -111,21 +111,25 @@ class Corpus:
         """
         if write and system != "forest":
             raise TrailbenchError("Only the tools of `forest` can write.")
-        bench, scope = self.bench_of_tools(system), Query("tool", "", self.scope(document))
-        tools = [*forest_tools(bench, self.written)[1], *shared_tools(bench)] if write else tools_of(system, bench)
+        components, scope = self.components_of_tools(system), Query("tool", "", self.scope(document))
+        tools = (
+            [*forest_tools(components, self.written)[1], *shared_tools(components)]
+            if write
+            else tools_of(system, components)
+        )
         offered = (tool for tool in tools if tool.offered(scope))
-        largest = bench.settings.agent.observation_tokens
+        largest = components.settings.agent.observation_tokens
         return [AgentTool.of(tool, largest, scope.document, self.scope) for tool in offered]
 
-    def bench_of_tools(self, system: str) -> Bench:
+    def components_of_tools(self, system: str) -> Components:
         """The user's agent is not the config's answer model, and is not held to the limits of a tiny one."""
         theirs = {"backend": "transformers", "name": "the user's"}
-        return self._bench(system, self.store.settings_with({"models": {"answer": theirs}}))
+        return self._components(system, self.store.settings_with({"models": {"answer": theirs}}))
 
     @cached_property
     def written(self) -> WritableForest:
         """The forest with what agents have written to it. The built one, which studies measure, stays as it is."""
-        library = self.bench("forest").library
+        library = self.components("forest").library
         return WritableForest(library.files.forest, library.language, library.files.writes)
 
     def scope(self, document: str | None) -> str | None:
@@ -142,14 +146,14 @@ class Corpus:
             raise TrailbenchError(f"There is no document `{document}`. {suggest(document, listed)}"[:500])
         return document
 
-    def _bench(self, system: str, settings: Settings | None = None) -> Bench:
+    def _components(self, system: str, settings: Settings | None = None) -> Components:
         needs, library = Needs(system, settings or self.store.settings), self.store.library
         if "gold_pages" in needs.names:
             raise TrailbenchError(f"{system} needs gold pages, which a new question does not have.")
         self.store.of(needs).require(needs.indexes(tables=any(listed.table for listed in library.listed.values())))
-        return Bench(library, needs.settings, self._models)
+        return Components(library, needs.settings, self._models)
 
     def _open_searcher(self, system: str) -> Searcher:
         if not isinstance(retriever := Needs(system, self.store.settings).system, Retriever):
             raise TrailbenchError(f"{system} needs a language model to find its evidence. Use `ask`, or `tools`.")
-        return searcher_of(retriever, self.bench(system))
+        return searcher_of(retriever, self.components(system))

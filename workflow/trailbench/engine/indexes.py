@@ -73,10 +73,10 @@ def _made_from(index: Index[Any], library: Library, settings: Mapping[str, Any])
     return digest([library.manifest.content, [record and record.content for record in sources], _values(settings)])
 
 
-def recipe(index: Index[Any], settings: Settings) -> str:
-    """Names the settings that it and its sources are built with. Variants with the same recipe share the index."""
+def settings_hash(index: Index[Any], settings: Settings) -> str:
+    """Hash the settings that an index and its sources are built with. Variants with equal hashes share the index."""
     return digest(
-        [_values(index.settings(settings)), [recipe(index_named(name), settings) for name in index.built_from]]
+        [_values(index.settings(settings)), [settings_hash(index_named(name), settings) for name in index.built_from]]
     )[:8]
 
 

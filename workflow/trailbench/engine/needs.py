@@ -10,7 +10,7 @@ from trailbench.config.roles import Model, Runtime, VllmSettings
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
 from trailbench.config.variants import Variant
-from trailbench.engine.indexes import INDEX_MODULES, files_of, recipe, with_sources
+from trailbench.engine.indexes import INDEX_MODULES, files_of, settings_hash, with_sources
 from trailbench.errors import TrailbenchError
 from trailbench.indexes.index import Index
 from trailbench.layout import CorpusFiles
@@ -62,9 +62,9 @@ class Needs:
         return with_sources([*sorted(self.names & INDEX_MODULES.keys()), *["tables"] * queries])
 
     @cached_property
-    def places(self) -> dict[str, str]:
-        own = {index: recipe(index, self.config) for index in self.indexes()}
-        return {index.name: key for index, key in own.items() if key != recipe(index, self._study)}
+    def variant_folders(self) -> dict[str, str]:
+        own = {index: settings_hash(index, self.config) for index in self.indexes()}
+        return {index.name: key for index, key in own.items() if key != settings_hash(index, self._study)}
 
     @property
     def modules(self) -> list[str]:
@@ -73,7 +73,7 @@ class Needs:
         return [system_module(name)] if name else []
 
     def files(self, files: CorpusFiles) -> CorpusFiles:
-        return replace(files, places=self.places)
+        return replace(files, variant_folders=self.variant_folders)
 
     def inputs(self, files: CorpusFiles, tables: bool) -> list[Path]:
         files, indexes = self.files(files), self.indexes(tables)
@@ -98,7 +98,7 @@ class Needs:
             "embedding": embeds and settings.models.embedding,
             "reranker": "reranker" in names and settings.models.reranker,
             "use": self.variant.use,
-            "places": self.places,
+            "variant_folders": self.variant_folders,
             "prompt": settings.prompt,
             "citations": settings.citations,
         }

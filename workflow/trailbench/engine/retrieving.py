@@ -8,20 +8,20 @@ from trailbench.records.documents import pages_of
 from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.naming import searcher_of
 from trailbench.systems.base.registry import load_system
-from trailbench.systems.base.system import Bench, Retriever
+from trailbench.systems.base.system import Components, Retriever
 
 
-def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> list[Retrieval]:
-    system = load_system(bench.settings.use or name)
+def retrieve_all(queries: list[Query], name: str, components: Components, label: str) -> list[Retrieval]:
+    system = load_system(components.settings.use or name)
     if not isinstance(system, Retriever):
         raise TrailbenchError(f"{name} needs a language model to find its evidence.")
-    searcher = searcher_of(system, bench)
+    searcher = searcher_of(system, components)
 
     def retrieve(query: Query) -> Retrieval:
         meter = Meter()
         try:
-            bench.library.require(query.document)
-            found = Retrieving(searcher, query, bench.settings.reading, meter, bench.library.language)
+            components.library.require(query.document)
+            found = Retrieving(searcher, query, components.settings.reading, meter, components.library.language)
             ranking = found.ranking()
         except Failure as failure:
             return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)
@@ -29,4 +29,6 @@ def retrieve_all(queries: list[Query], name: str, bench: Bench, label: str) -> l
             query.id, pages_of(found.passages), found.passages, "ok", None, meter.usage, meter.seconds, *ranking
         )
 
-    return in_flight(queries, retrieve, bench.embedder.slots if bench.settings.embedding else lambda: 1, label)
+    return in_flight(
+        queries, retrieve, components.embedder.slots if components.settings.embedding else lambda: 1, label
+    )

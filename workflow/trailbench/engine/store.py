@@ -107,7 +107,7 @@ class Store:
     def of(self, needs: Needs) -> Self:
         """With the settings and the indexes of one system, which may be a variant."""
         store = copy(self)
-        store.settings, store.library = needs.config, self.library.at(needs.places)
+        store.settings, store.library = needs.config, self.library.at(needs.variant_folders)
         return store
 
     def changes(self) -> list[str]:

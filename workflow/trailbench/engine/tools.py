@@ -12,7 +12,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.showing import show
-from trailbench.systems.base.system import Agent, Bench, Retriever, Tool, ToolError
+from trailbench.systems.base.system import Agent, Components, Retriever, Tool, ToolError
 from trailbench.systems.tools.forest import Navigator
 from trailbench.systems.tools.pages import reader
 from trailbench.systems.tools.search import search_tool
@@ -42,19 +42,22 @@ class AgentTool:
         return cls(tool.name, f"{tool.name} {tool.description}\n{tool.briefing(Query('tool', '', only))}".strip(), run)
 
 
-def tools_of(name: str, bench: Bench) -> list[Tool]:
-    match load_system(bench.settings.use or name):
+def tools_of(name: str, components: Components) -> list[Tool]:
+    match load_system(components.settings.use or name):
         case Agent() as agent:
-            return [*agent.tools(bench), *shared_tools(bench)]
+            return [*agent.tools(components), *shared_tools(components)]
         case Retriever() as retriever:
-            return [search_tool(retriever.searcher(bench), bench.settings.search.top_k, bench.library), reader(bench)]
+            return [
+                search_tool(retriever.searcher(components), components.settings.search.top_k, components.library),
+                reader(components),
+            ]
     raise TrailbenchError(f"{name} has no tools. Name an agent, such as forest, or a retriever, such as bm25.")
 
 
-def forest_tools(bench: Bench, written: WritableForest | None = None) -> tuple[Navigator, list[Tool]]:
+def forest_tools(components: Components, written: WritableForest | None = None) -> tuple[Navigator, list[Tool]]:
     """With a forest that can be written to, they read that one, and the tools that write come last."""
-    forest, settings = written or bench.forest, bench.settings
-    locator = Locator(bench.library.files, forest, settings.forest.locate, lambda: bench.embedder)
+    forest, settings = written or components.forest, components.settings
+    locator = Locator(components.library.files, forest, settings.forest.locate, lambda: components.embedder)
     navigator = Navigator(forest, locator, settings.agent.observation_tokens)
     if not written:
         return navigator, navigator.tools()

@@ -1,11 +1,5 @@
 """What systems search: chunks, BM25, vectors, tables, trees and forests. Each is declared as an `Index`."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.indexes.index import Index, OpenIndexes
-
-__all__ = ["Index", "OpenIndexes"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs={"index": ["Index", "OpenIndexes"]})

@@ -1,12 +1,7 @@
 """Verdicts on answers."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.judging.reviews import read_reviews
-    from trailbench.judging.rules.deciding import decide
-
-__all__ = ["decide", "read_reviews"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"reviews": ["read_reviews"], "rules.deciding": ["decide"]}
+)

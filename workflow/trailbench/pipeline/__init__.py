@@ -1,11 +1,5 @@
 """What the Snakefile and its scripts need: the plan of a run, and when a job must rerun."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.pipeline.plan import Plan
-
-__all__ = ["Plan"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, submod_attrs={"plan": ["Plan"]})

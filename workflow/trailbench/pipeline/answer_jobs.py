@@ -20,7 +20,7 @@ from trailbench.models.chat import Chat
 from trailbench.models.pool import Models
 from trailbench.records.answers import Answer, Query
 from trailbench.storage import digest, read_json, read_lines, write_json, write_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 WAITING = RUNTIME / "answering"
 USUALLY_ALONE = 3
@@ -90,7 +90,7 @@ def _stash(note: Path, inputs: list[str]) -> Path | None:
 
 def _work(job: AnswerJob, models: Models, chat: Chat) -> tuple[list[Query], Callable[[Query], Answer]]:
     files = CorpusFiles(job.corpus)
-    answer = answerer(job.system, Bench(Library(files), job.settings, models), chat)
+    answer = answerer(job.system, Components(Library(files), job.settings, models), chat)
     if job.rationed:
         answer = only(read_json(ADMITTED, dict[str, set[str]])[job.corpus], answer)
     return sampled(read_lines(files.queries, Query), job.sample, job.seed), answer

@@ -26,7 +26,7 @@ from trailbench.records.answers import Answer, Query
 from trailbench.records.gold import Question
 from trailbench.records.usage import Usage
 from trailbench.storage import read_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.text.languages import Language
 
 # A batch holds up to this many times the model's concurrency, since the endpoint drains at the end of each.
@@ -55,7 +55,8 @@ def load_cases(
     for corpus in corpora:
         library = Library(files := CorpusFiles(corpus))
         ready = {
-            name: answerer(name, Bench(library, settings, models), chats[name]) for name, settings in systems.items()
+            name: answerer(name, Components(library, settings, models), chats[name])
+            for name, settings in systems.items()
         }
         questions = {question.id: question for question in read_lines(files.questions, Question)}
         queries = seeded_order(read_lines(files.queries, Query), seed)[:sample]

@@ -13,7 +13,7 @@ from trailbench.models.pool import Models
 from trailbench.pipeline.plan import Plan
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 
 
 def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
@@ -32,7 +32,7 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
         done.update(("index", name) for name in INDEX_MODULES.keys() - {index.name for index in missing})
         for needs in plan.needs.values():
             unbuilt = {index.name for index in store.of(needs).missing(needs.indexes())}
-            built |= {(corpus, f"{name} {key}") for name, key in needs.places.items() if name not in unbuilt}
+            built |= {(corpus, f"{name} {key}") for name, key in needs.variant_folders.items() if name not in unbuilt}
         asked = None if corpus in settings.synthesized else plan.questions.get(corpus)
         questions = {each.id: each for each in asked or read_lines(files.questions, Question)}
         queries = [as_query(each, store.corpus.scope) for each in questions.values()]
@@ -40,7 +40,7 @@ def cached_work(plan: Plan) -> Counter[tuple[str, str]]:
             if needs.is_own or store.of(needs).missing(needs.indexes(plan.has_tables(corpus))):
                 continue
             answering = models.chat("answer", needs.config.models.answer)
-            ask = answerer(system, Bench(library, needs.settings, models), answering, replay=False)
+            ask = answerer(system, Components(library, needs.settings, models), answering, replay=False)
             for answer in map(ask, sampled(queries, settings.sample, settings.seed)):
                 # A new question's gold pages are not yet where the oracle looks.
                 if not is_retryable(answer.status) and (

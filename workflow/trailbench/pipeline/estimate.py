@@ -62,7 +62,7 @@ class Assumptions(Strict):
 
 
 @dataclass(frozen=True)
-class Line:
+class WorkEstimate:
     work: str
     usage: Usage
     hours: float
@@ -74,7 +74,7 @@ def read_assumptions() -> Assumptions:
     return Assumptions.model_validate(yaml.safe_load(resource("estimate.yaml").read_bytes()))
 
 
-def estimate(plan: Plan) -> dict[str, list[Line]]:
+def estimate(plan: Plan) -> dict[str, list[WorkEstimate]]:
     """For each scenario, the work of a run, less what the cache can answer."""
     assumptions = read_assumptions()
     lengths = [length for corpus in plan.corpora for length in _lengths(plan, corpus)]
@@ -109,7 +109,7 @@ class _Estimate:
         other.settings, other.models = settings, settings.models
         return other
 
-    def lines(self, lengths: list[int | None]) -> list[Line]:
+    def lines(self, lengths: list[int | None]) -> list[WorkEstimate]:
         lines = []
         pages = sum(self.scenario.unseen_pages if length is None else length for length in lengths)
         whole = all(corpus.scope == "corpus" for corpus in self.plan.corpora.values())
@@ -127,7 +127,7 @@ class _Estimate:
             )
             lines.append(self._chat("summaries", self.models.index, node, int(pages * indexes)))
         for place, needs in {
-            each.places.get("vectors"): each for each in self.plan.needs.values() if "vectors" in each.names
+            each.variant_folders.get("vectors"): each for each in self.plan.needs.values() if "vectors" in each.names
         }.items():
             tokens = pages * self.scenario.page_tokens / (1 - needs.config.chunks.overlap)
             chunks = self._embedding(f"vectors {place}" if place else "vectors", len(lengths), tokens)
@@ -144,7 +144,7 @@ class _Estimate:
             lines.append(self._chat("judging", self.settings.judge, judging, unjudged))
         return [*lines, *self._experiments(judging)]
 
-    def _answering(self, name: str) -> Iterator[Line]:
+    def _answering(self, name: str) -> Iterator[WorkEstimate]:
         needs, answer = self.plan.needs[name], self.models.answer
         system, is_variant = needs.system, name in self.settings.variants
         if isinstance(system, Router) and not is_variant and system.routes.keys() <= self.plan.systems.keys():
@@ -172,7 +172,7 @@ class _Estimate:
     def _embedding(self, index: str, calls: int, tokens: float) -> Usage:
         return Usage(int(calls * self._unbuilt(index)), int(tokens * self._unbuilt(index)))
 
-    def _experiments(self, judging: Usage) -> Iterator[Line]:
+    def _experiments(self, judging: Usage) -> Iterator[WorkEstimate]:
         settings, answer, judge = self.settings, self.models.answer, self.models.judge
         if "trails" in settings.experiments and "forest" in self.plan.systems:
             trails = settings.trails
@@ -231,7 +231,7 @@ class _Estimate:
         cached = sum(size for size in sizes[:-1] if size + turn <= self._room()) * self.scenario.prefix_cached
         return Usage(len(sizes), sum(sizes), cached, reply * len(sizes))
 
-    def _reranking(self, name: str, by_agent: bool) -> Line:
+    def _reranking(self, name: str, by_agent: bool) -> WorkEstimate:
         left = self._left(name)
         searches = (
             left * self._tool_calls() * self.scenario.fill if by_agent else self.questions * left / max(1, self.asked)
@@ -240,7 +240,7 @@ class _Estimate:
         place = "cpu" if by_agent and self.models.answer.backend == "vllm" else self.local
         return self._encoding(f"{name}: reranking", self.models.reranker, Usage(int(searches), tokens), place)
 
-    def _chat(self, work: str, model: ChatModel, each: Usage, times: int) -> Line:
+    def _chat(self, work: str, model: ChatModel, each: Usage, times: int) -> WorkEstimate:
         counts = (each.calls, each.prompt_tokens, each.cached_tokens, each.completion_tokens)
         usage = Usage(counts[0] * times, counts[1] * times, counts[2] * times, counts[3] * times)
         places = {"endpoint": "endpoint", "vllm": "gpu", "transformers": self.local, "reader": "reader"}
@@ -251,7 +251,7 @@ class _Estimate:
         reading = (usage.prompt_tokens - usage.cached_tokens) / rates.prompt
         return _line(work, model, usage, reading + usage.completion_tokens / rates.output / together)
 
-    def _encoding(self, work: str, model: Model, usage: Usage, place: str) -> Line:
+    def _encoding(self, work: str, model: Model, usage: Usage, place: str) -> WorkEstimate:
         rates = self.rates["endpoint" if model.backend == "endpoint" else place]
         return _line(work, model, usage, usage.prompt_tokens / rates.encoder)
 
@@ -265,10 +265,10 @@ class _Estimate:
         return self.models.answer.context - self.models.answer.max_tokens
 
 
-def _line(work: str, model: Model, usage: Usage, seconds: float) -> Line:
+def _line(work: str, model: Model, usage: Usage, seconds: float) -> WorkEstimate:
     price = token_price(model)
     usd = bill(price, usage) if price else 0.0 if runs_here(model) else None
-    return Line(work, usage, seconds / 3600 / (1 if runs_here(model) else model.concurrency), usd)
+    return WorkEstimate(work, usage, seconds / 3600 / (1 if runs_here(model) else model.concurrency), usd)
 
 
 def _lengths(plan: Plan, name: str) -> list[int | None]:

@@ -50,7 +50,11 @@ def prepare(plan: Plan) -> Path:
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text("Outputs older than this file are of unknown origin.\n")
     remember_scans(RUNTIME / "scans.json")
-    for files in (CorpusFiles(corpus, places=places) for corpus in plan.corpora for places in plan.places):
+    for files in (
+        CorpusFiles(corpus, variant_folders=variant_folders)
+        for corpus in plan.corpora
+        for variant_folders in plan.variant_folders
+    ):
         for index in map(index_named, INDEX_MODULES):
             if (built := record_of(index, files)) and built.code:  # the engine's, of which Snakemake has no record
                 files.index(index.name).unlink()

@@ -37,7 +37,7 @@ class Plan:
         self.retrievers = [name for name, needs in self.needs.items() if needs.retrieves]
         self.asked = [name for name, needs in self.needs.items() if not needs.is_own]
         """The systems that trailbench runs."""
-        self.places = [{}, *(needs.places for needs in self.needs.values() if needs.places)]
+        self.variant_folders = [{}, *(needs.variant_folders for needs in self.needs.values() if needs.variant_folders)]
         self.corpora = {name: settings.corpora[name] for name in settings.evaluate}
         self.builtin = {name: corpus for name, corpus in self.corpora.items() if isinstance(corpus, BuiltinCorpus)}
         self.contents = {name: list_contents(name, corpus, settings.cache) for name, corpus in self.corpora.items()}
@@ -105,10 +105,10 @@ class Plan:
         """Every index with the study's settings, and then each that a variant needs with its own."""
         jobs = {(name, ""): (index_named(name), self.settings, dict[str, str]()) for name in INDEX_MODULES}
         for needs in self.needs.values():
-            for name, key in needs.places.items():
+            for name, key in needs.variant_folders.items():
                 mine = {each.name for each in with_sources([name])}
-                places = {index: place for index, place in needs.places.items() if index in mine}
-                jobs.setdefault((name, key), (index_named(name), needs.config, places))
+                variant_folders = {index: place for index, place in needs.variant_folders.items() if index in mine}
+                jobs.setdefault((name, key), (index_named(name), needs.config, variant_folders))
         return list(jobs.values())
 
     def answer_job(self, corpus: str, system: str) -> AnswerJob:
@@ -167,7 +167,10 @@ class Plan:
         """What the tables read of the indexes."""
         indexes, corpora = self.used_indexes(), list(map(CorpusFiles, self.corpora))
         forests = [
-            path for files in corpora if index_named("forest") in indexes for path in (files.census, files.locating)
+            path
+            for files in corpora
+            if index_named("forest") in indexes
+            for path in (files.forest_stats, files.locating)
         ]
         records = (
             needs.files(files).index(index.name)

@@ -1,14 +1,13 @@
 """The typed records that stages exchange. Gold answers and evidence live in `gold` alone."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.records.answers import Answer, Query
-    from trailbench.records.documents import Document, Page, Passage
-    from trailbench.records.trees import Tree
-    from trailbench.records.usage import Usage
-
-__all__ = ["Answer", "Document", "Page", "Passage", "Query", "Tree", "Usage"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "answers": ["Answer", "Query"],
+        "documents": ["Document", "Page", "Passage"],
+        "trees": ["Tree"],
+        "usage": ["Usage"],
+    },
+)

@@ -45,7 +45,7 @@ class Problem(Struct):
     failure: FailureKind | None = None
 
 
-class Census(Stored):
+class ForestStats(Stored):
     nodes: dict[str, int]
     links: dict[str, int]
     broken_links: int

@@ -1,13 +1,7 @@
 """The report as Markdown and HTML, and its tables as CSV."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.report.markdown import render_report
-    from trailbench.report.page import render_page
-    from trailbench.report.spreadsheets import write_csvs
-
-__all__ = ["render_page", "render_report", "write_csvs"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__, submod_attrs={"markdown": ["render_report"], "page": ["render_page"], "spreadsheets": ["write_csvs"]}
+)

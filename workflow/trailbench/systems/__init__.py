@@ -1,12 +1,11 @@
 """One file a system, each with a `SYSTEM`. What they share is in `base`, `agent` and `tools`."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.systems.base.registry import load_system, system_names
-    from trailbench.systems.base.system import Agent, Bench, Retriever
-
-__all__ = ["Agent", "Bench", "Retriever", "load_system", "system_names"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "base.registry": ["load_system", "system_names"],
+        "base.system": ["Agent", "Components", "Retriever"],
+    },
+)

@@ -2,4 +2,4 @@
 
 from trailbench.systems.base.system import Control
 
-SYSTEM = Control(lambda bench: lambda query: [])
+SYSTEM = Control(lambda components: lambda query: [])

@@ -10,7 +10,7 @@ from trailbench.records.documents import Page, Passage
 from trailbench.resources import prompt
 from trailbench.systems import combined_scout
 from trailbench.systems.base.showing import show
-from trailbench.systems.base.system import Agent, Bench, Observation, Tool
+from trailbench.systems.base.system import Agent, Components, Observation, Tool
 from trailbench.systems.tools import tree
 from trailbench.systems.tools.linked import links_tool, sniff_tool
 from trailbench.systems.tools.search import require_query, results, with_cuts_marked
@@ -24,10 +24,10 @@ WHOLE_PAGE_SHARE = 0.3
 class _Search:
     """The combined search, as a tool and as the first prompt's passages. Of each page it gives the best chunk."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._scout = combined_scout.searcher(bench)
-        self._library = bench.library
-        self._settings = bench.settings
+    def __init__(self, components: Components) -> None:
+        self._scout = combined_scout.searcher(components)
+        self._library = components.library
+        self._settings = components.settings
 
     def run(self, text: str, query: Query, meter: Meter) -> Observation:
         require_query(text)
@@ -57,18 +57,18 @@ def _links_followed(found: list[Found]) -> dict[Page, str]:
     return {each.page: f"Reached {each.reached}." for each in found if each.reached}
 
 
-def tools(bench: Bench) -> list[Tool]:
+def tools(components: Components) -> list[Tool]:
     """All of them name documents and pages, so that a section's number means one thing."""
-    search = _Search(bench)
-    of_tree = [tool for tool in tree.tools(bench) if tool.name != "find"]
+    search = _Search(components)
+    of_tree = [tool for tool in tree.tools(components) if tool.name != "find"]
     search_tool = Tool("search", prompt("tool_search"), search.run, first_passages=search.first_passages)
-    return [search_tool, *of_tree, sniff_tool(bench), links_tool(bench)]
+    return [search_tool, *of_tree, sniff_tool(components), links_tool(components)]
 
 
-def briefing(bench: Bench, query: Query, tokens: int) -> str:
+def briefing(components: Components, query: Query, tokens: int) -> str:
     """The agent opens the tree if it needs to, unless the config asks for all of it at the start."""
-    wanted = bench.settings.tree.structure == "whole" and len(bench.library.in_scope(query.document)) == 1
-    return tree.briefing(bench, query, tokens) if wanted else ""
+    wanted = components.settings.tree.structure == "whole" and len(components.library.in_scope(query.document)) == 1
+    return tree.briefing(components, query, tokens) if wanted else ""
 
 
 SYSTEM = Agent(tools, briefing, starts_with_passages=True, needs=combined_scout.SYSTEM.needs)

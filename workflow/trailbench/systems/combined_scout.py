@@ -3,12 +3,14 @@
 from trailbench.indexes.combined.scout import CombinedScout
 from trailbench.indexes.search import bm25
 from trailbench.systems import dense
-from trailbench.systems.base.system import Bench, Retriever
+from trailbench.systems.base.system import Components, Retriever
 
 
-def searcher(bench: Bench) -> CombinedScout:
-    words, vectors = bench.indexes[bm25.INDEX], dense.nearest(bench)
-    return CombinedScout(bench.library, bench.chunks, words, vectors, bench.reranker, bench.trees, bench.forest)
+def searcher(components: Components) -> CombinedScout:
+    words, vectors = components.indexes[bm25.INDEX], dense.nearest(components)
+    return CombinedScout(
+        components.library, components.chunks, words, vectors, components.reranker, components.trees, components.forest
+    )
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25", "vectors", "reranker", "trees", "forest"})

@@ -1,12 +1,12 @@
 """An agent that enters a graph of nodes by search, reads passports, follows links, and picks what it needs."""
 
 from trailbench.config.systems import SystemSettings
-from trailbench.systems.base.system import Agent, Bench, Need, Tool
+from trailbench.systems.base.system import Agent, Components, Need, Tool
 from trailbench.systems.tools.forest import Navigator
 
 
-def tools(bench: Bench) -> list[Tool]:
-    return Navigator(bench.forest, bench.locator, bench.settings.agent.observation_tokens).tools()
+def tools(components: Components) -> list[Tool]:
+    return Navigator(components.forest, components.locator, components.settings.agent.observation_tokens).tools()
 
 
 def needs(settings: SystemSettings) -> set[Need]:

@@ -2,12 +2,12 @@
 
 from trailbench.indexes.forest.scout import ForestScout
 from trailbench.indexes.search.searcher import Searcher
-from trailbench.systems.base.system import Bench, Retriever
+from trailbench.systems.base.system import Components, Retriever
 from trailbench.systems.forest import needs
 
 
-def searcher(bench: Bench) -> Searcher:
-    return ForestScout(bench.forest, bench.locator)
+def searcher(components: Components) -> Searcher:
+    return ForestScout(components.forest, components.locator)
 
 
 SYSTEM = Retriever(searcher, needs=needs)

@@ -6,14 +6,14 @@ from trailbench.errors import Failure
 from trailbench.models.chat import Chat
 from trailbench.systems.base.attempt import Attempt
 from trailbench.systems.base.reader import answer_from
-from trailbench.systems.base.system import Bench, External
+from trailbench.systems.base.system import Components, External
 from trailbench.text.tokens import count_tokens
 
 
-def answerer(bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
+def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
     def answer(attempt: Attempt) -> str:
         pages, tokens = [], 0
-        for page in (page for page in bench.library.passages(attempt.query.document) if page.text):
+        for page in (page for page in components.library.passages(attempt.query.document) if page.text):
             if (tokens := tokens + count_tokens(page.text)) > chat.room:
                 raise Failure("does_not_fit", "the pages in scope do not fit the context")
             pages.append(page)

@@ -6,18 +6,18 @@ from trailbench.errors import Failure
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.storage import read_json
-from trailbench.systems.base.system import Bench, Control
+from trailbench.systems.base.system import Components, Control
 
 
-def gold_passages(bench: Bench) -> Callable[[Query], list[Passage]]:
-    gold = read_json(bench.library.files.gold_pages, dict[str, list[Page]])
+def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
+    gold = read_json(components.library.files.gold_pages, dict[str, list[Page]])
 
     def passages(query: Query) -> list[Passage]:
         if query.id not in gold:
             raise Failure("no_gold_pages", "the question has no `evidence`")
         for page in gold[query.id]:
-            bench.library.require(page.document)
-        return [passage for passage in map(bench.library.passage, gold[query.id]) if passage.text]
+            components.library.require(page.document)
+        return [passage for passage in map(components.library.passage, gold[query.id]) if passage.text]
 
     return passages
 

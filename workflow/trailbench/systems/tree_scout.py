@@ -3,11 +3,11 @@
 from trailbench.indexes.search import bm25
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.tree.scout import Scout
-from trailbench.systems.base.system import Bench, Retriever
+from trailbench.systems.base.system import Components, Retriever
 
 
-def searcher(bench: Bench) -> Searcher:
-    return Scout(bench.library, bench.trees, lambda: bench.catalogue, bench.indexes[bm25.INDEX])
+def searcher(components: Components) -> Searcher:
+    return Scout(components.library, components.trees, lambda: components.catalogue, components.indexes[bm25.INDEX])
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"trees", "bm25"})

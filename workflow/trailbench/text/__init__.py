@@ -1,14 +1,13 @@
 """Words and numbers: terms, folding, the value of a number, token estimates and languages."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from trailbench.exports import lazy_exports
-
-if TYPE_CHECKING:
-    from trailbench.text.folding import fold
-    from trailbench.text.languages import Language
-    from trailbench.text.numbers import parse_number
-    from trailbench.text.tokens import clip, count_tokens
-
-__all__ = ["Language", "clip", "count_tokens", "fold", "parse_number"]
-__getattr__ = lazy_exports(__name__)
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "folding": ["fold"],
+        "languages": ["Language"],
+        "numbers": ["parse_number"],
+        "tokens": ["clip", "count_tokens"],
+    },
+)

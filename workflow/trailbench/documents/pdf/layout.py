@@ -19,7 +19,7 @@ from pypdfium2 import raw
 from trailbench.documents.pdf.layer import HYPHENS, Layer, units
 from trailbench.documents.pdf.text import opened, tidy
 from trailbench.records.documents import USUAL_READING, Reading
-from trailbench.records.typeset import Bookmark, Line, Link, Sheet, Typeset
+from trailbench.records.pdf_layout import Bookmark, PageLayout, PageLink, PdfLayout, TextLine
 
 _BOLD = re.compile(rb"bold|black|heavy|demi|medi|\bbd\b|cmbx|sfbx|TB$", re.IGNORECASE)
 _ITALIC = re.compile(rb"ital|oblique|cmti|-it$", re.IGNORECASE)
@@ -29,13 +29,13 @@ _HYPHEN = re.compile(f"[{HYPHENS}]")
 LONGEST_LEAD = 16
 
 
-def read_layout(path: Path, reading: Reading = USUAL_READING) -> Typeset:
+def read_layout(path: Path, reading: Reading = USUAL_READING) -> PdfLayout:
     with opened(path, reading) as pdf:
         sheets = []
         for page in pdf:
-            sheets.append(Sheet(list(_Typesetting(page).lines()), page.get_height(), list(_links(pdf, page))))
+            sheets.append(PageLayout(list(_Typesetting(page).lines()), page.get_height(), list(_links(pdf, page))))
             page.close()
-        return Typeset(sheets, list(_bookmarks(pdf)))
+        return PdfLayout(sheets, list(_bookmarks(pdf)))
 
 
 class _Typesetting:
@@ -49,7 +49,7 @@ class _Typesetting:
         self._matrix = raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[TextLine]:
         offset = 0
         for text in self._layer.text.split("\r\n"):
             line = self._line(text, offset)
@@ -74,7 +74,7 @@ class _Typesetting:
         index: int = raw.FPDFText_GetCharIndexFromTextIndex(self._handle, offset + units(text[:position]))
         return index
 
-    def _line(self, text: str, offset: int) -> Line | None:
+    def _line(self, text: str, offset: int) -> TextLine | None:
         if not (shown := tidy(_HYPHEN.sub("-", text).replace("\n", " "))):
             return None
         character = partial(self._character, text, offset)
@@ -88,7 +88,7 @@ class _Typesetting:
             lead = len(tidy(text[:change]))
         (left, top), (right, bottom) = self._place(first), self._place(last)
         face, bold, italic = _describe(*font)
-        return Line(shown, face, self._size(first), bold, italic, left, right, top, bottom, lead)
+        return TextLine(shown, face, self._size(first), bold, italic, left, right, top, bottom, lead)
 
     def _font(self, index: int) -> tuple[bytes, int]:
         known = raw.FPDFText_GetFontInfo(self._handle, index, self._name, len(self._name), self._flags)
@@ -117,14 +117,14 @@ def _describe(name: bytes, flags: int) -> tuple[str, bool, bool]:
     return name.decode(errors="replace"), bool(bold), bool(italic)
 
 
-def _links(pdf: Any, page: Any) -> Iterator[Link]:
+def _links(pdf: Any, page: Any) -> Iterator[PageLink]:
     position, link, box = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
     top = page.get_bbox()[3]
     while raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
         destination = raw.FPDFLink_GetDest(pdf, link)
         target = raw.FPDFDest_GetDestPageIndex(pdf, destination) if destination else -1
         if target >= 0 and raw.FPDFLink_GetAnnotRect(link, box):
-            yield Link(top - max(box.top, box.bottom), top - min(box.top, box.bottom), target + 1)
+            yield PageLink(top - max(box.top, box.bottom), top - min(box.top, box.bottom), target + 1)
 
 
 def _bookmarks(pdf: pypdfium2.PdfDocument) -> Iterator[Bookmark]:

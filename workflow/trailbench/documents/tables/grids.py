@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from trailbench.documents.tables.rows import header_row, is_missing, row_text, to_table
 from trailbench.records.documents import Table
+from trailbench.text.figures import is_figure
 
 # None is a cell that the one on its left spreads over. A cell that spreads downwards is repeated.
 Grid = list[list[str | None]]
 
-_FIGURE = re.compile(r"(?!(19|20)\d\d$)\W*\d[\d\W]*")
 _OPENS_A_BLOCK = re.compile(r"^(?=#+(?: |$)|```|~~~|<|[-=]+$)", re.MULTILINE)
 
 
@@ -60,10 +60,6 @@ def in_pairs(grid: Grid, emphasised: Collection[tuple[int, int]]) -> Grid | None
     if len(grid[0]) % 2 or not labels or filled.intersection(emphasised) != labels:
         return None
     return [row[at : at + 2] for row in grid for at in range(0, len(row), 2)]
-
-
-def is_figure(cell: str | None) -> bool:
-    return bool(cell and _FIGURE.fullmatch(cell))
 
 
 def _has_no_header(rows: list[list[str]], doubtful: bool) -> bool:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from trailbench.documents.tables.grids import Grid, is_figure
+from trailbench.documents.tables.grids import Grid
 from trailbench.documents.tables.rows import is_missing
+from trailbench.text.figures import YEAR, is_figure
 
 Row = list[str | None]
 
 # The rows on either side that show what a table's figures are like.
 COMPARED = 20
-_YEAR = re.compile(r"(19|20)\d\d")
 _DATE = re.compile(r"\d{4}-\d\d(-\d\d)?|\d\d?([./])\d\d?\2\d{4}")
 
 
@@ -60,7 +60,7 @@ def _heads_after_gap(names: list[int], above: Row, row: Row, below: Row) -> bool
 def _heads_without_gap(header: Row, earlier: Grid, later: Grid) -> bool:
     """A row of "TBD", or of figures that look like years, is no header. The table must be seen to start again."""
     row, *body = later
-    years = [int(cell) for cell in row if cell and _YEAR.fullmatch(cell)]
+    years = [int(cell) for cell in row if cell and YEAR.fullmatch(cell)]
     steps = {after - before for before, after in pairwise(years)}
     if years:
         return (steps in ({1}, {-1}) and len(years) > 2) or (steps <= {1, -1} and _are_unlike(earlier, body))

@@ -17,7 +17,7 @@ from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Page
 from trailbench.systems.base.attempt import run_attempt
 from trailbench.systems.base.reader import answer_from
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.text.languages import Language
 
 Item = TypeVar("Item")
@@ -74,7 +74,11 @@ def judge_checks(candidate: Candidate, chat: Chat, tolerance: float, language: L
 
 
 def solve(
-    candidates: list[Candidate], solvers: Sequence[Solver], benches: dict[str, Bench], answer: ChatModel, turns: Turns
+    candidates: list[Candidate],
+    solvers: Sequence[Solver],
+    components_by_name: dict[str, Components],
+    answer: ChatModel,
+    turns: Turns,
 ) -> None:
     """Solvers that share a model work one after another, the answer role's first. They are recorded as listed."""
     models = [solver.chat_model(answer) for solver in solvers]
@@ -82,7 +86,7 @@ def solve(
     trials: dict[int, list[Trial]] = {}
     for number in sorted(range(len(solvers)), key=lambda number: names.index(models[number].name)):
         system, chat = solvers[number].system, turns.chat("answer", models[number])
-        work = answerer(system, benches[system], chat, replay=False)
+        work = answerer(system, components_by_name[system], chat, replay=False)
         answers = turns.each(list(map(_query, candidates)), work, chat, f"solver {number + 1}, {system}")
         trials[number] = [
             _trial(candidate, system, each, chat, "solver") for candidate, each in zip(candidates, answers, strict=True)

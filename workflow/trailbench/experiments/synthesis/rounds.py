@@ -21,7 +21,7 @@ from trailbench.layout import CorpusFiles
 from trailbench.models.chat import Chat
 from trailbench.models.pool import Models
 from trailbench.storage import write_lines
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.text.languages import Language
 
 
@@ -41,8 +41,8 @@ class Synthesis:
         settings = self.settings
         check_solvers(settings.solvers, self.answer)
         agent = AgentSettings(steps=settings.steps, observation_tokens=settings.reading_tokens, search="bm25")
-        desk = Bench(self.library, SystemSettings(agent=agent), models)
-        benches = {name: Bench(self.library, systems[name], models) for name in settings.systems}
+        desk = Components(self.library, SystemSettings(agent=agent), models)
+        components_by_name = {name: Components(self.library, systems[name], models) for name in settings.systems}
         urn, writer = (
             Urn(desk.chunks, desk.trees.of, scope, settings.sources, seed),
             Writer(desk, self.language, self.examples),
@@ -54,7 +54,7 @@ class Synthesis:
             for candidate in surviving(batch):
                 self._screen(candidate, accepted)
             self._check(surviving(batch), turns)
-            self._solve(surviving(batch), benches, turns)
+            self._solve(surviving(batch), components_by_name, turns)
             self._admit(surviving(batch), accepted)
             candidates += batch
         return candidates
@@ -87,10 +87,10 @@ class Synthesis:
         chat = turns.chat("judge", self.judge)
         turns.each(batch, lambda each: judge_checks(each, chat, self.tolerance, self.language), chat, "judging checks")
 
-    def _solve(self, batch: list[Candidate], benches: dict[str, Bench], turns: Turns) -> None:
+    def _solve(self, batch: list[Candidate], components_by_name: dict[str, Components], turns: Turns) -> None:
         if not batch:
             return
-        solve(batch, self.settings.solvers, benches, self.answer, turns)
+        solve(batch, self.settings.solvers, components_by_name, self.answer, turns)
         chat = turns.chat("judge", self.judge)
         turns.each(batch, lambda each: self._decide(each, chat), chat, "verifying")
 

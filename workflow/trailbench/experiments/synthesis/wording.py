@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from trailbench.text.figures import DIGITS, year_pattern
 from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.numbers import parse_number
 
-YEAR = re.compile(r"(?<![\d.,])(?:1[789]|20)\d\d(?![.,]?\d)")
+# A question may be about history.
+YEAR = year_pattern(r"1[78]\d\d")
 _FIGURE = re.compile(r"(?P<sign>(?<![\w)])[-−–(][^\w\s]?)?(?P<digits>(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*)")
 _SPACED = re.compile(r"(?<![\d.,])\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?!\d)")
 
@@ -24,7 +26,7 @@ class Figure:
 
 
 def words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+(?:[.,]\d+)*", text.casefold())
+    return re.findall(rf"[^\W\d_]+|{DIGITS}", text.casefold())
 
 
 def figures(text: str, language: Language) -> list[Figure]:

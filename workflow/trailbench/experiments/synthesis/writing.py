@@ -20,7 +20,7 @@ from trailbench.systems import iterative
 from trailbench.systems.agent.loop import run_agent
 from trailbench.systems.base.attempt import Attempt, run_attempt
 from trailbench.systems.base.showing import Shown, show
-from trailbench.systems.base.system import Bench, Observation, Tool
+from trailbench.systems.base.system import Components, Observation, Tool
 from trailbench.text.languages import Language
 from trailbench.text.tokens import clip, count_tokens
 
@@ -31,14 +31,14 @@ LABEL_TOKENS = 8
 
 
 class Writer:
-    def __init__(self, bench: Bench, language: Language, examples: Sequence[str] = ()) -> None:
+    def __init__(self, components: Components, language: Language, examples: Sequence[str] = ()) -> None:
         self._style = (
             prompt("synthesis_style", examples="\n".join(f"- {clip(each, EXAMPLE_TOKENS)}" for each in examples))
             if examples
             else ""
         )
-        self._tools = {tool.name: tool for tool in iterative.tools(bench)}
-        self._settings = bench.settings.agent
+        self._tools = {tool.name: tool for tool in iterative.tools(components)}
+        self._settings = components.settings.agent
         self._language = language
 
     def write(self, number: int, drawn: Draw, origin: Passage, chat: Chat) -> Candidate:

@@ -19,7 +19,7 @@ from trailbench.systems.base.attempt import Attempt, run_attempt
 from trailbench.systems.base.citing import take_citations
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.showing import show
-from trailbench.systems.base.system import Bench
+from trailbench.systems.base.system import Components
 from trailbench.systems.tools.forest import Navigator
 from trailbench.text.tokens import count_tokens
 
@@ -48,9 +48,9 @@ class Hunter(Protocol):
 class Scouting:
     """It calls no language model: it is right if it reads all the evidence, and its tokens are those that it reads."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._forest, self._pages = bench.forest, bench.settings.search.top_k
-        self._scout = ForestScout(bench.forest, bench.locator)
+    def __init__(self, components: Components) -> None:
+        self._forest, self._pages = components.forest, components.settings.search.top_k
+        self._scout = ForestScout(components.forest, components.locator)
         self.budget = 1 + PHRASES + self._pages
         self._cold: dict[str, Result] = {}
 
@@ -82,14 +82,14 @@ def _result(query: Query, hunt: Hunt, confident: bool) -> Result:
 
 
 class Navigating:
-    def __init__(self, bench: Bench, chat: Chat) -> None:
-        self._bench, self._chat, self._queries = bench, chat, shared_tools(bench)
-        self.budget = bench.settings.agent.steps
+    def __init__(self, components: Components, chat: Chat) -> None:
+        self._components, self._chat, self._queries = components, chat, shared_tools(components)
+        self.budget = components.settings.agent.steps
 
     def hunt(self, query: Query, guidance: Guidance) -> Result:
         navigator = self._navigator()
         visits, tools = navigator.begin(guidance), [*navigator.tools(), *self._queries]
-        work = partial(run_agent, tools, lambda query, tokens: "", self._bench.settings.agent, chat=self._chat)
+        work = partial(run_agent, tools, lambda query, tokens: "", self._components.settings.agent, chat=self._chat)
         return self._attempt(query, work, visits)
 
     def replay(self, query: Query, earlier: Result) -> Result:
@@ -100,7 +100,7 @@ class Navigating:
             for step in (step for step in earlier.calls if step.read):
                 tool = tools[step.tool]
                 observation = tool.run(step.argument.strip(), query, attempt.meter)
-                shown = show(observation, tool.budget(self._bench.settings.agent.observation_tokens)).passages
+                shown = show(observation, tool.budget(self._components.settings.agent.observation_tokens)).passages
                 attempt.trace.append(Step(step.tool, step.argument, read=pages_of(shown)))
                 passages += shown
             return answer_from(passages, attempt, self._chat)
@@ -108,12 +108,14 @@ class Navigating:
         return self._attempt(query, work, earlier.visits)
 
     def _navigator(self) -> Navigator:
-        return Navigator(self._bench.forest, self._bench.locator, self._bench.settings.agent.observation_tokens)
+        return Navigator(
+            self._components.forest, self._components.locator, self._components.settings.agent.observation_tokens
+        )
 
     def _attempt(self, query: Query, work: Callable[[Attempt], str], visits: list[Visit]) -> Result:
-        answer = run_attempt(query, work, self._bench.settings)
-        take_citations(answer, query.document, self._bench.library.listed)
+        answer = run_attempt(query, work, self._components.settings)
+        take_citations(answer, query.document, self._components.library.listed)
         calls = [step for step in answer.trace if step.tool not in ("answer", "passages")]
-        gave_up = answer.out_of_steps or is_refusal(query.text, answer.answer, self._bench.library.language)
+        gave_up = answer.out_of_steps or is_refusal(query.text, answer.answer, self._components.library.language)
         confident = bool(answer.answer and answer.read and not gave_up)
         return Result(answer, calls, visits, answer.usage.prompt_tokens + answer.usage.completion_tokens, confident)

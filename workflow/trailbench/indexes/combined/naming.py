@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from trailbench.indexes.combined.numbering import Numbering
 from trailbench.indexes.combined.words import Words
 from trailbench.indexes.search.postings import InvertedIndex, Scores
+from trailbench.text.figures import year_pattern
 from trailbench.text.languages import Language
 from trailbench.text.terms import terms
 
@@ -20,7 +21,7 @@ CLEAR_NAME = 0.5
 # A document must name a year this many times before it is half sure that the year is its own.
 YEAR_MENTIONS = 3
 _CAPITALISED = re.compile(r"(?<!^)(?<![.?!] )\b\w*[A-ZÀ-Þ]\w*")
-_YEAR = re.compile(r"(?<![\d.,])(?:(?:19|20)\d\d|(?<=FY)\d\d|(?<=FY )\d\d)(?!\d|[.,]\d)")
+_YEAR = year_pattern(r"(?<=FY)\d\d", r"(?<=FY )\d\d")
 
 
 @dataclass(frozen=True)

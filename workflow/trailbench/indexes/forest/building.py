@@ -19,7 +19,7 @@ from trailbench.layout import CorpusFiles
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
 from trailbench.models.concurrency import in_flight
-from trailbench.records.forests import Census, Link, Passport, Problem
+from trailbench.records.forests import ForestStats, Link, Passport, Problem
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.usage import Usage
 from trailbench.storage import file_digest, new_database, read_json
@@ -27,7 +27,7 @@ from trailbench.storage import file_digest, new_database, read_json
 T = TypeVar("T")
 
 
-def build_forest(files: CorpusFiles, chat: Chat | None) -> tuple[IndexBuild, Census]:
+def build_forest(files: CorpusFiles, chat: Chat | None) -> tuple[IndexBuild, ForestStats]:
     """With a model, it writes the passports that the author has not, and chooses further links."""
     start, library = time.process_time(), Library(files)
     drafts = Drafts(library, Trees(files))
@@ -50,7 +50,7 @@ def build_forest(files: CorpusFiles, chat: Chat | None) -> tuple[IndexBuild, Cen
     build = IndexBuild(file_digest(files.forest), len(nodes), time.process_time() - start)
     build.usage = {"index": model.used} if model else {}
     build.lapses = [problem.failure for problem in problems if problem.failure]
-    return build, Census(
+    return build, ForestStats(
         nodes=dict(Counter(node.passport.kind for node in nodes)),
         links={"child": len(nodes) - 1, **Counter(link.kind for link in links)},
         broken_links=Forest(files.forest).count_broken_links(),

@@ -17,10 +17,10 @@ def build(library: Library, models: Models, index: ChatModel | None) -> IndexBui
     thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)  # nearly all that is made here lives to the end
     try:
-        built, census = build_forest(library.files, models.chat("index", index) if index else None)
+        built, forest_stats = build_forest(library.files, models.chat("index", index) if index else None)
     finally:
         gc.set_threshold(*thresholds)
-    write_json(library.files.census, census)
+    write_json(library.files.forest_stats, forest_stats)
     return built
 
 
@@ -29,7 +29,7 @@ INDEX = Index(
     "grow_forest",
     build,
     lambda indexes: Forest(indexes.library.files.forest, indexes.library.language),
-    files=lambda files: [files.forest, files.census],
+    files=lambda files: [files.forest, files.forest_stats],
     settings=lambda settings: {"index": settings.summariser},
     built_from=("trees",),
 )

@@ -5,7 +5,7 @@ from trailbench.text.languages import Language
 from trailbench.text.terms import terms
 
 
-class Field:
+class WeightedField:
     def __init__(self, texts: list[str], language: Language = "english") -> None:
         self._language = language
         self.terms = terms(texts, language)

@@ -17,8 +17,8 @@ from trailbench.indexes.tree.optimiser import cover, merge
 from trailbench.indexes.tree.outline import outline
 from trailbench.indexes.tree.summaries import extract_summary
 from trailbench.records.documents import USUAL_READING, Reading, Source
+from trailbench.records.pdf_layout import PdfLayout, TextLine
 from trailbench.records.trees import Node, Tree, walk
-from trailbench.records.typeset import Line, Typeset
 
 BODY_SIZE = 10.0
 
@@ -70,30 +70,30 @@ def _text_tree(path: Path, reading: Reading) -> Tree:
 
 def _paged_tree(path: Path, reading: Reading) -> Tree:
     """A page that PDFium cannot read has its words from elsewhere, set as body text."""
-    typeset = read_layout(path, reading)
-    texts = ["\n".join(line.text for line in sheet.lines) for sheet in typeset.sheets]
+    layout = read_layout(path, reading)
+    texts = ["\n".join(line.text for line in sheet.lines) for sheet in layout.sheets]
     reread = reread_right_to_left(path, texts, reading) | read_scans(path, texts, reading)
     for number, text in reread.items():
-        sheet, lines = typeset.sheets[number - 1], text.splitlines()
+        sheet, lines = layout.sheets[number - 1], text.splitlines()
         if len(lines) == len(sheet.lines):
             sheet.lines = [replace(line, text=words, lead=0) for line, words in zip(sheet.lines, lines, strict=True)]
         else:
             step = min(BODY_SIZE * 1.2, sheet.height * 0.7 / (len(lines) or 1))
             tops = (sheet.height * 0.15 + index * step for index in count())
             sheet.lines = [
-                Line(words, "", BODY_SIZE, False, False, 0.1, 0.9, top, top)
+                TextLine(words, "", BODY_SIZE, False, False, 0.1, 0.9, top, top)
                 for words, top in zip(lines, tops, strict=False)
             ]
-    return pdf_tree(typeset)
+    return pdf_tree(layout)
 
 
-def pdf_tree(typeset: Typeset) -> Tree:
-    sheets = typeset.sheets
+def pdf_tree(layout: PdfLayout) -> Tree:
+    sheets = layout.sheets
 
     def summarise(first: int, last: int) -> str:
         return extract_summary(line.text for sheet in sheets[first - 1 : last] for line in sheet.lines)
 
-    nodes = merge(outline(typeset))
+    nodes = merge(outline(layout))
     nodes = cover(nodes, 1, len(sheets), "Preface" if nodes else "Whole document", summarise)
     for node in walk(nodes):
         node.summary = node.summary or summarise(node.start, node.end)

@@ -2,7 +2,7 @@
 
 from trailbench.documents.library import Library
 from trailbench.indexes.search.chunks import readable_name
-from trailbench.indexes.search.fields import Field
+from trailbench.indexes.search.fields import WeightedField
 from trailbench.indexes.tree.store import Trees
 from trailbench.records.trees import Tree, walk
 from trailbench.text.tokens import clip
@@ -21,8 +21,11 @@ class Catalogue:
             openings.append(_opening(tree := trees.of(document)))
             titles.append(" ".join(node.title for node in walk(tree.nodes)))
         self._gists = {name: clip(opening, GIST_TOKENS) for name, opening in zip(self.documents, openings, strict=True)}
-        self._names = Field([readable_name(document) for document in self.documents], library.language)
-        self._openings, self._titles = Field(openings, library.language), Field(titles, library.language)
+        self._names = WeightedField([readable_name(document) for document in self.documents], library.language)
+        self._openings, self._titles = (
+            WeightedField(openings, library.language),
+            WeightedField(titles, library.language),
+        )
 
     def find(self, text: str) -> dict[str, float]:
         """The documents that match, best first, with their scores."""

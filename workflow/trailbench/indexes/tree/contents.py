@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from trailbench.indexes.tree.labels import BARE, PART, parse_label
 from trailbench.indexes.tree.rows import FOLIO, Page, Row
 from trailbench.indexes.tree.wording import could_be_title, squash
-from trailbench.records.typeset import Bookmark
+from trailbench.records.pdf_layout import Bookmark
 
 _ENTRY = re.compile(rf"(.*?[^\s.…·_])[\s.…·_]+({FOLIO})(?:\s?[-–]\s?\d+)?")
 LEAST_ENTRIES = 4

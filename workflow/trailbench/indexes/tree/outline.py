@@ -10,15 +10,15 @@ from trailbench.indexes.tree.rows import Page, Row, lay_out
 from trailbench.indexes.tree.summaries import extract_summary
 from trailbench.indexes.tree.titles import with_sound_titles
 from trailbench.indexes.tree.wording import mend_spaces, squash, vocabulary
+from trailbench.records.pdf_layout import PdfLayout
 from trailbench.records.trees import Node
-from trailbench.records.typeset import Typeset
 
 SUMMARY_ROWS = 40
 
 
-def outline(typeset: Typeset) -> list[Node]:
+def outline(layout: PdfLayout) -> list[Node]:
     """Nodes with extractive summaries. Pages that no heading covers are left to the optimiser."""
-    pages = lay_out(typeset.sheets)
+    pages = lay_out(layout.sheets)
     listings, excluded = read_contents(pages)
     headings = {heading.row: heading for heading in with_sound_titles(find_headings(pages, excluded))}
     for listing in listings:
@@ -26,7 +26,7 @@ def outline(typeset: Typeset) -> list[Node]:
         if heading.listed is None:
             heading.listed, heading.table = listing.level, listing.table
     unprinted = []
-    for listing in read_bookmarks(typeset.bookmarks, pages, excluded):
+    for listing in read_bookmarks(layout.bookmarks, pages, excluded):
         if listing.printed:
             _heading_at(listing, headings).bookmark = int(listing.level)
         else:

@@ -9,7 +9,7 @@ from statistics import median, quantiles
 
 from trailbench.indexes.tree.labels import BARE, Label, parse_label
 from trailbench.indexes.tree.wording import is_capitals, is_tabular, squash
-from trailbench.records.typeset import Line, Link, Sheet
+from trailbench.records.pdf_layout import PageLayout, PageLink, TextLine
 
 FOLIO = r"(?:[A-Z]{1,2}-)?\d{1,4}|[ivx]{1,6}"
 _FOLIO_ALONE = re.compile(rf"(?:[Pp]age\s*)?[-–]?\s*({FOLIO})\s*[-–.]?(?:\s*(?:of|/)\s*\d+)?")
@@ -23,7 +23,7 @@ LARGER = 1.09
 @dataclass(eq=False)
 class Page:
     number: int
-    links: list[Link]
+    links: list[PageLink]
     rows: list["Row"] = field(default_factory=list)
     folio: str | None = None
     """Its printed number."""
@@ -40,7 +40,7 @@ class Page:
 
 @dataclass(eq=False)
 class Row:
-    line: Line
+    line: TextLine
     page: Page
     index: int
     from_top: int
@@ -114,7 +114,7 @@ class Row:
         return line.right > page.right - 0.12 * (page.right - page.left) or line.right - line.left > 0.9 * page.column
 
 
-def lay_out(sheets: list[Sheet]) -> list[Page]:
+def lay_out(sheets: list[PageLayout]) -> list[Page]:
     _find_unnamed_bold(sheets)
     by_height = [sorted(sheet.lines, key=lambda line: line.top) for sheet in sheets]
     running, first_of_run = _running_lines(by_height)
@@ -135,7 +135,7 @@ def lay_out(sheets: list[Sheet]) -> list[Page]:
     return pages
 
 
-def _find_unnamed_bold(sheets: list[Sheet]) -> None:
+def _find_unnamed_bold(sheets: list[PageLayout]) -> None:
     """Some PDFs number their fonts and name none. There, the commonest face after the body's is taken for bold."""
     lines = [line for sheet in sheets for line in sheet.lines]
     faces = Counter(line.face for line in lines).most_common(2)
@@ -144,9 +144,9 @@ def _find_unnamed_bold(sheets: list[Sheet]) -> None:
             line.bold = line.bold or (line.face == faces[1][0] and not line.italic)
 
 
-def _running_lines(pages: list[list[Line]]) -> tuple[set[int], set[int]]:
+def _running_lines(pages: list[list[TextLine]]) -> tuple[set[int], set[int]]:
     """Lines that recur at the edges of nearby pages. The first of a short run at the top may be a real heading."""
-    seen: defaultdict[tuple[bool, str], list[tuple[int, Line]]] = defaultdict(list)
+    seen: defaultdict[tuple[bool, str], list[tuple[int, TextLine]]] = defaultdict(list)
     for number, lines in enumerate(pages):
         for at_top, edge in ((True, lines[:EDGE_LINES]), (False, lines[EDGE_LINES:][-2:])):
             for line in edge:
@@ -169,7 +169,7 @@ def _running_lines(pages: list[list[Line]]) -> tuple[set[int], set[int]]:
     return running, first_of_run
 
 
-def _folio(lines: list[Line], running: set[int]) -> tuple[str | None, Line | None]:
+def _folio(lines: list[TextLine], running: set[int]) -> tuple[str | None, TextLine | None]:
     edges = [*lines[:-3:-1], *lines[:1]]
     for line in edges:
         if match := _FOLIO_ALONE.fullmatch(line.text):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from trailbench.documents.library import Library
-from trailbench.indexes.search.fields import Field
+from trailbench.indexes.search.fields import WeightedField
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.search.signals import table_share
@@ -44,8 +44,8 @@ class DocumentScout:
     def __init__(self, tree: Tree, pages: list[str], language: Language = "english") -> None:
         self._language = language
         self._nodes = [node for node in walk(tree.nodes) if not node.generated]
-        self._titles = Field([node.title for node in self._nodes], language)
-        self._words = Field(pages, language)
+        self._titles = WeightedField([node.title for node in self._nodes], language)
+        self._words = WeightedField(pages, language)
         self._phrases = [set(pairwise(words)) for words in self._words.terms]
         self.tables = np.array(list(map(table_share, pages)))
 

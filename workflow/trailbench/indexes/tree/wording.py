@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
+from trailbench.text.figures import is_part_of_figure
+
 TITLE_CHARACTERS = 160
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_FIGURE = re.compile(r"[$€£(\-–—+]*\d[\d,./]*[%)x]*|[$€£%—–]")
 _ANY_FIGURE = re.compile(r"[\d$€£%—–]")
 _WORD = re.compile(r"[^\W\d_]+")
 _CAPTION = re.compile(
@@ -33,7 +34,7 @@ def is_tabular(text: str) -> bool:
     if not _ANY_FIGURE.search(text):
         return False
     words = text.split()
-    figures = [bool(_FIGURE.fullmatch(word)) for word in words]
+    figures = [is_part_of_figure(word) for word in words]
     return figures[-2:] == [True, True] or sum(figures) * 2 > len(words)
 
 

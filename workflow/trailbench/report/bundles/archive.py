@@ -15,7 +15,7 @@ import yaml
 
 from trailbench.errors import TrailbenchError
 from trailbench.layout import RESULTS
-from trailbench.report.bundles.contents import RUN_BUNDLE, Bundle, Provenance, Result, Row
+from trailbench.report.bundles.contents import RUN_BUNDLE, Bundle, BundledResult, Provenance, Row
 from trailbench.report.provenance import as_yaml
 from trailbench.report.spreadsheets import cell
 
@@ -114,7 +114,7 @@ def _parse(path: Path, read: Callable[[str], bytes]) -> Bundle:
     provenance = msgspec.convert(manifest, Provenance)
     tables = {name: _rows(text(f"tables/{name}.csv")) for name in msgspec.convert(provenance.tables, list[_TableName])}
     filled = [{key: value for key, value in row.items() if value} for row in tables.get("verdicts", [])]
-    results = msgspec.convert(filled, list[Result], strict=False)
+    results = msgspec.convert(filled, list[BundledResult], strict=False)
     for result in results:
         if result.corpus not in provenance.corpora or result.id not in provenance.corpora[result.corpus].questions:
             raise ValueError(f"it has a verdict on `{result.id}`, which is not among its questions")

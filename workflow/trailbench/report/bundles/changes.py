@@ -11,7 +11,7 @@ from trailbench.layout import RESULTS, CorpusFiles
 from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
 from trailbench.report.bundles.allowed import label
-from trailbench.report.bundles.contents import Bundle, Result
+from trailbench.report.bundles.contents import Bundle, BundledResult
 from trailbench.report.bundles.figures import Figure, Sides, line_up, paired_figures
 from trailbench.report.bundles.inputs import differing_inputs
 from trailbench.report.formatting import MISSING
@@ -55,7 +55,7 @@ class RunComparison:
 
 
 def _flips(sides: Lined, texts: Texts) -> Iterator[Flip]:
-    def outcome(result: Result) -> str:
+    def outcome(result: BundledResult) -> str:
         return result.verdict if result.status == "ok" else f"error: {result.status}"
 
     for (corpus, system), both in sides.items():

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from trailbench.report.bundles.changes import Lined, RunComparison
-from trailbench.report.bundles.contents import Bundle, Result, Row
+from trailbench.report.bundles.contents import Bundle, BundledResult, Row
 from trailbench.report.bundles.figures import SHARES, Figure
 from trailbench.report.bundles.inputs import match_corpora
 from trailbench.report.formatting import MISSING, clipped, escape, figure, p_value, percent
@@ -118,7 +118,7 @@ def _unpaired(sides: Lined) -> Iterator[Sequence[object]]:
         yield corpus, system, len(both.pairs), *shown, gap
 
 
-def _marks(results: list[Result]) -> Sample:
+def _marks(results: list[BundledResult]) -> Sample:
     clusters = [place if each.cluster is None else each.cluster for place, each in enumerate(results)]
     return Sample([each.verdict == "correct" for each in results], clusters)
 

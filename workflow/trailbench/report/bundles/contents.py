@@ -40,7 +40,7 @@ class Provenance(Stored):
     """Why the tables were no longer current when they were packed, if they were not."""
 
 
-class Result(Struct):
+class BundledResult(Struct):
     """The columns of `verdicts.csv` that are compared."""
 
     corpus: str
@@ -70,4 +70,4 @@ class Bundle:
     provenance: Provenance
     config: dict[str, Any]
     tables: dict[str, list[Row]]
-    results: list[Result]
+    results: list[BundledResult]

@@ -7,16 +7,16 @@ from statistics import fmean
 
 from trailbench.config.strict import suggest
 from trailbench.errors import TrailbenchError
-from trailbench.report.bundles.contents import Bundle, Result
+from trailbench.report.bundles.contents import Bundle, BundledResult
 from trailbench.report.bundles.inputs import match_corpora
 from trailbench.stats import ALPHA, Sample, compare, components
 
-SHARES: dict[str, Callable[[Result], float | None]] = {
+SHARES: dict[str, Callable[[BundledResult], float | None]] = {
     "accuracy": lambda each: each.verdict == "correct",
     "any gold page read": lambda each: each.any_gold,
     "all gold pages read": lambda each: each.all_gold,
 }
-AMOUNTS: dict[str, Callable[[Result], float | None]] = {
+AMOUNTS: dict[str, Callable[[BundledResult], float | None]] = {
     "tokens a question": lambda each: each.tokens,
     "billed USD per 1,000": lambda each: None if each.billed_usd is None else each.billed_usd * 1000,
 }
@@ -26,9 +26,9 @@ AMOUNTS: dict[str, Callable[[Result], float | None]] = {
 class Sides:
     """One system on one corpus, in each run."""
 
-    a: list[Result] = field(default_factory=list)
-    b: list[Result] = field(default_factory=list)
-    pairs: list[tuple[Result, Result]] = field(default_factory=list)
+    a: list[BundledResult] = field(default_factory=list)
+    b: list[BundledResult] = field(default_factory=list)
+    pairs: list[tuple[BundledResult, BundledResult]] = field(default_factory=list)
     """On the questions that have the same id, words and gold data in both."""
 
 
@@ -89,7 +89,7 @@ def paired_figures(sides: dict[tuple[str, str], Sides]) -> list[Figure]:
     return figures
 
 
-def _values(both: Sides, name: str, measure: Callable[[Result], float | None]) -> dict[str, tuple[float, float]]:
+def _values(both: Sides, name: str, measure: Callable[[BundledResult], float | None]) -> dict[str, tuple[float, float]]:
     return {
         a.id: (float(first), float(second))
         for a, b in both.pairs

@@ -12,7 +12,7 @@ from trailbench.indexes.search.searcher import Searcher
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
-from trailbench.systems.base.system import Agent, Bench, Observation, Retriever, Tool
+from trailbench.systems.base.system import Agent, Components, Observation, Retriever, Tool
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,19 @@ class _WithIds:
         return _with_ids(self.searcher.search(text, document, count, meter), self.library)
 
 
-def searcher_of(system: Retriever, bench: Bench) -> Searcher:
-    return _WithIds(system.searcher(bench), bench.library)
+def searcher_of(system: Retriever, components: Components) -> Searcher:
+    return _WithIds(system.searcher(components), components.library)
 
 
-def own_tools(system: Agent, bench: Bench) -> list[Tool]:
+def own_tools(system: Agent, components: Components) -> list[Tool]:
     def with_ids(tool: Tool) -> Tool:
         def run(argument: str, query: Query, meter: Meter) -> Observation:
             found = tool.run(argument, query, meter)
-            return replace(found, passages=_with_ids(found.passages, bench.library))
+            return replace(found, passages=_with_ids(found.passages, components.library))
 
         return replace(tool, run=run)
 
-    return list(map(with_ids, system.tools(bench)))
+    return list(map(with_ids, system.tools(components)))
 
 
 def _with_ids(passages: Iterable[Passage], library: Library) -> list[Passage]:

@@ -30,7 +30,7 @@ Need = str
 
 
 @dataclass(frozen=True)
-class Bench:
+class Components:
     """What a system is built from."""
 
     library: Library
@@ -38,8 +38,8 @@ class Bench:
     models: Models
 
     def __post_init__(self) -> None:
-        if self.settings.places:
-            object.__setattr__(self, "library", self.library.at(self.settings.places))
+        if self.settings.variant_folders:
+            object.__setattr__(self, "library", self.library.at(self.settings.variant_folders))
 
     @cached_property
     def indexes(self) -> OpenIndexes:
@@ -125,14 +125,14 @@ class _Shape:
 class Retriever(_Shape):
     """Finds passages with no language model. One call then answers from them."""
 
-    searcher: Callable[[Bench], Searcher]
+    searcher: Callable[[Components], Searcher]
 
 
 @dataclass(frozen=True)
 class Control(_Shape):
     """Is handed its passages. It bounds the comparison, and takes no part in it."""
 
-    passages: Callable[[Bench], Callable[[Query], list[Passage]]]
+    passages: Callable[[Components], Callable[[Query], list[Passage]]]
     has_tools: bool = False
     """Those that all agents share."""
 
@@ -141,8 +141,8 @@ class Control(_Shape):
 class Agent(_Shape):
     """Runs on the shared loop, with these tools beside the shared ones."""
 
-    tools: Callable[[Bench], list[Tool]]
-    briefing: Callable[[Bench, Query, int], str] = lambda bench, query, tokens: ""
+    tools: Callable[[Components], list[Tool]]
+    briefing: Callable[[Components, Query, int], str] = lambda components, query, tokens: ""
     """What it is shown before the question, and on every turn after. It should keep within the given tokens."""
     starts_with_passages: bool = False
     """One of its tools has `first_passages`, so the config's `reading` bears on it."""
@@ -165,7 +165,7 @@ class Router(_Shape):
 class External(_Shape):
     """Answers in a way of its own, as somebody else's program does, on our model. It runs only when it is asked for."""
 
-    answerer: Callable[[Bench, Chat], Callable[[Attempt], str]]
+    answerer: Callable[[Components, Chat], Callable[[Attempt], str]]
 
 
 System = Retriever | Control | Agent | Router | External

@@ -10,7 +10,7 @@ from trailbench.records.answers import Step
 from trailbench.records.indexes import IndexBuild
 from trailbench.resources import prompt
 from trailbench.systems.base.attempt import Attempt, reached_model
-from trailbench.systems.base.system import Bench, External
+from trailbench.systems.base.system import Components, External
 from trailbench.systems.pageindex.index import INDEX
 from trailbench.systems.pageindex.process import PageIndexProcess
 from trailbench.systems.pageindex.store import corpus_store, pageindex_id
@@ -44,9 +44,9 @@ class Conversation:
             self.attempt.trace = steps_of(messages, self.seen)
 
 
-def answerer(bench: Bench, chat: Chat) -> Callable[[Attempt], str]:
-    files, steps = bench.library.files, bench.settings.agent.steps
-    index, process = bench.indexes[INDEX], PageIndexProcess(bench.models.runtime.cache)
+def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
+    files, steps = components.library.files, components.settings.agent.steps
+    index, process = components.indexes[INDEX], PageIndexProcess(components.models.runtime.cache)
 
     def answer(attempt: Attempt) -> str:
         document = attempt.query.document

@@ -9,7 +9,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
+from trailbench.systems.base.system import Components, Observation, Tool, ToolError
 from trailbench.systems.tools.excerpts import widen
 from trailbench.systems.tools.pages import reader
 
@@ -73,9 +73,9 @@ def _first(items: Iterable[str], separator: str) -> str:
     return separator.join(listed[:MOST_PAGES_NAMED]) + (" and more" if len(listed) > MOST_PAGES_NAMED else "")
 
 
-def tools(bench: Bench) -> list[Tool]:
+def tools(components: Components) -> list[Tool]:
     return [
-        Tool("list", prompt("tool_list"), partial(list_files, bench.library)),
-        Tool("grep", prompt("tool_grep"), partial(grep, bench.library)),
-        reader(bench),
+        Tool("list", prompt("tool_list"), partial(list_files, components.library)),
+        Tool("grep", prompt("tool_grep"), partial(grep, components.library)),
+        reader(components),
     ]

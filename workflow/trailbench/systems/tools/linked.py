@@ -5,7 +5,7 @@ from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Passport
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench, Observation, Tool
+from trailbench.systems.base.system import Components, Observation, Tool
 from trailbench.systems.tools.excerpts import widen
 from trailbench.systems.tools.forest import AROUND, BUDGETS, MOST_COUNTED, SNIFFED, matches, with_skip
 from trailbench.systems.tools.pages import find_pages
@@ -14,15 +14,15 @@ from trailbench.text.tokens import clip
 MOST_LINKS = 20
 
 
-def sniff_tool(bench: Bench) -> Tool:
+def sniff_tool(components: Components) -> Tool:
     def sniff(argument: str, query: Query, meter: Meter) -> Observation:
         argument, skip = with_skip(argument)
         name, colon, rest = argument.partition(":")
-        named = colon and name.strip() in bench.library.in_scope(query.document)
-        scope, text = bench.forest.scope(name.strip() if named else query.document), rest if named else argument
+        named = colon and name.strip() in components.library.in_scope(query.document)
+        scope, text = components.forest.scope(name.strip() if named else query.document), rest if named else argument
         with meter.timing():
-            found = bench.forest.containing(text, scope, SNIFFED + 1, skip)
-            total = bench.forest.count_containing(text, scope, MOST_COUNTED + 1)
+            found = components.forest.containing(text, scope, SNIFFED + 1, skip)
+            total = components.forest.count_containing(text, scope, MOST_COUNTED + 1)
         excerpts = [
             Passage(each.document, each.page, f"… {each.text[slice(*widen(each.text, at, at + len(text), AROUND))]} …")
             for _, each, at in found[:SNIFFED]
@@ -33,15 +33,15 @@ def sniff_tool(bench: Bench) -> Tool:
     return Tool("sniff", prompt("tool_sniff_pages"), sniff, tokens=BUDGETS["sniff"])
 
 
-def links_tool(bench: Bench) -> Tool:
-    forest = bench.forest
+def links_tool(components: Components) -> Tool:
+    forest = components.forest
 
     def line(way: str, node: Passport) -> str:
         pages = f"{node.start}" + f"-{node.end}" * (node.end > node.start)
         return f'{way} "{node.document}: {pages}" {clip(node.title, 20)}: {clip(node.summary, 20)}'
 
     def links(argument: str, query: Query, meter: Meter) -> Observation:
-        document, pages = find_pages(bench.library, argument or query.document or "", query)
+        document, pages = find_pages(components.library, argument or query.document or "", query)
         root, scope = forest.scope(document), forest.scope(query.document)
         nodes = [
             each

@@ -11,7 +11,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
+from trailbench.systems.base.system import Components, Observation, Tool, ToolError
 
 MOST_BLANKS = 50
 PAGE_TOKENS = 1000
@@ -22,8 +22,8 @@ _PAGES = re.compile(
 _WRAPPING = " \t\n\"'`[]:,"
 
 
-def reader(bench: Bench) -> Tool:
-    return read_tool(bench.library, bench.settings.agent.observation_tokens)
+def reader(components: Components) -> Tool:
+    return read_tool(components.library, components.settings.agent.observation_tokens)
 
 
 def read_tool(library: Library, tokens: int | None = None) -> Tool:

@@ -10,7 +10,7 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.resources import prompt
-from trailbench.systems.base.system import Bench, Observation, Tool, ToolError
+from trailbench.systems.base.system import Components, Observation, Tool, ToolError
 from trailbench.text.terms import terms
 from trailbench.text.tokens import count_tokens
 
@@ -20,10 +20,10 @@ BRIEFING_TOKENS = 250
 _STATEMENT = re.compile(r"\b(select|insert|update|delete|drop|create|alter|attach|pragma|values)\b", re.IGNORECASE)
 
 
-def query_tools(bench: Bench) -> list[Tool]:
-    if not any(listed.table for listed in bench.library.listed.values()):
+def query_tools(components: Components) -> list[Tool]:
+    if not any(listed.table for listed in components.library.listed.values()):
         return []
-    database = bench.indexes[TABLES]
+    database = components.indexes[TABLES]
 
     def tables(query: Query, about: str = "") -> str:
         every = database.signatures(query.document)
@@ -39,7 +39,7 @@ def query_tools(bench: Bench) -> list[Tool]:
     def briefing(query: Query) -> str:
         """As many as fit, those with most of the question's words first."""
         every = database.signatures(query.document)
-        asked, *named = map(set, terms([query.text, *every[:MOST_RANKED]], bench.library.language))
+        asked, *named = map(set, terms([query.text, *every[:MOST_RANKED]], components.library.language))
         ranked = [each for _, each in sorted(zip(named, every, strict=False), key=lambda pair: -len(asked & pair[0]))]
         shown = ranked[: bisect_right(list(accumulate(map(count_tokens, ranked))), BRIEFING_TOKENS)]
         more = f"\nAnd {len(every) - len(shown)} more, which an empty query lists." * (len(shown) < len(every))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from trailbench.documents.pdf.structured.captions import find_units, text_of
 from trailbench.documents.pdf.structured.grid import Grid
-from trailbench.documents.pdf.structured.lines import YEAR, Line
+from trailbench.documents.pdf.structured.lines import Line
 from trailbench.documents.pdf.structured.sheet import Sheet, Span
 from trailbench.documents.pdf.structured.spanning import Naming
+from trailbench.text.figures import YEAR
 
 MOST_LEVELS, MOST_HEADINGS, LONGEST_NAME = 8, 6, 150
 _ASIDE = re.compile(r"\((un|não )audit\w+\)|[-_=]+", re.IGNORECASE)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from trailbench.documents.pdf.structured.captions import states_units, text_of
 from trailbench.documents.pdf.structured.grid import Grid, Row
-from trailbench.documents.pdf.structured.lines import YEAR, Line
+from trailbench.documents.pdf.structured.lines import Line
+from trailbench.text.figures import YEAR
 
 _UNFINISHED = re.compile(r"(?:[,;&/–—-]|\b(?:(?i:and|or|of|to|for|from|in|on|by|at|the|with|de|d[ao]s?)|e))$")
 _TOTAL = re.compile(r"(?:sub)?total\b", re.IGNORECASE)

@@ -5,19 +5,13 @@ from bisect import insort
 from itertools import pairwise
 
 from trailbench.documents.pdf.structured.sheet import Span
+from trailbench.text.figures import CURRENCY_SIGN, YEAR, is_printed_figure
 
 Line = list[Span]
 
-YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d|[,.]\d)")
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
-_NUMBER = rf"[-+−–(<>~≈ ]*{_CURRENCY}?[-+−–( ]*[.,]?\d(?:[\d.,'’]| (?=\d{{3}}\b))*(?<!,)"
-_UNIT = r"[ )]*(?:%|[€$×]|°?[A-Za-z]{1,3}\.?)?[ )]*"
-_MARK = r"(?: ?(?:[*∗†‡]+|\(\w\)))*"
-_FIGURE = re.compile(rf"{_NUMBER}{_UNIT}(?:(?:[-–±/~]|to){_NUMBER}{_UNIT})?{_MARK}")
-_NIL = re.compile(rf"{_CURRENCY}? ?(?:[-–—−]{{1,3}}|[nN][/.]?[aAmM]\.?|\*+|#) ?%?")
-_OPENS = re.compile(rf"\(?{_CURRENCY}\(?|\(")
+_OPENS = re.compile(rf"\(?{CURRENCY_SIGN}\(?|\(")
 _CLOSES = re.compile(r"[)%]+")
-_CLOSES_AFTER = re.compile(rf"[)%]+|{_CURRENCY}")  # for a line whose currency signs follow their figures
+_CLOSES_AFTER = re.compile(rf"[)%]+|{CURRENCY_SIGN}")  # for a line whose currency signs follow their figures
 _YEAR_ALONE = re.compile(rf"({YEAR.pattern})[A-Z]?(?: ?\(?\w\)?|[ *†]+)*")
 # In heights of a line, of which a space is about a quarter.
 _COLUMN_GAP, _FIGURE_GAP = 0.55, 0.36
@@ -25,7 +19,7 @@ _COLUMN_GAP, _FIGURE_GAP = 0.55, 0.36
 
 def is_figure(span: Span) -> bool:
     """A dash or an "n/a" in a figure's place is one too."""
-    return bool(_FIGURE.fullmatch(span.text) or _NIL.fullmatch(span.text))
+    return is_printed_figure(span.text)
 
 
 def is_row(line: Line) -> bool:
@@ -57,7 +51,7 @@ def gather(words: list[Span]) -> list[Line]:
 
 def _phrases(words: list[Span]) -> Line:
     phrases = [words[0]]
-    closes = _CLOSES_AFTER if re.fullmatch(_CURRENCY, words[-1].text) else _CLOSES
+    closes = _CLOSES_AFTER if re.fullmatch(CURRENCY_SIGN, words[-1].text) else _CLOSES
     for before, word in pairwise(words):
         last = phrases[-1]
         gap = (word.left - last.right) / max(last.height, word.height)

@@ -10,9 +10,10 @@ from trailbench.documents.pdf.structured.captions import find_title, find_units,
 from trailbench.documents.pdf.structured.grid import Grid, Row, find_grids
 from trailbench.documents.pdf.structured.headers import Header, levels_above, read_header, sure_names
 from trailbench.documents.pdf.structured.labels import Labelled, full_labels, label_rows
-from trailbench.documents.pdf.structured.lines import YEAR, Line, gather, is_figure
+from trailbench.documents.pdf.structured.lines import Line, gather, is_figure
 from trailbench.documents.pdf.structured.sheet import Sheet
 from trailbench.records.documents import PageTable
+from trailbench.text.figures import YEAR
 
 # Two figures side by side, or one that ends a line.
 _TABULAR = re.compile(r"[\d—–][ )%]*(?:$| [$€£(−-]* ?[\d—–])", re.MULTILINE)

@@ -1,8 +1,9 @@
 """Which columns each phrase on one line of a header stands for."""
 
 from trailbench.documents.pdf.structured.grid import Column, Grid
-from trailbench.documents.pdf.structured.lines import YEAR, Line
+from trailbench.documents.pdf.structured.lines import Line
 from trailbench.documents.pdf.structured.sheet import Sheet, Span
+from trailbench.text.figures import YEAR
 
 
 class Naming:

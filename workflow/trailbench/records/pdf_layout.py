@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 
-class Line(Struct):
+class TextLine(Struct):
     text: str
     face: str
     size: float
@@ -19,16 +19,16 @@ class Line(Struct):
     """How many characters are in the opening face, where the line goes on in another. Else 0."""
 
 
-class Link(Struct):
+class PageLink(Struct):
     top: float
     bottom: float
     target: int
 
 
-class Sheet(Struct):
-    lines: list[Line]
+class PageLayout(Struct):
+    lines: list[TextLine]
     height: float
-    links: list[Link]
+    links: list[PageLink]
 
 
 class Bookmark(Struct):
@@ -37,6 +37,6 @@ class Bookmark(Struct):
     page: int
 
 
-class Typeset(Struct):
-    sheets: list[Sheet]
+class PdfLayout(Struct):
+    sheets: list[PageLayout]
     bookmarks: list[Bookmark]

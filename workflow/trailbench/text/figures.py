@@ -1,0 +1,41 @@
+"""Recognising years and figures in text. `numbers` gives a figure's value."""
+
+import re
+
+# Digits with their thousands and decimal marks, in either convention: 1,234.5 or 1.234,5.
+DIGITS = r"\d+(?:[.,]\d+)*"
+CURRENCY_SIGN = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
+
+
+def year_pattern(*other_forms: str) -> re.Pattern[str]:
+    """Return a pattern for the years 1900 to 2099, and these other forms, where they are no part of a longer number."""
+    forms = "|".join([r"(?:19|20)\d\d", *other_forms])
+    return re.compile(rf"(?<![\d.,])(?:{forms})(?!\d|[.,]\d)")
+
+
+YEAR = year_pattern()
+
+_NUMBER = rf"[-+−–(<>~≈ ]*{CURRENCY_SIGN}?[-+−–( ]*[.,]?\d(?:[\d.,'’]| (?=\d{{3}}\b))*(?<!,)"
+_UNIT = r"[ )]*(?:%|[€$×]|°?[A-Za-z]{1,3}\.?)?[ )]*"
+_FOOTNOTES = r"(?: ?(?:[*∗†‡]+|\(\w\)))*"
+_QUANTITY = re.compile(rf"{_NUMBER}{_UNIT}(?:(?:[-–±/~]|to){_NUMBER}{_UNIT})?{_FOOTNOTES}")
+_NO_VALUE = re.compile(rf"{CURRENCY_SIGN}? ?(?:[-–—−]{{1,3}}|[nN][/.]?[aAmM]\.?|\*+|#) ?%?")
+_DIGITS_AND_SIGNS = re.compile(r"\W*\d[\d\W]*")
+_WORD_OF_FIGURE = re.compile(r"[$€£(\-–—+]*\d[\d,./]*[%)x]*|[$€£%—–]")
+
+
+def is_printed_figure(phrase: str) -> bool:
+    """Say whether a phrase on a page could be a cell of figures, such as `(1,200) kg*`, `3-5%`, a dash or `n/a`."""
+    return bool(_QUANTITY.fullmatch(phrase) or _NO_VALUE.fullmatch(phrase))
+
+
+def is_figure(cell: str | None) -> bool:
+    """Say whether a cell holds only digits and signs, and so cannot be a header. A year can be a header."""
+    if not cell:
+        return False
+    return bool(_DIGITS_AND_SIGNS.fullmatch(cell)) and not YEAR.fullmatch(cell)
+
+
+def is_part_of_figure(word: str) -> bool:
+    """Say whether a word is a figure, or a sign that spaces have parted from one, as in `$ 1,200` and `12 %`."""
+    return bool(_WORD_OF_FIGURE.fullmatch(word))
