@@ -15,9 +15,10 @@ include: "rules/experiments.smk"
 include: "rules/report.smk"
 
 
-for each in workflow.rules:
-    if each.input and each.output:
-        each.set_params(rerun=lambda w, r=each: rerun_token(r.expand_output(w)[0], r.expand_input(w)[0]))
+# Every rule gets one more parameter, by which trailbench can make a job rerun. See pipeline/staleness.py.
+for declared in workflow.rules:
+    if declared.input and declared.output:
+        declared.set_params(rerun=rerun_parameter(declared))
 
 
 rule all:
@@ -54,4 +55,4 @@ rule forests:
 rule retrieval:
     """What each system that retrieves with no language model reads, for every question."""
     input:
-        plan.each("retrieval", plan.retrievers),
+        plan.each(CorpusFiles.retrieval, plan.retrievers),

@@ -16,7 +16,7 @@ from trailbench.report.bundles.archive import read_bundle
 from trailbench.report.bundles.contents import BundledResult
 from trailbench.report.formatting import interval, percent
 from trailbench.stats import share_interval
-from trailbench.stats.ranking import Marks, compare_pairs
+from trailbench.stats.ranking import SystemScores, compare_pairs
 
 RETRIEVERS = ["bm25", "dense", "hybrid", "tree_scout", "forest_scout", "combined_scout"]
 CONTROLS = ["closed_book", "oracle"]
@@ -67,10 +67,10 @@ def print_pooled(results: list[BundledResult], baseline: str) -> None:
         question = f"{each.corpus}/{each.id}"
         right[each.system][question] = each.verdict == "correct"
         clusters[question] = numbers.setdefault((each.corpus, each.cluster), len(numbers))
-    marks = Marks(right, clusters)
-    pairs = compare_pairs(marks, baseline, CONTROLS)
+    scores = SystemScores(right, clusters)
+    pairs = compare_pairs(scores, baseline, CONTROLS)
     for system, of_questions in right.items():
-        accuracy, low, high = share_interval(marks.sample(system))
+        accuracy, low, high = share_interval(scores.sample(system))
         line = (
             f"  {system}: {sum(of_questions.values())}/{len(of_questions)}, {percent(accuracy)} ({interval(low, high)})"
         )

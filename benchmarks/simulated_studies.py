@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from trailbench.stats.ranking import Marks
+from trailbench.stats.ranking import SystemScores
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Design:
     of_system_on_document: float = 0.2
     """This is what a test of single questions overlooks."""
 
-    def draw(self, accuracies: list[float], generator: np.random.Generator) -> Marks:
+    def draw(self, accuracies: list[float], generator: np.random.Generator) -> SystemScores:
         """The systems are named 0, 1 and so on. Uneven documents have a geometric number of questions."""
         sizes = generator.geometric(1 / self.questions, self.documents) if self.uneven else int(self.questions)
         cluster = np.repeat(np.arange(self.documents), sizes)
@@ -36,4 +36,4 @@ class Design:
         ease = sum(np.sqrt(share) * term for share, term in zip([*shares, 1 - sum(shares)], terms, strict=True))
         names, right = list(map(str, range(count))), (ease < ndtri(accuracies)).T.tolist()
         of = {str(system): dict(zip(names, marks, strict=True)) for system, marks in enumerate(right)}
-        return Marks(of, dict(zip(names, cluster.tolist(), strict=True)))
+        return SystemScores(of, dict(zip(names, cluster.tolist(), strict=True)))

@@ -14,7 +14,7 @@ import numpy as np
 from harness import verdict
 from simulated_studies import Design
 from trailbench.stats import ALPHA, compare, holm, mcnemar, share_interval, wilson
-from trailbench.stats.ranking import Marks, beaten_by, compare_pairs, largest_loss
+from trailbench.stats.ranking import SystemScores, beaten_by, compare_pairs, largest_loss
 
 SYSTEMS, USUAL, LEAD, MARGIN = 10, 0.55, 0.15, 0.05
 DESIGNS = [
@@ -27,9 +27,9 @@ DESIGNS = [
 ]
 
 
-def by_question(marks: Marks) -> dict[tuple[str, str], tuple[float, float]]:
+def by_question(scores: SystemScores) -> dict[tuple[str, str], tuple[float, float]]:
     """Each pair's p-value with no regard to documents: alone, and corrected over all pairs."""
-    leads = {pair: list(marks.gaps(*pair).values) for pair in combinations(marks.of, 2)}
+    leads = {pair: list(scores.gaps(*pair).values) for pair in combinations(scores.of, 2)}
     alone = [mcnemar(each.count(1), each.count(-1)) for each in leads.values()]
     return dict(zip(leads, zip(alone, holm(alone), strict=True), strict=True))
 

@@ -1,4 +1,4 @@
-RATIONED_MODELS = plan.question_models()
+endpoints = EndpointPlan(plan)
 
 
 rule retrieve_passages:
@@ -24,62 +24,60 @@ rule retrieve_passages:
         RUN
 
 
-rule ration_budget:
+rule ask_endpoints:
     input:
-        [plan.answer_inputs(corpus, system) for corpus in plan.corpora for system in plan.asked],
-        [CorpusFiles(corpus).questions for corpus in plan.corpora],
-        backend=backend_inputs(settings, [plan.answering_models(system)[0] for system in plan.asked]),
+        lambda w: endpoints.inputs(),
+        backend=backend_inputs(settings, endpoints.models),
     output:
-        ADMITTED,
+        ENDPOINTS_ASKED,
     log:
-        LOGS / "ration_budget.log",
-    priority: Priority.ANSWERING
-    threads: job_resources.threads(RATIONED_MODELS)
+        LOGS / "ask_endpoints.log",
+    priority: Priority.ASKING_ENDPOINTS
+    threads: job_resources.threads(endpoints.models)
     resources:
-        **job_resources.corpus(RATIONED_MODELS),
+        **job_resources.corpus(endpoints.models),
     params:
-        job=lambda w: arguments(
-            corpora=list(plan.corpora),
-            systems={system: plan.answer_settings(system) for system in plan.asked},
-            answer={system: plan.answering_models(system)[0] for system in plan.asked},
-            judge=settings.judge,
-            tolerance=settings.tolerance,
-            runtime=plan.runtime,
-            sample=settings.sample,
-            seed=settings.seed,
-        ),
-        code=lambda w: fingerprint(
-            "ration_budget", *(name for system in plan.asked for name in plan.needs[system].modules)
-        ),
+        job=lambda w: arguments(**endpoints.arguments()),
+        code=lambda w: fingerprint("ask_endpoints", *plan.scorer_modules(endpoints.scorers)),
     shell:
         RUN
 
 
 # A rule for each answer model, each of a lower priority than the last, so that a local model is loaded once.
 for number, group in enumerate(plan.by_model()):
+    model = plan.answer_model(group[0])
 
     rule:
         name:
             f"answer_questions_{number + 1}" if number else "answer_questions"
         input:
             lambda w: plan.answer_inputs(w.corpus, w.system),
-            admitted=plan.admission(),
-            backend=backend_inputs(settings, plan.answering_models(group[0])[:1]),
+            lambda w: endpoints.to_wait_for(on_cluster()) if w.system in endpoints.systems else [],
+            backend=backend_inputs(settings, [model]),
         output:
             CORPUS.answers("{system}"),
         log:
             LOGS / "answer_questions/{corpus}/{system}.log",
         wildcard_constraints:
             system=any_of(group),
-        priority: Priority.ANSWERING - number
+        priority: answering_priority(model, number)
         threads: job_resources.threads(lambda w: plan.answering_models(w.system))
         resources:
             **job_resources.corpus(lambda w: plan.answering_models(w.system)),
         params:
-            job=lambda w: arguments(job=plan.answer_job(w.corpus, w.system)),
-            code=lambda w: fingerprint("answer_questions", *plan.needs[w.system].modules),
+            job=lambda w: arguments(
+                corpus=w.corpus,
+                job=plan.answer_job(w.system),
+                runtime=plan.runtime_for(plan.answering_models(w.system)),
+            ),
         shell:
             script_command("answer_questions")
+
+
+def exported_digest(system):
+    """Hash a team's file of answers, if the system has one."""
+    path = settings.variants[system].answers
+    return file_digest(path) if path else ""
 
 
 rule import_answers:
@@ -100,14 +98,7 @@ rule import_answers:
     resources:
         **job_resources.small(minutes=240),
     params:
-        job=lambda w: arguments(
-            corpus=w.corpus,
-            system=w.system,
-            source=settings.variants[w.system],
-            sample=settings.sample,
-            seed=settings.seed,
-        ),
-        content=lambda w: file_digest(path) if (path := settings.variants[w.system].answers) else "",
-        code=lambda w: fingerprint("import_answers", *plan.needs[w.system].modules),
+        job=lambda w: arguments(corpus=w.corpus, job=plan.own_job(w.system)),
+        content=lambda w: exported_digest(w.system),
     shell:
         RUN

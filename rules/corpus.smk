@@ -1,6 +1,12 @@
 reading = ReadingPlan(plan)
 
 
+def batch_arguments(wildcards, stage, script):
+    """Return the arguments of a job that reads a batch of files, having marked it to rerun if it is stale."""
+    staleness.mark_stale_batch(reading, wildcards.corpus, stage, wildcards.batch)
+    return arguments(**reading.job(wildcards.corpus, stage, wildcards.batch), code=fingerprint(script))
+
+
 for name, corpus in plan.builtin.items():
 
     rule:
@@ -39,7 +45,7 @@ rule extract_pages:
     resources:
         **job_resources.reading(lambda w: reading.sources(w.corpus, w.batch)),
     params:
-        job=lambda w: arguments(**reading.job(w.corpus, "pages", w.batch), code=fingerprint("extract_pages")),
+        job=lambda w: batch_arguments(w, "pages", "extract_pages"),
         content=lambda w: reading.content(w.corpus, w.batch),
     shell:
         RUN

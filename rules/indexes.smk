@@ -1,8 +1,3 @@
-# Trees are written at their documents' own names, which Snakemake cannot always take as outputs.
-for name, contents in plan.contents.items():
-    rerun_if_missing(CorpusFiles(name).index("trees"), map(CorpusFiles(name).tree, contents.documents()))
-
-
 rule outline_document:
     input:
         RECORD,
@@ -19,14 +14,15 @@ rule outline_document:
     resources:
         **job_resources.reading(lambda w: reading.sources(w.corpus, w.batch)),
     params:
-        job=lambda w: arguments(**reading.job(w.corpus, "outline", w.batch), code=fingerprint("outline_document")),
+        job=lambda w: batch_arguments(w, "outline", "outline_document"),
         content=lambda w: reading.content(w.corpus, w.batch),
     shell:
         RUN
 
 
 for index, own, variant_folders in plan.index_jobs():
-    used, files = list(index.roles(own).values()), CorpusFiles("{corpus}", variant_folders=variant_folders)
+    used = list(index.roles(own).values())
+    files = CorpusFiles("{corpus}", variant_folders=variant_folders)
     rule_name = "_".join(filter(None, [index.rule, variant_folders.get(index.name)]))
 
     rule:

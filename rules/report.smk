@@ -1,19 +1,19 @@
 COMPARISON = [
-    plan.each("answers"),
-    plan.each("judgments"),
-    plan.each("retrieval", plan.retrievers),
-    plan.each("import_notes", settings.own_systems),
+    plan.each(CorpusFiles.answers),
+    plan.each(CorpusFiles.judgments),
+    plan.each(CorpusFiles.scores) if plan.other_scorers else [],
+    plan.each(CorpusFiles.retrieval, plan.retrievers),
+    plan.each(CorpusFiles.import_notes, settings.own_systems),
     plan.index_reports(),
     [[CorpusFiles(corpus).manifest, CorpusFiles(corpus).questions] for corpus in plan.corpora],
+    lambda w: endpoints.for_the_tables(on_cluster()),
 ]
-# Experiments take hours, and only the criteria and the failures need them.
-FIRST_TABLES = [
-    name for name in TABLE_NAMES if settings.experiments and name not in ("criteria", "failures", "outages")
-]
+# Experiments take hours, and only these tables need them. So the others are made first, if there are any experiments.
+WAITING_TABLES = ("criteria", "failures", "outages")
+FIRST_TABLES = [name for name in TABLE_NAMES if settings.experiments and name not in WAITING_TABLES]
 LAST_TABLES = [name for name in TABLE_NAMES if name not in FIRST_TABLES]
-# Only a run that makes the tables can remove the note of a failed one, even if nothing else is left to do.
-if UNFINISHED.exists():
-    renew_token(TABLES / f"{LAST_TABLES[0]}.csv")
+
+staleness.mark_stale_outputs(plan, TABLES / f"{LAST_TABLES[0]}.csv")
 
 
 if FIRST_TABLES:
@@ -58,7 +58,7 @@ rule build_tables:
             roles=list(plan.roles()),
             names=LAST_TABLES,
             criteria=plan.criteria,
-            made_from=last_run.input_digests(plan, reading),
+            made_from=staleness.input_digests(plan, reading),
         ),
         content=REVIEWS,
         code=lambda w: fingerprint("build_tables", *EXPERIMENT_MODULES),

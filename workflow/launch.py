@@ -13,7 +13,9 @@ from trailbench.pipeline.last_run import note_failure
 
 def main(words: list[str]) -> bool:
     """Run Snakemake. A failure is noted in the results, even one that comes before the workflow is read."""
-    folder, passed, is_dry = Path.cwd() / working_folder(words), False, False
+    folder = Path.cwd() / working_folder(words)
+    passed = False
+    is_dry = False
     try:
         parser, arguments = cli.parse_args(snakemake_arguments(words, cli.get_argument_parser(), cli.get_profile_dir))
         is_dry = arguments.dryrun

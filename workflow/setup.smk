@@ -14,27 +14,27 @@ from trailbench.experiments.experiment import Context
 from trailbench.experiments.registry import EXPERIMENT_MODULES, EXPERIMENT_TABLES, EXPERIMENTS
 from trailbench.fingerprint import SCRIPTS, fingerprint
 from trailbench.judging.reviews import read_reviews
+from trailbench.judging.scorer_registry import CORRECTNESS
 from trailbench.layout import (
-    ADMITTED,
+    ENDPOINTS_ASKED,
     FIGURES,
     HTML_REPORT,
     LOGS,
     REPORT,
     RESULTS,
     TABLES,
-    UNFINISHED,
     CorpusFiles,
     experiment_figures,
     experiment_report,
 )
 from trailbench.models.environments import REQUIREMENTS, environment_marker
-from trailbench.pipeline import cluster, last_run, lifecycle
+from trailbench.pipeline import cluster, last_run, lifecycle, staleness
+from trailbench.pipeline.endpoint_plan import EndpointPlan
 from trailbench.pipeline.job import arguments
 from trailbench.pipeline.job_resources import JobResources
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.reading_plan import ReadingPlan
-from trailbench.pipeline.scheduling import PROBED, Priority, backend_inputs, index_priority
-from trailbench.pipeline.staleness import renew_token, rerun_if_missing, rerun_token
+from trailbench.pipeline.scheduling import PROBED, Priority, answering_priority, backend_inputs, index_priority
 from trailbench.report.bundles.contents import RUN_BUNDLE
 from trailbench.storage import digest, file_digest
 from trailbench.systems.base.registry import system_module
@@ -62,7 +62,7 @@ PYTHON = sys.executable
 
 
 def script_command(name):
-    """What a job prints goes to the console and to its log. `tee -i` outlives Ctrl-C, to pass on its last words."""
+    """Return a command that runs a script and copies its output to the log. `tee -i` outlives Ctrl-C."""
     return "{PYTHON:q} {SCRIPTS:q}/" + name + ".py {params.job:q} {output[0]:q} 2>&1 | tee -i {log:q} >&2"
 
 
@@ -70,6 +70,7 @@ RUN = script_command("{rule}")
 
 
 def any_of(names):
+    """Return a pattern that matches just these names."""
     return "|".join(map(re.escape, names)) or "(?!)"
 
 
@@ -85,15 +86,33 @@ if workflow.remote_exec:
 
 
 def on_cluster():
-    """A dry run is not told of the executor, so it goes by `--jobs`."""
+    """Say whether jobs run on a cluster. A dry run is not told of the executor, so it goes by `--jobs`."""
     return workflow.non_local_exec or workflow.remote_exec or bool(workflow.dryrun and workflow.nodes)
 
 
 def document_group(wildcards):
-    """A job is not told of `--group-components`, and would start one more Snakemake for each of its documents."""
+    """Name the group of the jobs that read files. Without this limit, a job would start a Snakemake for each."""
     if workflow.remote_exec:
         workflow.group_settings.group_components = {"documents": sys.maxsize}
     return "documents"
+
+
+def forced_answers():
+    """Yield the corpus and system of each job that writes answers and that the user has forced to rerun."""
+    for job in workflow.dag.needrun_jobs():
+        if job.rule.name.startswith(("answer_questions", "import_answers")) and workflow.dag.reason(job).forced:
+            yield job.wildcards.corpus, job.wildcards.system
+
+
+def rerun_parameter(declared):
+    """Return the function that gives the `rerun` parameter of a rule's jobs."""
+
+    def token(wildcards):
+        outputs = declared.expand_output(wildcards)[0]
+        inputs = declared.expand_input(wildcards)[0]
+        return staleness.rerun_token(outputs, inputs)
+
+    return token
 
 
 job_resources = JobResources(plan, lambda: workflow.cores, on_cluster)
@@ -110,10 +129,7 @@ wildcard_constraints:
 
 
 onstart:
-    answering = (
-        job.wildcards for job in workflow.dag.needrun_jobs() if job.rule.name.startswith("answer_questions")
-    )
-    lifecycle.start(plan, on_cluster(), [(w.corpus, w.system) for w in answering])
+    lifecycle.start(plan, on_cluster(), forced_answers())
 
 
 onsuccess:

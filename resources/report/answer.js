@@ -43,6 +43,11 @@ function stepItem([tool, argument, thought, observation, read, cut, gaveWay, for
   );
 }
 
+function scoreFact({ scorer, value, by, reason }) {
+  const shown = value === null ? "not known" : value.toFixed(2);
+  return [scorer, [make("b", {}, shown), ` (${by}) `, ...clipped(reason)]];
+}
+
 function diagnosis(cell) {
   if (!["incorrect", "refused"].includes(cell.state) || cell.all === null) return "";
   return cell.all ? "reasoning: text of every gold page was shown" : "finding: a gold page went unread";
@@ -77,6 +82,7 @@ function showAnswer(systems, question, column, answer, choose) {
       ["Failed in", diagnosis(cell)],
       ["Decided by", answer.by],
       ["Why", clipped(answer.reason)],
+      ...answer.scores.map(scoreFact),
       ["Review", reviewed(cell.review)],
       ["Cited", answer.cited.map(([name, page]) => `${name}, page ${page}`).join("; ")],
       ["Tokens", answer.tokens === null ? "not known" : count(answer.tokens)],

@@ -32,14 +32,14 @@ function signs(cell) {
   return [STATES[cell.state].sign, make("small", {}, cell.found && "★", cell.review && "R")];
 }
 
-function agreement(question, rivals) {
-  const graded = rivals.map((column) => question.cells[column]).filter((cell) => cell.state !== "skipped");
+function agreement(question, candidates) {
+  const graded = candidates.map((column) => question.cells[column]).filter((cell) => cell.state !== "skipped");
   if (question.gold === null || !graded.length) return "ungraded";
   const right = graded.filter((cell) => cell.state === "correct").length;
   return right === 0 ? "lost" : right === graded.length ? "won" : "split";
 }
 
-function matching({ systems, questions, rivals }, columns, filters) {
+function matching({ systems, questions, candidates }, columns, filters) {
   const { text = "", corpus, verdict, read, right, wrong, column, value, ...rest } = Object.fromEntries(filters);
   const [words, ids, documents] = [text.toLowerCase().split(/\s+/), new Set(filters.getAll("id")), filters.getAll("document")];
   const stateOf = (question, system) => question.cells[systems.indexOf(system)]?.state;
@@ -56,7 +56,7 @@ function matching({ systems, questions, rivals }, columns, filters) {
       (!(rest.graded || wrong) || question.gold !== null) &&
       (!right || stateOf(question, right) === "correct") &&
       (!wrong || !["correct", "skipped", undefined].includes(stateOf(question, wrong))) &&
-      (!rest.agreement || agreement(question, rivals) === rest.agreement) &&
+      (!rest.agreement || agreement(question, candidates) === rest.agreement) &&
       columns.some((each) => fits(question.cells[each])) &&
       words.every((word) => question.searched.includes(word)),
   );
@@ -159,7 +159,7 @@ function start(index) {
     const question = Object.assign(questions[number], { packed });
     question.searched = [question.id, question.text, question.gold, question.labels.kind, ...question.documents].join(" ").toLowerCase();
   });
-  index.rivals = [...systems.keys()].filter((column) => !index.controls.includes(systems[column]));
+  index.candidates = [...systems.keys()].filter((column) => !index.controls.includes(systems[column]));
   for (const name of corpora) control("corpus").add(new Option(name, name));
   for (const name of systems) for (const each of ["system", "right", "wrong"]) control(each).add(new Option(name, name));
   const key = explorer.querySelector(".key");

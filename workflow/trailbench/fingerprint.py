@@ -21,7 +21,7 @@ _RESOURCE_READERS = {"resource": "{}", "prompt": "prompts/{}.md"}
 
 
 class _Scan(Struct):
-    """What a file's own text says."""
+    """What one file's own text says: a hash of its syntax tree, what it imports, and the resources that it names."""
 
     code: str
     modules: list[str] = field(default_factory=list)
@@ -34,39 +34,51 @@ _scans: dict[str, _Scan] = {}
 
 @cache
 def fingerprint(script: str, *modules: str) -> str:
-    """Covers the script, the named modules, and all that they import or read. Comments and layout do not count."""
+    """Hash a script, the named modules, and all that they import or read. Comments and layout do not count."""
     return _hash(*dependencies(script, *modules))
 
 
 @cache
 def module_fingerprint(module: str) -> str:
+    """Hash one module, and all that it imports or reads."""
     return _hash(*_with_resources(set(_files(module))))
 
 
 def dependencies(script: str, *modules: str) -> tuple[set[Path], set[Path]]:
-    return _with_resources({SCRIPTS / f"{script}.py", *(path for module in modules for path in _files(module))})
+    """Return the code files, and the resource files, that a script and these modules use."""
+    files = {SCRIPTS / f"{script}.py"}
+    for module in modules:
+        files.update(_files(module))
+    return _with_resources(files)
+
+
+def users_files(module: str) -> set[Path]:
+    """Return the user's own files that a system is made of. One of the library's has none."""
+    return {path for path in _with_imports(set(_files(module))) if not _is_ours(path)}
 
 
 def _with_resources(files: set[Path]) -> tuple[set[Path], set[Path]]:
+    """Return these files with all that they import, and the resource files that those name."""
     code = _with_imports(files)
-    named = {PROJECT / "resources" / name for path in filter(_is_ours, code) for name in _scan(path).resources}
-    return code, {file for path in named for file in (path.iterdir() if path.is_dir() else [path])}
+    resources: set[Path] = set()
+    for path in filter(_is_ours, code):
+        for name in _scan(path).resources:
+            named = PROJECT / "resources" / name
+            resources.update(named.iterdir() if named.is_dir() else [named])
+    return code, resources
 
 
 def _hash(code: set[Path], resources: set[Path]) -> str:
-    hashes = {path: _scan(path).code for path in code} | {path: _resource_digest(path) for path in resources}
-    return digest(sorted((_name(path), content) for path, content in hashes.items()))[:16]
+    hashes = [(_name(path), _scan(path).code) for path in code]
+    hashes += [(_name(path), _resource_digest(path)) for path in resources]
+    return digest(sorted(hashes))[:16]
 
 
 _resource_digest = cache(file_digest)
 
 
-def users_files(module: str) -> set[Path]:
-    """The user's own files that a system is made of. One of the library's has none."""
-    return {path for path in _with_imports(set(_files(module))) if not _is_ours(path)}
-
-
 def _with_imports(waiting: set[Path]) -> set[Path]:
+    """Return these files and all that they import, however indirectly."""
     code: set[Path] = set()
     while waiting:
         code |= waiting
@@ -81,7 +93,7 @@ def _is_ours(path: Path) -> bool:
 
 @cache
 def _name(path: Path) -> str:
-    """The same wherever trailbench and the working folder lie, in a checkout or installed."""
+    """Name a file in the same way wherever trailbench and the working folder lie, in a checkout or installed."""
     for root in (PROJECT / "resources", SCRIPTS, LIBRARY):
         if path.is_relative_to(root):
             return path.relative_to(root.parent).as_posix()
@@ -90,15 +102,20 @@ def _name(path: Path) -> str:
 
 @cache
 def _imports(path: Path) -> set[Path]:
-    scan, parents = _scan(path), path.parents
-    absolute = {file for module in scan.modules if _is_followed(module, path) for file in _files(module)}
-    return absolute | {
-        file for up, name in scan.relative if up <= len(parents) for file in _below(parents[up - 1], name)
-    }
+    """Return the files that one file imports, other than installed libraries."""
+    scan = _scan(path)
+    files: set[Path] = set()
+    for module in scan.modules:
+        if _is_followed(module, path):
+            files.update(_files(module))
+    for levels_up, module in scan.relative:
+        if levels_up <= len(path.parents):
+            files.update(_below(path.parents[levels_up - 1], module))
+    return files
 
 
 def remember_scans(path: Path) -> None:
-    """Parsing the library takes most of a second, which a rerun with nothing to do is spared."""
+    """Keep what was parsed in a file between runs. Parsing the library takes most of a second."""
     with suppress(OSError, TrailbenchError):
         _scans.update(read_json(path, dict[str, _Scan]))
     known = set(_scans)
@@ -112,7 +129,9 @@ def remember_scans(path: Path) -> None:
 
 @cache
 def _scan(path: Path) -> _Scan:
-    if (key := digest([file_digest(path), _resource_digest(Path(__file__)), sys.version])[:32]) not in _scans:
+    """Return what a file says, parsing it only if this text has not been parsed before."""
+    key = digest([file_digest(path), _resource_digest(Path(__file__)), sys.version])[:32]
+    if key not in _scans:
         _scans[key] = _parse(path)
     return _scans[key]
 
@@ -137,16 +156,15 @@ def _parse(path: Path) -> _Scan:
 
 
 def _run_nodes(tree: ast.Module) -> Iterator[ast.AST]:
-    """Without the imports that only a type checker makes."""
+    """Yield a module's nodes, without the imports that only a type checker makes."""
     for statement in tree.body:
-        if not (
-            isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING" and not statement.orelse
-        ):
-            yield from ast.walk(statement)
+        if isinstance(statement, ast.If) and ast.unparse(statement.test) == "TYPE_CHECKING" and not statement.orelse:
+            continue
+        yield from ast.walk(statement)
 
 
 def _is_followed(module: str, importer: Path) -> bool:
-    """A user's module is followed through its own package, and into any code that is not an installed library."""
+    """Say whether an import counts: ours do, and of a user's, its own package and all that is not installed."""
     top = module.partition(".")[0]
     if top == "trailbench" or _is_ours(importer) or top in sys.stdlib_module_names:
         return top == "trailbench"
@@ -158,23 +176,30 @@ def _is_followed(module: str, importer: Path) -> bool:
 
 @cache
 def _files(module: str) -> list[Path]:
-    """The files that run when a dotted name is imported."""
+    """Return the files that run when a dotted name is imported."""
     top, _, rest = module.partition(".")
-    return [file for root in _roots(top) for file in (_below(root, rest) if root.is_dir() else [root])]
+    files = []
+    for root in _roots(top):
+        files += _below(root, rest) if root.is_dir() else [root]
+    return files
 
 
 @cache
 def _roots(top: str) -> list[Path]:
-    """A top-level package's folders, or a top-level module's file."""
+    """Return a top-level package's folders, or a top-level module's file."""
     if top == "trailbench":
         return [LIBRARY]
-    if top == "__main__" or not (spec := find_spec(top)):
+    spec = None if top == "__main__" else find_spec(top)
+    if spec is None:
         return []
-    places = spec.submodule_search_locations or [spec.origin or ""]
-    return [path for path in map(Path, places) if path.suffix == ".py" or spec.submodule_search_locations]
+    if spec.submodule_search_locations:
+        return [Path(folder) for folder in spec.submodule_search_locations]
+    file = Path(spec.origin or "")
+    return [file] if file.suffix == ".py" else []
 
 
 def _below(package: Path, module: str) -> list[Path]:
+    """Return the files that run when a dotted name within a package is imported."""
     parts = [part for part in module.split(".") if part]
     stems = [package.joinpath(*parts[:depth]) for depth in range(1, len(parts) + 1)]
     files = [file for stem in stems for file in (stem / "__init__.py", stem.with_suffix(".py"))]

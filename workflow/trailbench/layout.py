@@ -10,7 +10,8 @@ TABLES = RESULTS / "tables"
 REPORT = RESULTS / "report.md"
 HTML_REPORT = RESULTS / "report.html"
 STAGES = RESULTS / ".stages"
-ADMITTED = STAGES / "admitted.json"
+ANSWER_STORE = STAGES / "answers"
+ENDPOINTS_ASKED = STAGES / "endpoints_asked"
 FIGURES = STAGES / "tables.json"
 MADE_FROM = STAGES / "made_from.json"
 UNFINISHED = STAGES / "unfinished"
@@ -19,32 +20,40 @@ LEDGER = Path("ledger.jsonl")
 CONFIG = Path("trailbench.yaml")
 LOGS = RESULTS / "logs"
 RUNTIME = Path(".snakemake") / "trailbench"
+FAILED_ANSWERS = RUNTIME / "failed_answers"
 FILE_DIGESTS = RUNTIME / "digests.json"
 
 
 def experiment_figures(name: str) -> Path:
+    """Return the file that holds an experiment's tables."""
     return STAGES / f"tables-{name}.json"
 
 
 def experiment_report(name: str) -> Path:
+    """Return the file that holds an experiment's part of the report."""
     return RESULTS / f"{name}.md"
 
 
 def document_key(document: str) -> str:
-    """A document's id as part of a file name. Snakemake would read braces as a wildcard."""
+    """Escape a document's id for use in a file name. Snakemake would read braces as a wildcard."""
     return re.sub(r"[%{}\x00-\x1f]", lambda match: f"%{ord(match[0]):02X}", document)
 
 
 @dataclass(frozen=True)
 class CorpusFiles:
+    """The paths of one corpus's files. docs/architecture.md says what each holds."""
+
     corpus: str
     folder: Path | None = None
-    """For an index outside any study."""
+    """The folder of an index that is outside any study."""
     variant_folders: Mapping[str, str] = field(default_factory=dict, hash=False)
-    """By index, the folder of one that was built with a variant's settings."""
+    """The folder of each index that was built with a variant's settings, by the index's name."""
 
     def _home(self, index: str) -> Path:
-        return self.root / "variants" / self.variant_folders[index] if index in self.variant_folders else self.root
+        """Return the folder that holds an index's files."""
+        if index in self.variant_folders:
+            return self.root / "variants" / self.variant_folders[index]
+        return self.root
 
     @property
     def root(self) -> Path:
@@ -160,3 +169,6 @@ class CorpusFiles:
 
     def judgments(self, system: str) -> Path:
         return self.root / "judgments" / f"{system}.jsonl"
+
+    def scores(self, system: str) -> Path:
+        return self.root / "scores" / f"{system}.jsonl"

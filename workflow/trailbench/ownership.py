@@ -42,6 +42,7 @@ STUDY_NAMES = (
     "queries.jsonl",
     "questions.jsonl",
     "retrieval",
+    "scores",
     "synthesis",
     "trails",
 )
@@ -73,7 +74,7 @@ def holds_corpus(root: Path) -> bool:
 
 def refuse_to_overwrite(paths: Iterable[Path], advice: str) -> None:
     """Raise an error if any of these paths, none of which trailbench wrote, holds something."""
-    taken = [path for path in paths if os.path.lexists(path) and not (path.is_dir() and not any(path.iterdir()))]
+    taken = [path for path in paths if _holds_something(path)]
     if taken:
         raise TrailbenchError(
             f"trailbench did not write {', '.join(map(str, taken[:5]))}, and will not overwrite it. {advice}"
@@ -96,8 +97,18 @@ def claim(root: Path, paths: Iterable[Path]) -> None:
         write_json(root / OWNED, Owned(sorted(names | owned)))
 
 
+def _holds_something(path: Path) -> bool:
+    """Say whether a path is a file, a link, or a folder that is not empty."""
+    if path.is_dir():
+        return any(path.iterdir())
+    return os.path.lexists(path)
+
+
 def _owned(root: Path) -> set[str]:
+    """Return the names in an index's folder that are trailbench's."""
     if (root / OWNED).exists():
         return set(read_json(root / OWNED, Owned).names)
     # Earlier releases kept no list, and took every name.
-    return {name for name in INDEX_NAMES if (root / name).exists()} if holds_corpus(root) else set()
+    if holds_corpus(root):
+        return {name for name in INDEX_NAMES if (root / name).exists()}
+    return set()

@@ -6,30 +6,33 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from trailbench.analysis.correction import corrected_marks
-from trailbench.analysis.rows import FailureRow, Name, table
-from trailbench.analysis.standings import standings
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.correction import corrected_scores
+from trailbench.analysis.decisions import decide
+from trailbench.analysis.leaderboard import leaderboard
+from trailbench.analysis.rows import Count, FailureRow, Name, table
+from trailbench.analysis.study import CorpusRun
 from trailbench.stats import Comparison, Sample, holm, mean_interval
 from trailbench.stats.independent import smallest_significant_lead
 from trailbench.stats.paired import difference_interval
 from trailbench.stats.power import least_clusters
-from trailbench.stats.ranking import Pair, compare_pairs
+from trailbench.stats.ranking import Pair, SystemScores, compare_pairs
 
 
 @table("paired")
 class PairRow(Struct):
+    """The test of two systems' accuracy, by the judge's verdicts."""
+
     corpus: Name
     family: Name
     system_a: Name
     system_b: Name
     questions: int
-    only_a: int
-    only_b: int
+    only_a: Count
+    only_b: Count
     difference: float
     p: float
     p_holm: float
-    """Over all the pairs of its family. It decides nothing."""
+    """Adjusted by Holm's method over all the pairs of its family. It decides nothing."""
     detectable: float | None
     conclusive: bool
     p_adjusted: float | None = None
@@ -40,6 +43,8 @@ class PairRow(Struct):
 
 @table("corrected_paired")
 class CorrectedPairRow(Struct):
+    """The same test, corrected by a person's random review."""
+
     corpus: Name
     system_a: Name
     system_b: Name
@@ -54,6 +59,8 @@ class CorrectedPairRow(Struct):
 
 @table("differences")
 class DifferenceRow(Struct):
+    """How far two systems differ in one measure, with an interval that is not corrected for their number."""
+
     corpus: Name
     system_a: Name
     system_b: Name
@@ -65,77 +72,108 @@ class DifferenceRow(Struct):
 
 
 def paired_tests(run: CorpusRun) -> Iterator[Struct]:
-    """By the judge's verdicts, and by the corrected ones if there are any. Those then decide."""
-    marks = run.marks()
-    pairs = compare_pairs(marks, run.baseline, run.controls)
-    for family in ("systems", "controls"):
-        yield from _family(
-            run, family, {p: c for p, c in pairs.items() if run.controls.isdisjoint(p) == (family == "systems")}
-        )
+    """Test every pair by the judge's verdicts, and by the corrected ones if there are any. Those then decide."""
+    scores = run.scores()
+    pairs = compare_pairs(scores, run.baseline, run.controls)
+    yield from _pair_rows(run, "systems", _between_candidates(run, pairs))
+    yield from _pair_rows(run, "controls", {pair: test for pair, test in pairs.items() if run.controls & set(pair)})
     yield from _differences(run, pairs)
-    if corrected := corrected_marks(run):
-        marks, pairs = corrected, compare_pairs(corrected, run.baseline, run.controls)
-        for pair, each in pairs.items():
-            (a, b), (low, high), count = pair, each.interval, len(each.gaps.values)
-            yield CorrectedPairRow(
-                run.name, a, b, count, each.gaps.mean, low, high, each.adjusted, each.conclusive, run.baseline in pair
-            )
-    yield from standings(run, marks, pairs, corrected is not None)
-    competing = [each for pair, each in pairs.items() if run.controls.isdisjoint(pair)]
-    if undecided := sum(not each.conclusive for each in competing):
-        subject, detail = f"{undecided} of {len(competing)} pairs", "Not told apart, which does not make them equal."
-        yield FailureRow(run.name, "comparison too small", "", subject, detail)
+
+    corrected = corrected_scores(run)
+    if corrected:
+        scores = corrected
+        pairs = compare_pairs(corrected, run.baseline, run.controls)
+        yield from (_corrected_row(run, pair, test) for pair, test in pairs.items())
+
+    rows = leaderboard(run, scores, pairs)
+    yield from rows
+    candidates = [row for row in rows if not row.control]
+    if len(candidates) > 1:
+        yield decide(run, scores, candidates, corrected is not None)
+
+    tests = _between_candidates(run, pairs).values()
+    undecided = sum(not test.conclusive for test in tests)
+    if undecided:
+        detail = "Not told apart, which does not make them equal."
+        yield FailureRow(run.name, "comparison too small", "", f"{undecided} of {len(tests)} pairs", detail)
 
 
-def _family(run: CorpusRun, family: str, pairs: Mapping[Pair, Comparison]) -> Iterator[PairRow]:
-    for (pair, each), p_holm in zip(pairs.items(), holm([each.p for each in pairs.values()]), strict=True):
-        leads, with_baseline = list(each.gaps.values), run.baseline in pair
-        tested = sum(run.baseline in other for other in pairs) if with_baseline else len(pairs)
-        low, high = each.interval
+def _between_candidates(run: CorpusRun, pairs: Mapping[Pair, Comparison]) -> dict[Pair, Comparison]:
+    """Return the tests of the pairs in which neither system is a control."""
+    return {pair: test for pair, test in pairs.items() if run.controls.isdisjoint(pair)}
+
+
+def _pair_rows(run: CorpusRun, family: str, pairs: Mapping[Pair, Comparison]) -> Iterator[PairRow]:
+    """Yield the rows of one family of tests."""
+    holm_values = holm([test.p for test in pairs.values()])
+    with_baseline = [pair for pair in pairs if run.baseline in pair]
+    for (pair, test), p_holm in zip(pairs.items(), holm_values, strict=True):
+        leads = test.gaps.values
+        low, high = test.interval
         yield PairRow(
             run.name,
             family,
             *pair,
             questions=len(leads),
-            only_a=leads.count(1),
-            only_b=leads.count(-1),
-            difference=each.gaps.mean,
-            p=each.p,
+            only_a=run.count(round(run.repeats * sum(lead for lead in leads if lead > 0))),
+            only_b=run.count(round(run.repeats * sum(-lead for lead in leads if lead < 0))),
+            difference=test.gaps.mean,
+            p=test.p,
             p_holm=p_holm,
-            detectable=_detectable(each, tested),
-            conclusive=each.conclusive,
-            p_adjusted=each.adjusted,
+            detectable=_detectable(test, len(with_baseline) if pair in with_baseline else len(pairs)),
+            conclusive=test.conclusive,
+            p_adjusted=test.adjusted,
             low=low,
             high=high,
-            with_baseline=with_baseline,
+            with_baseline=pair in with_baseline,
         )
 
 
-def _detectable(comparison: Comparison, tested: int) -> float | None:
-    """Roughly the smallest gap that could have shown, given how often the two disagree, and how much in step."""
-    gaps, count = comparison.gaps, len(comparison.gaps.values)
-    discordant = sum(map(bool, gaps.values))
+def _corrected_row(run: CorpusRun, pair: Pair, test: Comparison) -> CorrectedPairRow:
+    return CorrectedPairRow(
+        run.name,
+        *pair,
+        len(test.gaps.values),
+        test.gaps.mean,
+        *test.interval,
+        p_adjusted=test.adjusted,
+        conclusive=test.conclusive,
+        with_baseline=run.baseline in pair,
+    )
+
+
+def _detectable(test: Comparison, family_size: int) -> float | None:
+    """Return roughly the smallest gap that could have shown, given how often the two disagree, and how much in step."""
+    gaps = test.gaps
+    questions = len(gaps.values)
+    discordant = sum(1 for lead in gaps.values if lead)
+    # Questions of one cluster that go the same way count for less than as many single questions.
     in_step = math.sqrt(max(1, float(gaps.totals @ gaps.totals) / max(1, discordant)))
-    lead, seen = smallest_significant_lead(discordant, tested) * in_step, abs(sum(gaps.values))
-    lead = min(lead, seen) if comparison.conclusive else max(lead, seen + 1)
-    return lead / count if lead <= count and len(gaps.sizes) >= least_clusters() else None
+    needed = smallest_significant_lead(discordant, family_size) * in_step
+
+    # The estimate must not contradict the test itself.
+    seen = abs(sum(gaps.values))
+    needed = min(needed, seen) if test.conclusive else max(needed, seen + 1)
+    if needed > questions or len(gaps.sizes) < least_clusters():
+        return None
+    return needed / questions
 
 
 def _differences(run: CorpusRun, pairs: Mapping[Pair, Comparison]) -> Iterator[DifferenceRow]:
-    def if_costed(amount: Callable[[Outcome], float | None]) -> Callable[[Outcome], float | None]:
-        return lambda each: None if each.answer.status == "does_not_fit" else amount(each)
-
-    found = run.marks(lambda each: each.gold_read[0])
-    tokens = run.marks(if_costed(lambda each: each.tokens))
-    usd = run.marks(if_costed(lambda each: None if (spent := run.spent(each)) is None else spent * 1000))
-    for pair in combinations(run.rivals, 2):
-        measures: list[tuple[str, Sample, Callable[[Sample], tuple[float, float] | None]]] = [
-            ("any gold page read", found.gaps(*pair), difference_interval),
-            ("tokens", tokens.gaps(*pair), mean_interval),
-            ("usd per 1,000", usd.gaps(*pair), mean_interval),
-        ]
-        if each := pairs.get(pair):
-            yield DifferenceRow(run.name, *pair, "accuracy", len(each.gaps.values), each.gaps.mean, *each.interval)
-        for name, gaps, interval in measures:
+    """Yield how each pair of candidates differs in accuracy, evidence, tokens and cost."""
+    fitting = run.frame[run.frame.status != "does_not_fit"]
+    fitting = fitting.assign(usd=fitting.usd * 1000)
+    measures: list[tuple[str, SystemScores, Callable[[Sample], tuple[float, float] | None]]] = [
+        ("any gold page read", run.scores("any_gold"), difference_interval),
+        ("tokens", run.scores("tokens", fitting), mean_interval),
+        ("usd per 1,000", run.scores("usd", fitting), mean_interval),
+    ]
+    for pair in combinations(run.candidates, 2):
+        if pair in pairs:
+            test = pairs[pair]
+            yield DifferenceRow(run.name, *pair, "accuracy", len(test.gaps.values), test.gaps.mean, *test.interval)
+        for name, values, interval in measures:
+            gaps = values.gaps(*pair)
             if gaps.values:
-                yield DifferenceRow(run.name, *pair, name, len(gaps.values), gaps.mean, *interval(gaps) or (None, None))
+                low, high = interval(gaps) or (None, None)
+                yield DifferenceRow(run.name, *pair, name, len(gaps.values), gaps.mean, low, high)

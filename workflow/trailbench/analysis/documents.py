@@ -12,17 +12,20 @@ from trailbench.text.detection import language_warning, spread
 
 
 def document_failures(run: CorpusRun) -> Iterator[FailureRow]:
+    """Yield a failure for each file that was not read in full, and for each question that this affects."""
     originals: dict[str, str] = {}
     for listed in run.manifest.documents:
         if listed.error:
             yield FailureRow(run.name, "unreadable document", "", listed.id, listed.error)
             for question in run.questions.values():
-                if listed.id in (question.document, *(page.document for page in question.evidence or [])):
+                cited = {page.document for page in question.evidence or []}
+                if listed.id == question.document or listed.id in cited:
                     yield FailureRow(run.name, "question on an unreadable document", "", question.id, listed.id)
             continue
         for kind, detail in (*_scans(listed), *listed.caveats.items()):
             yield FailureRow(run.name, kind, "", listed.id, detail)
-        if listed.sha256 and (original := originals.setdefault(listed.sha256, listed.id)) != listed.id:
+        original = originals.setdefault(listed.sha256, listed.id)
+        if listed.sha256 and original != listed.id:
             detail = f"It is the same as {original}. Both are kept, and only the one that a question cites is gold."
             yield FailureRow(run.name, "duplicate document", "", listed.id, detail)
     for name in run.manifest.ignored:
@@ -34,15 +37,19 @@ def language_failures(run: CorpusRun) -> Iterator[FailureRow]:
     if run.manifest.sources:  # release 0.1 listed none
         library = Library(CorpusFiles(run.name))
         sample = map(library.pages, spread(library.in_scope(None)))
-        if warning := language_warning(sample, run.corpus.language):
+        warning = language_warning(sample, run.corpus.language)
+        if warning:
             yield FailureRow(run.name, "wrong language", "", run.name, warning)
 
 
 def _scans(listed: Listed) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the detail of each caveat about a document's scanned or empty pages."""
+
     def counted(pages: list[int], what: str) -> str:
         return f"{len(pages)} of {listed.pages} pages {what}: {', '.join(map(str, pages))}"
 
-    if recognised := sorted(set(listed.ocr_pages) - set(listed.empty_pages)):
+    recognised = sorted(set(listed.ocr_pages) - set(listed.empty_pages))
+    if recognised:
         yield "pages read by OCR", counted(recognised, "have no text layer, and OCR may have misread them")
     if listed.empty_pages and listed.ocr_pages:
         yield "empty pages", counted(listed.empty_pages, "are blank, or have no text that OCR could find")

@@ -1,15 +1,16 @@
 """Tokens, money and time."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import permutations
 
-import numpy as np
 from msgspec import Struct
 
-from trailbench.analysis.quality import mean, per_correct, tokens_per_correct
+from trailbench.analysis.aggregates import mean, per_correct, quantile, whole_sum
+from trailbench.analysis.costs import total
 from trailbench.analysis.rows import Id, Name, SystemRow, table
-from trailbench.analysis.study import CorpusRun, Outcome, total
+from trailbench.analysis.study import NOT_COSTED, CorpusRun
+from trailbench.records.usage import Usage
 
 # A question whose calls had the model to themselves for this share of their time was timed alone.
 ALONE = 0.98
@@ -17,6 +18,8 @@ ALONE = 0.98
 
 @table("tokens")
 class TokensRow(SystemRow):
+    """What a system used of the answer model, as means per question."""
+
     calls: float | None
     hops: float | None
     prompt_tokens: float | None
@@ -28,6 +31,8 @@ class TokensRow(SystemRow):
 
 @table("cost")
 class CostRow(SystemRow):
+    """What a system costs, at list prices and with the discount for cached prompts."""
+
     usd_per_1000: float | None
     usd_per_1000_discounted: float | None
     usd_per_correct: float | None
@@ -37,6 +42,8 @@ class CostRow(SystemRow):
 
 @table("break_even")
 class BreakEvenRow(Struct):
+    """The number of questions after which one system has cost less in all than another."""
+
     corpus: Name
     system: Name
     cheaper_than: Name
@@ -45,6 +52,8 @@ class BreakEvenRow(Struct):
 
 @table("indexing")
 class IndexingRow(Struct):
+    """What one stage of indexing took."""
+
     corpus: Name
     stage: Name
     items: int
@@ -55,18 +64,22 @@ class IndexingRow(Struct):
 
 @table("latency")
 class LatencyRow(SystemRow):
+    """How long a system's answers took."""
+
     median_seconds: float | None
     p95_seconds: float | None
     concurrency: float | None
     timed_alone: int
     median_seconds_alone: float | None
     median_search_seconds: float | None = None
-    """In indexes, tools, the embedder and the reranker."""
+    """Time in indexes, tools, the embedder and the reranker."""
     median_model_seconds: float | None = None
 
 
 @table("usage")
 class UsageRow(Struct):
+    """The cost and the time of one answer."""
+
     corpus: Name
     system: Name
     id: Id
@@ -77,119 +90,90 @@ class UsageRow(Struct):
 
 
 def tokens(run: CorpusRun, system: str) -> TokensRow:
-    outcomes = run.costed(system)
-    measured = [outcome for outcome in outcomes if not outcome.answer.reported]
-    used = [outcome.answer.usage for outcome in measured]
+    """Return a system's mean use of the answer model."""
+    rows = run.costed_rows(system)
     return TokensRow(
         run.name,
         system,
-        len(outcomes),
-        calls=mean(usage.calls for usage in used),
-        hops=mean(hops_taken(outcome, system in run.controls) for outcome in measured),
-        prompt_tokens=mean(usage.prompt_tokens for usage in used),
-        median_prompt_tokens=_quantile((usage.prompt_tokens for usage in used), 0.5),
-        cached_tokens=mean(usage.cached_tokens for usage in used),
-        completion_tokens=mean(usage.completion_tokens for usage in used),
-        tokens_per_correct=tokens_per_correct(outcomes),
+        rows.id.nunique(),
+        calls=mean(rows.calls),
+        hops=mean(rows.hops_taken),
+        prompt_tokens=mean(rows.prompt_tokens),
+        median_prompt_tokens=quantile(rows.prompt_tokens, 0.5),
+        cached_tokens=mean(rows.cached_tokens),
+        completion_tokens=mean(rows.completion_tokens),
+        tokens_per_correct=per_correct(rows, "tokens"),
     )
 
 
 def cost(run: CorpusRun, system: str) -> CostRow:
-    outcomes = run.costed(system)
+    """Return what a system costs to ask and to index."""
+    rows = run.costed_rows(system)
 
-    graded = [each for each in outcomes if each.question.answer is not None]
-
-    def spent(on: list[Outcome], discounted: bool) -> float | None:
-        return total(run.spent(outcome, discounted=discounted) for outcome in on)
-
-    def per_1000(discounted: bool) -> float | None:
-        usd = spent(outcomes, discounted)
-        return usd / len(outcomes) * 1000 if usd is not None and outcomes else None
+    def per_1000(column: str) -> float | None:
+        usd = whole_sum(rows[column])
+        return usd / len(rows) * 1000 if usd is not None and len(rows) else None
 
     return CostRow(
         run.name,
         system,
-        len(outcomes),
-        usd_per_1000=per_1000(False),
-        usd_per_1000_discounted=per_1000(True),
-        usd_per_correct=per_correct(spent(graded, False), outcomes),
-        usd_per_correct_discounted=per_correct(spent(graded, True), outcomes),
+        rows.id.nunique(),
+        usd_per_1000=per_1000("usd"),
+        usd_per_1000_discounted=per_1000("usd_discounted"),
+        usd_per_correct=per_correct(rows, "usd"),
+        usd_per_correct_discounted=per_correct(rows, "usd_discounted"),
         indexing_usd=None if run.needs[system].is_own else total(map(run.index_usd, run.indexes_of[system])),
     )
 
 
-def break_even(run: CorpusRun) -> list[BreakEvenRow]:
-    """Where a system costs more to index and less to ask, the number of questions that repays the difference."""
-    rows = []
-    for a, b in permutations([cost(run, system) for system in run.outcomes if system not in run.controls], 2):
+def break_even(run: CorpusRun) -> Iterator[BreakEvenRow]:
+    """Where a system costs more to index and less to ask, yield the number of questions that repays the difference."""
+    for a, b in permutations([cost(run, system) for system in run.candidates], 2):
         if a.indexing_usd is None or b.indexing_usd is None or a.usd_per_1000 is None or b.usd_per_1000 is None:
             continue
-        outlay, saving = a.indexing_usd - b.indexing_usd, (b.usd_per_1000 - a.usd_per_1000) / 1000
+        outlay = a.indexing_usd - b.indexing_usd
+        saving = (b.usd_per_1000 - a.usd_per_1000) / 1000
         if outlay > 0 and saving > 0:
-            rows.append(BreakEvenRow(run.name, a.system, b.system, math.ceil(outlay / saving)))
-    return rows
+            yield BreakEvenRow(run.name, a.system, b.system, math.ceil(outlay / saving))
 
 
-def indexing(run: CorpusRun) -> list[IndexingRow]:
+def indexing(run: CorpusRun) -> Iterator[IndexingRow]:
+    """Yield what reading the pages took, and then each index."""
     documents = run.manifest.documents
-    pages, seconds = sum(each.pages for each in documents), sum(each.seconds for each in documents)
-    return [IndexingRow(run.name, "pages", pages, 0, seconds, 0.0)] + [
-        IndexingRow(
-            run.name,
-            name,
-            build.items,
-            sum(used.prompt_tokens + used.completion_tokens for used in build.usage.values()),
-            build.seconds + sum(used.busy_seconds for used in build.usage.values()),
-            run.index_usd(name),
-        )
-        for name, build in run.indexes.items()
-    ]
+    pages = sum(document.pages for document in documents)
+    yield IndexingRow(run.name, "pages", pages, 0, sum(document.seconds for document in documents), 0.0)
+    for name, build in run.indexes.items():
+        used = sum(build.usage.values(), Usage())
+        tokens = used.prompt_tokens + used.completion_tokens
+        yield IndexingRow(run.name, name, build.items, tokens, build.seconds + used.busy_seconds, run.index_usd(name))
 
 
 def latency(run: CorpusRun, system: str) -> LatencyRow:
-    """Of the questions that ended in an answer."""
-    answered = [outcome for outcome in run.outcomes[system] if outcome.answer.status == "ok"]
-    measured = [each for each in answered if not each.answer.reported]
-    alone = [each for each in measured if each.answer.usage.busy_seconds >= ALONE * each.answer.usage.seconds]
-    busy = sum(outcome.answer.usage.busy_seconds for outcome in answered)
+    """Return the times of a system's questions that ended in an answer."""
+    rows = run.rows(system)
+    answered = rows[rows.status == "ok"]
+    alone = answered[answered.busy_seconds >= ALONE * answered.model_seconds]
+    busy_seconds = float(answered.busy_seconds.sum())
     return LatencyRow(
         run.name,
         system,
-        len(answered),
-        median_seconds=_quantile(map(_seconds, answered), 0.5),
-        p95_seconds=_quantile(map(_seconds, answered), 0.95),
-        concurrency=sum(outcome.answer.usage.seconds for outcome in answered) / busy if busy else None,
+        answered.id.nunique(),
+        median_seconds=quantile(answered.seconds, 0.5),
+        p95_seconds=quantile(answered.seconds, 0.95),
+        concurrency=float(answered.model_seconds.sum()) / busy_seconds if busy_seconds else None,
         timed_alone=len(alone),
-        median_seconds_alone=_quantile(map(_seconds, alone), 0.5),
-        median_search_seconds=_quantile(map(_search_seconds, measured), 0.5),
-        median_model_seconds=_quantile((each.answer.usage.seconds for each in measured), 0.5),
+        median_seconds_alone=quantile(alone.seconds, 0.5),
+        median_search_seconds=quantile(answered.search_seconds, 0.5),
+        median_model_seconds=quantile(answered.model_seconds, 0.5),
     )
 
 
 def usage(run: CorpusRun) -> Iterator[UsageRow]:
-    for system in run.outcomes:
-        for each in run.costed(system):
-            name, seconds = each.question.id, _seconds(each) if each.answer.status == "ok" else None
-            yield UsageRow(run.name, system, name, run.clusters[name], run.spent(each), seconds)
-
-
-def hops_taken(outcome: Outcome, is_control: bool) -> int:
-    """A retriever's passages are one search. A control's were handed to it."""
-    return sum(
-        step.tool not in ("answer", "route", "split", "report", *["passages"] * is_control)
-        for step in outcome.answer.trace
-    )
-
-
-def _search_seconds(outcome: Outcome) -> float:
-    return outcome.answer.search_seconds + sum(used.seconds for used in outcome.answer.search_usage.values())
-
-
-def _seconds(outcome: Outcome) -> float | None:
-    reported = outcome.answer.reported
-    return reported.seconds if reported else _search_seconds(outcome) + outcome.answer.usage.seconds
-
-
-def _quantile(values: Iterable[float | None], level: float) -> float | None:
-    listed = [value for value in values if value is not None]
-    return float(np.quantile(listed, level)) if listed else None
+    """Yield the cost and the time of each answer that counts towards a system's cost."""
+    for outcome in run.every_outcome():
+        if outcome.left_out or outcome.answer.status in NOT_COSTED:
+            continue
+        question_id = outcome.question.id
+        seconds = outcome.seconds if outcome.answer.status == "ok" else None
+        usd = run.costs.of_answer(outcome)
+        yield UsageRow(run.name, outcome.system, question_id, run.clusters[question_id], usd, seconds)

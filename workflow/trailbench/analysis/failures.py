@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from trailbench.analysis.documents import document_failures, language_failures
+from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.rows import FailureRow
-from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.analysis.study import CorpusRun, Study
 from trailbench.config.roles import ChatModel
 from trailbench.datasets.own_answers import ImportNote
 from trailbench.layout import CorpusFiles
@@ -13,26 +14,28 @@ from trailbench.storage import read_lines
 
 
 def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
+    """Yield all that went wrong with one corpus's documents, indexes, searches and answers."""
     yield from document_failures(run)
     yield from language_failures(run)
     yield from _indexes(run)
-    for question in run.unaffordable:
+    for question_id in run.unaffordable:
         detail = "Left out of every comparison. Raise budget_usd to continue."
-        yield FailureRow(run.name, "budget exhausted", "", question, detail)
+        yield FailureRow(run.name, "budget exhausted", "", question_id, detail)
     for system, lines in run.retrievals.items():
         asked = {outcome.question.id for outcome in run.outcomes[system]}
         for line in lines:
             if line.status not in ("ok", "unreadable_document") and line.id not in asked:
                 yield FailureRow(run.name, f"retrieval error: {line.status}", system, line.id, line.error or "")
-    for system, outcomes in run.outcomes.items():
-        for outcome in outcomes:
-            for kind, detail in _mishaps(outcome, run):
-                yield FailureRow(run.name, kind, system, outcome.question.id, detail)
-    for question in (question.id for question in run.questions.values() if question.answer is None):
-        yield FailureRow(run.name, "no gold answer", "", question, "Only the evidence read is scored.")
+    for outcome in run.every_outcome():
+        for kind, detail in _mishaps(outcome, run):
+            yield FailureRow(run.name, kind, outcome.system, outcome.question.id, detail)
+    for question in run.questions.values():
+        if question.answer is None:
+            yield FailureRow(run.name, "no gold answer", "", question.id, "Only the evidence read is scored.")
 
 
 def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
+    """Yield the documents that an index lacks, and the texts that were too long for it."""
     for name, build in run.indexes.items():
         for document, (kind, cause) in build.failed.items():
             yield FailureRow(run.name, f"not in the {name} index: {kind}", "", document, cause)
@@ -45,7 +48,9 @@ def _indexes(run: CorpusRun) -> Iterator[FailureRow]:
 
 
 def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
-    answer, judgment = outcome.answer, outcome.judgment
+    """Yield the kind and the detail of each thing that went wrong with one answer."""
+    answer = outcome.answer
+    judgment = outcome.judgment
     if outcome.left_out:
         yield "no gold pages to give", "Left out of this system's figures, and not scored as wrong."
     elif answer.status == "does_not_fit":
@@ -55,10 +60,8 @@ def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
     if judgment.status != "ok":
         yield f"unjudged: {judgment.status}", judgment.reason
     if answer.out_of_steps:
-        yield (
-            "step budget exhausted",
-            f"The agent was made to answer after {run.needs[outcome.system].config.agent.steps} tool calls.",
-        )
+        steps = run.needs[outcome.system].config.agent.steps
+        yield "step budget exhausted", f"The agent was made to answer after {steps} tool calls."
     if any(step.cut for step in answer.trace if step.tool == "passages"):
         yield "passages cut", "Not all that the system found fitted the answer model's context."
     if any(step.cut for step in answer.trace if step.tool != "passages"):
@@ -66,18 +69,20 @@ def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
 
 
 def import_failures(study: Study) -> Iterator[FailureRow]:
-    """A row of an answers file is named only if it matches no question of any corpus."""
+    """Yield what could not be used of a team's own answers. A row is named only if it matches no corpus's question."""
     for system in study.settings.own_systems:
         notes = {run.name: read_lines(CorpusFiles(run.name).import_notes(system), ImportNote) for run in study.runs}
-        for place, (corpus, listed) in enumerate(notes.items()):
+        first_corpus = study.runs[0].name
+        for corpus, listed in notes.items():
             for note in listed:
                 if note.kind != "answer to no question":
                     yield FailureRow(corpus, note.kind, system, note.subject, note.detail)
-                elif not place and all(note in others for others in notes.values()):
+                elif corpus == first_corpus and all(note in others for others in notes.values()):
                     yield FailureRow("", note.kind, system, note.subject, note.detail)
 
 
 def model_failures(study: Study) -> Iterator[FailureRow]:
+    """Yield what weakens the figures of a model: that it judges itself, or its price or its usage is not known."""
     models = study.settings.models
     answering = [study.models[role].name for role in study.usage if role.startswith("answer")]
     if study.settings.judge and models.judge.name in answering:

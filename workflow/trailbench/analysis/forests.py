@@ -1,21 +1,14 @@
 """What a forest is made of, and how systems fare as questions take more hops."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
+from trailbench.analysis.aggregates import per_correct
 from trailbench.analysis.locating import LocateRow
 from trailbench.analysis.outages import count_outages
-from trailbench.analysis.quality import hops_of, tokens_per_correct
-from trailbench.analysis.rows import (
-    FailureRow,
-    Hashed,
-    Name,
-    SystemRow,
-    table,
-)
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.rows import Count, FailureRow, Hashed, Name, SystemRow, table
+from trailbench.analysis.study import CorpusRun
 from trailbench.layout import CorpusFiles
 from trailbench.records.forests import CONFIDENCE, NO_TARGET, ForestStats
 from trailbench.storage import read_json, read_lines
@@ -25,6 +18,8 @@ YARDSTICK = "iterative"
 
 @table("forests")
 class ForestRow(Struct):
+    """A forest's nodes, by who wrote their passports."""
+
     corpus: Name
     nodes: int
     within_contract: int
@@ -37,6 +32,8 @@ class ForestRow(Struct):
 
 @table("links")
 class LinksRow(Struct):
+    """The number of a forest's links of one kind."""
+
     corpus: Name
     kind: Name
     confidence: float
@@ -45,6 +42,8 @@ class LinksRow(Struct):
 
 @table("ingest")
 class IngestRow(Struct):
+    """The time that one document took to enter the forest."""
+
     corpus: Name
     document: Hashed
     seconds: float
@@ -52,57 +51,67 @@ class IngestRow(Struct):
 
 @table("hops")
 class HopsRow(SystemRow):
+    """A system's results on the questions that need this many hops."""
+
     hops: int
-    correct: int
+    correct: Count
     accuracy: float | None
     low: float | None
     high: float | None
-    all_gold: int
+    all_gold: Count
     tokens_per_correct: float | None
     against_iterative: float | None
 
 
 def forest_stats(run: CorpusRun) -> Iterator[Struct]:
+    """Yield what the corpus's forest is made of and how well it locates, if a system used one."""
     if "forest" not in run.indexes:
         return
     files = CorpusFiles(run.name)
-    counts = read_json(files.forest_stats, ForestStats)
-    writers = (counts.passports.get(writer, 0) for writer in ("author", "extract", "model", "fallback"))
-    by_author, extracted, by_model, fallbacks = writers
-    broken = counts.broken_links + sum(each.kind == NO_TARGET for each in counts.problems)
-    nodes = sum(counts.nodes.values())
-    yield (ForestRow(run.name, nodes, counts.within_contract, by_author, extracted, by_model, fallbacks, broken))
-    yield from ([LinksRow(run.name, kind, CONFIDENCE[kind], counts.links.get(kind, 0)) for kind in CONFIDENCE])
-    yield from ([IngestRow(run.name, name, seconds) for name, seconds in counts.seconds.items()])
-    yield from ([FailureRow(run.name, each.kind, "", each.subject, each.detail) for each in counts.problems])
+    stats = read_json(files.forest_stats, ForestStats)
+    yield ForestRow(
+        run.name,
+        nodes=sum(stats.nodes.values()),
+        within_contract=stats.within_contract,
+        by_author=stats.passports.get("author", 0),
+        extracted=stats.passports.get("extract", 0),
+        by_model=stats.passports.get("model", 0),
+        fallbacks=stats.passports.get("fallback", 0),
+        broken_links=stats.broken_links + sum(problem.kind == NO_TARGET for problem in stats.problems),
+    )
+    for kind, confidence in CONFIDENCE.items():
+        yield LinksRow(run.name, kind, confidence, stats.links.get(kind, 0))
+    for document, seconds in stats.seconds.items():
+        yield IngestRow(run.name, document, seconds)
+    for problem in stats.problems:
+        yield FailureRow(run.name, problem.kind, "", problem.subject, problem.detail)
+
     for row in read_lines(files.locating, LocateRow):
         row.used = row.mode == run.settings.forest.locate
-        yield (row)
-        yield from (count_outages(run.name, "locate", "", [row.error]))
+        yield row
+        yield from count_outages(run.name, "locate", "", [row.error])
         if row.error:
             detail = "Its searches that failed count as misses."
-            yield (FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail))
+            yield FailureRow(run.name, f"locate error: {row.error}", "", row.mode, detail)
 
 
 def by_hops(run: CorpusRun) -> Iterator[HopsRow]:
-    groups: defaultdict[int, defaultdict[str, list[Outcome]]] = defaultdict(lambda: defaultdict(list))
-    for system in run.outcomes:
-        for outcome in run.attempted(system):
-            if hops := hops_of(outcome.question):
-                groups[hops][system].append(outcome)
-    for hops, systems in sorted(groups.items()):
-        yardstick = tokens_per_correct(systems.get(YARDSTICK, []))
-        for system, outcomes in systems.items():
-            graded = [each for each in outcomes if each.question.answer is not None]
-            correct, tokens = sum(each.correct for each in graded), tokens_per_correct(outcomes)
+    """Yield each system's results on the questions of each number of hops."""
+    frame = run.frame
+    for hops in sorted(set(frame.hops.dropna()) - {0}):
+        of_hops = frame[frame.hops == hops]
+        yardstick = per_correct(of_hops[of_hops.system == YARDSTICK], "tokens")
+        for system, rows in of_hops.groupby("system", sort=False):
+            graded = rows[rows.correctness.notna()]
+            tokens = per_correct(rows, "tokens")
             yield HopsRow(
                 run.name,
-                system,
-                len(graded),
-                hops,
-                correct,
-                *run.share((each.question, each.correct) for each in graded),
-                all_gold=sum(bool(each.gold_read[1]) for each in outcomes),
+                str(system),
+                graded.id.nunique(),
+                int(hops),
+                run.count(graded.correctness),
+                *run.share(graded, graded.correctness),
+                all_gold=run.count(rows.all_gold),
                 tokens_per_correct=tokens,
                 against_iterative=tokens / yardstick if tokens and yardstick else None,
             )

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from trailbench.analysis.expense import hops_taken
-from trailbench.analysis.quality import mean
-from trailbench.analysis.rows import SystemRow, table
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.aggregates import mean
+from trailbench.analysis.outcome import Outcome
+from trailbench.analysis.rows import Count, SystemRow, table
+from trailbench.analysis.study import CorpusRun
 from trailbench.systems.base.system import Troop
 
 SINGLE = "forest"
@@ -13,9 +13,11 @@ SINGLE = "forest"
 
 @table("forks")
 class ForkRow(SystemRow):
-    correct: int
-    all_gold: int
-    split: int
+    """A system's results on the questions that fork."""
+
+    correct: Count
+    all_gold: Count
+    split: Count
     """The questions that went to more than one forager."""
     hops: float | None
     tokens: float | None
@@ -23,24 +25,32 @@ class ForkRow(SystemRow):
 
 
 def forks(run: CorpusRun) -> Iterator[ForkRow]:
-    """A question forks if its kind says so. Where no kind does, those that a troop split are taken to."""
+    """Yield the single agent's row and each troop's, if any question forks."""
     troops = [name for name, needs in run.needs.items() if isinstance(needs.system, Troop)]
-    asked = [each for troop in troops for each in run.outcomes[troop]]
-    forked = {each.question.id for each in asked if "fork" in (each.question.kind or "").lower()}
-    forked = forked or {each.question.id for each in asked if _was_split(each)}
-    for system in (name for name in (SINGLE, *troops) if forked and name in run.outcomes):
-        outcomes = [each for each in run.outcomes[system] if each.question.id in forked]
+    forked = _forked_questions([outcome for troop in troops for outcome in run.outcomes[troop]])
+    for system in (SINGLE, *troops):
+        if not forked or system not in run.outcomes:
+            continue
+        rows = run.rows(system)
+        rows = rows[rows.id.isin(forked)]
+        split = sum(_was_split(outcome) for outcome in run.outcomes[system] if outcome.question.id in forked)
         yield ForkRow(
             run.name,
             system,
-            len(outcomes),
-            correct=sum(each.correct for each in outcomes),
-            all_gold=sum(bool(each.gold_read[1]) for each in outcomes),
-            split=sum(map(_was_split, outcomes)),
-            hops=mean(hops_taken(each, False) for each in outcomes),
-            tokens=mean(each.tokens for each in outcomes),
-            model_seconds=mean(each.answer.usage.seconds for each in outcomes),
+            rows.id.nunique(),
+            correct=run.count(rows.correctness),
+            all_gold=run.count(rows.all_gold),
+            split=run.count(split),
+            hops=mean(rows.hops_taken),
+            tokens=mean(rows.tokens),
+            model_seconds=mean(rows.model_seconds),
         )
+
+
+def _forked_questions(of_troops: list[Outcome]) -> set[str]:
+    """Return the questions whose kind says that they fork, or if there are none, those that a troop split."""
+    by_kind = {outcome.question.id for outcome in of_troops if "fork" in (outcome.question.kind or "").lower()}
+    return by_kind or {outcome.question.id for outcome in of_troops if _was_split(outcome)}
 
 
 def _was_split(outcome: Outcome) -> bool:

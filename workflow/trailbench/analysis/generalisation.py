@@ -1,19 +1,21 @@
 """What carries over from the corpora that systems were developed on to those that they had not seen."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from msgspec import Struct
 
 from trailbench.analysis.rows import Name, SystemRow, table
-from trailbench.analysis.study import CorpusRun, Outcome, Study, accuracy_mark
+from trailbench.analysis.study import CorpusRun, Study
 from trailbench.stats import components, newcombe, share_interval
-from trailbench.stats.ranking import Marks, compare_pairs
+from trailbench.stats.ranking import SystemScores, compare_pairs
 from trailbench.storage import digest
 
 
 @table("generalisation")
 class GeneralisationRow(SystemRow):
+    """How far one measure of a system drops on an unseen corpus."""
+
     measure: Name
     development_questions: int
     development: float
@@ -25,6 +27,8 @@ class GeneralisationRow(SystemRow):
 
 @table("ranking")
 class RankingRow(Struct):
+    """Whether the order of the systems holds on an unseen corpus."""
+
     corpus: Name
     measure: Name
     pairs: int
@@ -34,47 +38,70 @@ class RankingRow(Struct):
     which: Name
 
 
-_MEASURES: dict[str, Callable[[Outcome], float | None]] = {
-    "accuracy": accuracy_mark,
-    "all gold pages read": lambda each: each.gold_read[1],
-}
+# Each measure, and its column of the outcomes' frame.
+_MEASURES = {"accuracy": "correctness", "all gold pages read": "all_gold"}
 
 
 def generalisation(study: Study) -> Iterator[GeneralisationRow | RankingRow]:
-    """Each unseen corpus is set against the questions of all development corpora together."""
+    """Set each unseen corpus against the questions of all development corpora together."""
     known = [run for run in study.runs if run.corpus.role == "development"]
-    for run in (run for run in study.runs if run.corpus.role == "unseen" and known):
-        for measure, mark in _MEASURES.items():
-            before, after = _pooled(known, mark), run.marks(mark)
+    unseen = [run for run in study.runs if run.corpus.role == "unseen"]
+    if not known:
+        return
+    for run in unseen:
+        for measure, column in _MEASURES.items():
+            before = _pooled(known, column)
+            after = run.scores(column)
             systems = [system for system in run.outcomes if before.of[system] and after.of[system]]
             yield from (_row(run, measure, system, before, after) for system in systems)
             if len(set(systems) - run.controls) > 1:
                 yield _ranking(run, measure, before, after)
 
 
-def _pooled(runs: list[CorpusRun], mark: Callable[[Outcome], float | None]) -> Marks:
-    """A corpus that is there as plain and as structured text has the same clusters twice."""
-    of: defaultdict[str, dict[str, float]] = defaultdict(dict)
+def _pooled(runs: list[CorpusRun], column: str) -> SystemScores:
+    """Join the scores of several corpora. One that is there as plain and as structured text has its clusters twice."""
+    by_system: defaultdict[str, dict[str, float]] = defaultdict(dict)
     clusters: dict[str, list[tuple[str, int]]] = {}
     for run in runs:
         files = digest([listed.sha256 for listed in run.manifest.documents])
-        clusters |= {f"{run.name}/{name}": [(files, cluster)] for name, cluster in run.clusters.items()}
-        for system, marks in run.marks(mark).of.items():
-            of[system] |= {f"{run.name}/{name}": value for name, value in marks.items()}
-    return Marks(of, components(clusters))
+        for question_id, cluster in run.clusters.items():
+            clusters[f"{run.name}/{question_id}"] = [(files, cluster)]
+        for system, values in run.scores(column).of.items():
+            by_system[system] |= {f"{run.name}/{question_id}": value for question_id, value in values.items()}
+    return SystemScores(by_system, components(clusters))
 
 
-def _row(run: CorpusRun, measure: str, system: str, before: Marks, after: Marks) -> GeneralisationRow:
-    first, then = share_interval(before.sample(system)), share_interval(after.sample(system))
-    figures = (first.value, then.value, first.value - then.value, *newcombe(first, then))
-    return GeneralisationRow(run.name, system, len(after.of[system]), measure, len(before.of[system]), *figures)
+def _row(run: CorpusRun, measure: str, system: str, before: SystemScores, after: SystemScores) -> GeneralisationRow:
+    development = share_interval(before.sample(system))
+    unseen = share_interval(after.sample(system))
+    low, high = newcombe(development, unseen)
+    return GeneralisationRow(
+        run.name,
+        system,
+        len(after.of[system]),
+        measure,
+        development_questions=len(before.of[system]),
+        development=development.value,
+        unseen=unseen.value,
+        drop=development.value - unseen.value,
+        low=low,
+        high=high,
+    )
 
 
-def _ranking(run: CorpusRun, measure: str, before: Marks, after: Marks) -> RankingRow:
-    """A pair keeps its order, or swaps, only if it is told apart on both sides."""
-    first, then = (compare_pairs(marks, run.baseline, run.controls) for marks in (before, after))
-    pairs = [pair for pair in first if pair in then and run.controls.isdisjoint(pair)]
-    shown = [pair for pair in pairs if first[pair].conclusive and then[pair].conclusive]
-    swapped = [pair for pair in shown if first[pair].gaps.mean * then[pair].gaps.mean < 0]
-    names, holds = "; ".join(map(" and ".join, swapped)), not swapped if shown else None
-    return RankingRow(run.name, measure, len(pairs), len(shown) - len(swapped), len(swapped), holds, names)
+def _ranking(run: CorpusRun, measure: str, before: SystemScores, after: SystemScores) -> RankingRow:
+    """Count the pairs that keep their order, and those that swap. Either needs them told apart on both sides."""
+    development = compare_pairs(before, run.baseline, run.controls)
+    unseen = compare_pairs(after, run.baseline, run.controls)
+    pairs = [pair for pair in development if pair in unseen and run.controls.isdisjoint(pair)]
+    told_apart = [pair for pair in pairs if development[pair].conclusive and unseen[pair].conclusive]
+    swapped = [pair for pair in told_apart if development[pair].gaps.mean * unseen[pair].gaps.mean < 0]
+    return RankingRow(
+        run.name,
+        measure,
+        pairs=len(pairs),
+        kept=len(told_apart) - len(swapped),
+        swapped=len(swapped),
+        holds=not swapped if told_apart else None,
+        which="; ".join(f"{first} and {second}" for first, second in swapped),
+    )

@@ -25,6 +25,8 @@ DEPTH = 10
 
 @table("locate")
 class LocateRow(Struct):
+    """How well one way of locating finds a node with a gold page."""
+
     corpus: Name
     mode: Name
     questions: int
@@ -35,37 +37,53 @@ class LocateRow(Struct):
     p95_seconds: float | None
     error: str | None
     used: bool = False
-    """By this run's systems."""
+    """Whether this run's systems locate in this way."""
 
 
 def compare_locators(files: CorpusFiles, embedder: Embedder) -> list[LocateRow]:
+    """Measure each way of locating, on the questions that have gold pages."""
     gold = read_json(files.gold_pages, dict[str, list[Page]])
     asked = [(query, gold[query.id]) for query in read_lines(files.queries, Query) if gold.get(query.id)]
-    return [measure_locator(files, mode, embedder, asked) for mode in get_args(LocateMode) if asked]
+    if not asked:
+        return []
+    return [measure_locator(files, mode, embedder, asked) for mode in get_args(LocateMode)]
 
 
 def measure_locator(
     files: CorpusFiles, mode: LocateMode, embedder: Embedder, asked: list[tuple[Query, list[Page]]]
 ) -> LocateRow:
-    """A question whose search fails, or whose document is unreadable, counts as a miss."""
+    """Measure one way of locating. A question whose search fails, or whose document is unreadable, is a miss."""
     forest = Forest(files.forest, Library(files).language)
     locator = Locator(files, forest, mode, lambda: embedder)
-    ranks, seconds, error = [], [], None
-    for query, pages in asked:
-        meter, found = Meter(), []
+    ranks = np.full(len(asked), np.inf)
+    seconds = []
+    error = None
+    for number, (query, pages) in enumerate(asked):
+        meter = Meter()
         try:
-            found = locator.locate(query.text, forest.scope(query.document), DEPTH, meter)
-            seconds.append(meter.seconds + sum(used.seconds for used in meter.usage.values()))
+            located = locator.locate(query.text, forest.scope(query.document), DEPTH, meter)
         except Failure as failure:
-            error = error if failure.kind == "unreadable_document" else failure.kind
-        ranks.append(next((rank for rank, (node, _) in enumerate(found, 1) if _holds(node, pages)), np.inf))
-    places = np.array(ranks)
-    at_1, at_3, at_5 = (float(np.mean(places <= depth)) for depth in (1, 3, 5))
-    p95 = float(np.quantile(seconds, 0.95)) if seconds else None
-    return LocateRow(files.corpus, mode, len(asked), at_1, at_3, at_5, float(np.mean(1 / places)), p95, error)
+            if failure.kind != "unreadable_document":
+                error = failure.kind
+            continue
+        seconds.append(meter.seconds + sum(used.seconds for used in meter.usage.values()))
+        hits = [rank for rank, (node, _) in enumerate(located, 1) if _holds(node, pages)]
+        ranks[number] = min(hits, default=np.inf)
+
+    return LocateRow(
+        files.corpus,
+        mode,
+        len(asked),
+        recall_at_1=float(np.mean(ranks <= 1)),
+        recall_at_3=float(np.mean(ranks <= 3)),
+        recall_at_5=float(np.mean(ranks <= 5)),
+        mrr=float(np.mean(1 / ranks)),
+        p95_seconds=float(np.quantile(seconds, 0.95)) if seconds else None,
+        error=error,
+    )
 
 
 def _holds(node: Passport, pages: list[Page]) -> bool:
-    """A long node holds every page and points to none."""
-    near = node.end - node.start < LARGEST_LEAF
-    return near and any(page.document == node.document and node.start <= page.page <= node.end for page in pages)
+    """Say whether a short node holds one of these pages. A long one holds every page, and points to none."""
+    is_short = node.end - node.start < LARGEST_LEAF
+    return is_short and any(page.document == node.document and node.start <= page.page <= node.end for page in pages)

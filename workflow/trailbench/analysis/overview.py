@@ -14,6 +14,8 @@ from trailbench.storage import digest
 
 @table("corpora")
 class CorpusRow(Struct):
+    """One corpus's size and settings."""
+
     corpus: Name
     format: Name
     scope: Name
@@ -29,12 +31,14 @@ class CorpusRow(Struct):
     """Questions that a model wrote, and no person has reviewed."""
     claim: Name = "these_documents"
     clusters: int | None = None
-    """Among the questions compared: the units of every test."""
+    """The number of clusters among the questions compared. They are the units of every test."""
     baseline: Name = ""
 
 
 @table("models")
 class ModelRow(Struct):
+    """The model in one role, and how it is priced."""
+
     role: Name
     name: ModelName
     backend: Name
@@ -44,46 +48,51 @@ class ModelRow(Struct):
 
 
 def overview(study: Study) -> Iterator[CorpusRow | ModelRow]:
+    """Yield a row for each corpus, and for each model that was used."""
     yield from (_corpus(run, study.reviews) for run in study.runs)
     yield from (_model(study, role) for role in study.usage)
 
 
 def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
-    corpus, documents = run.corpus, run.manifest.documents
+    corpus = run.corpus
+    documents = run.manifest.documents
+    questions = list(run.questions.values())
+    compared = {outcome.question.id for outcome in run.every_outcome()}
+    files = [(listed.id, listed.sha256) for listed in documents]
+    by_model = [question for question in questions if question.labelled_by == "model"]
     return CorpusRow(
         run.name,
         corpus.format,
         corpus.scope,
         documents=len(documents),
         pages=sum(listed.pages for listed in documents),
-        questions=len(run.questions),
-        compared=len(next(iter(run.outcomes.values()))),
-        sha256=digest(
-            [[(listed.id, listed.sha256) for listed in documents], list(map(_hashed, run.questions.values()))]
-        ),
+        questions=len(questions),
+        compared=len(compared),
+        sha256=digest([files, [_hashed_fields(question) for question in questions]]),
         role=corpus.role,
         language=corpus.language,
         text=corpus.text,
-        model_labelled=sum(
-            each.labelled_by == "model" and subject_of(each) not in reviews for each in run.questions.values()
-        ),
+        model_labelled=sum(subject_of(question) not in reviews for question in by_model),
         claim=run.claim,
-        clusters=len({run.clusters[each.question.id] for every in run.outcomes.values() for each in every}),
+        clusters=len({run.clusters[question_id] for question_id in compared}),
         baseline=run.baseline or "",
     )
 
 
-def _hashed(question: Question) -> dict[str, object]:
-    """Columns that only slice the results are no part of a corpus's hash."""
+def _hashed_fields(question: Question) -> dict[str, object]:
+    """Return the fields of a question that are part of a corpus's hash. Columns that only slice the results are not."""
     return {key: value for key, value in to_builtins(question).items() if key != "columns"}
 
 
 def _model(study: Study, role: str) -> ModelRow:
     model = study.models[role]
-    if price := token_price(model):
+    price = token_price(model)
+    if price:
         cached = "" if price.cached_input is None else f", {price.cached_input:g} cached"
         priced = f"USD per million tokens: {price.input:g} in{cached}, {price.output:g} out ({price.date})"
+    elif runs_here(model):
+        priced = f"busy time at {study.settings.machine_usd_per_hour:g} USD an hour"
     else:
-        priced = f"busy time at {study.settings.machine_usd_per_hour:g} USD an hour" if runs_here(model) else "no price"
+        priced = "no price"
     served = ", ".join(study.usage[role].served)
     return ModelRow(role, model.name, model.backend, model.revision or "not pinned", served, priced)

@@ -1,14 +1,15 @@
 """Accuracy, and the evidence that was read."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from trailbench.analysis.rows import Id, ModelName, Name, SystemRow, table
-from trailbench.analysis.study import CorpusRun, Outcome, gold_read, total
+from trailbench.analysis.outcome import gold_read, hops_of
+from trailbench.analysis.rows import Count, Id, ModelName, Name, SystemRow, table
+from trailbench.analysis.study import CorpusRun
 from trailbench.errors import is_outage
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
@@ -17,47 +18,55 @@ from trailbench.text.tokens import count_tokens
 
 @table("accuracy")
 class AccuracyRow(SystemRow):
-    correct: int
-    incorrect: int
-    refused: int
-    unjudged: int
-    errors: int
-    not_attempted: int
+    """A system's verdicts, and its accuracy with a 95% interval."""
+
+    correct: Count
+    incorrect: Count
+    refused: Count
+    unjudged: Count
+    errors: Count
+    not_attempted: Count
     accuracy: float | None
     low: float | None
     high: float | None
-    unfinished: int = 0
+    unfinished: Count = 0
     """Questions that an outage left unanswered or unjudged. While there are any, the figures are no result."""
     control: bool = False
-    does_not_fit: int = 0
+    does_not_fit: Count = 0
 
 
 @table("retrieval")
 class RetrievalRow(SystemRow):
-    any_gold: int
-    all_gold: int
+    """How often a retriever found the gold pages."""
+
+    any_gold: Count
+    all_gold: Count
     any_rate: float | None
     any_low: float | None
     any_high: float | None
     all_rate: float | None
     pages_read: float | None
     tokens_read: float | None
-    right_document: int | None = None
-    right_document_first: int | None = None
+    right_document: Count | None = None
+    right_document_first: Count | None = None
 
 
 @table("evidence")
 class EvidenceRow(RetrievalRow, kw_only=True):
-    right_with_gold: int
-    wrong_with_gold: int
-    right_without_gold: int
-    wrong_without_gold: int
-    right_with_all_gold: int = 0
-    wrong_with_all_gold: int = 0
+    """How often the gold pages reached a system's model, and how it then answered."""
+
+    right_with_gold: Count
+    wrong_with_gold: Count
+    right_without_gold: Count
+    wrong_without_gold: Count
+    right_with_all_gold: Count = 0
+    wrong_with_all_gold: Count = 0
 
 
 @table("questions")
 class QuestionRow(Struct):
+    """The systems that got one question right, and those that did not."""
+
     corpus: Name
     id: Id
     question: str
@@ -67,6 +76,8 @@ class QuestionRow(Struct):
 
 @table("verdicts")
 class VerdictRow(Struct):
+    """One answer's verdict. The criteria and `trailbench compare` are computed from these rows."""
+
     corpus: Name
     system: Name
     id: Id
@@ -82,128 +93,138 @@ class VerdictRow(Struct):
     judge_status: Name = "ok"
     cluster: int | None = None
     """Questions with the same number are one unit in every test."""
+    repeat: int = 1
 
 
-def mean(values: Iterable[float | None]) -> float | None:
-    """Of those that are known."""
-    listed = [value for value in values if value is not None]
-    return fmean(listed) if listed else None
+class _Reading(NamedTuple):
+    """What was read for one question. The tokens are not known of a team's own system."""
 
-
-def hops_of(question: Question) -> int | None:
-    """As the question file gives them, or else the number of gold pages."""
-    return question.hops or (None if question.evidence is None else len(question.evidence))
-
-
-def per_correct(amount: float | None, outcomes: Iterable[Outcome]) -> float | None:
-    correct = sum(outcome.correct for outcome in outcomes)
-    return amount / correct if amount is not None and correct else None
-
-
-def tokens_per_correct(outcomes: Sequence[Outcome]) -> float | None:
-    return per_correct(total(each.tokens for each in outcomes if each.question.answer is not None), outcomes)
+    question: Question
+    pages: list[Page]
+    tokens: int | None
 
 
 def accuracy(run: CorpusRun, system: str) -> AccuracyRow:
-    graded = run.graded(system)
-    counts = Counter(each.judgment.verdict if each.answer.status == "ok" else "errors" for each in graded)
-    unfit = sum(each.answer.status == "does_not_fit" for each in graded)
-    unfinished = sum(is_outage(each.answer.status) or is_outage(each.judgment.status) for each in graded)
-    apart = (counts["correct"], counts["incorrect"], counts["refused"], counts["unjudged"], counts["errors"] - unfit)
+    """Count a system's verdicts, on the questions that have a gold answer."""
+    graded = run.graded_rows(system)
+    answered = graded[graded.status == "ok"]
+    does_not_fit = graded.status == "does_not_fit"
+    unfinished = sum(is_outage(each.answer.status) or is_outage(each.judgment.status) for each in run.graded(system))
+    share, low, high = run.share(graded, graded.correctness)
     return AccuracyRow(
         run.name,
         system,
-        len(graded),
-        *apart,
-        len(run.outcomes[system]) - len(run.attempted(system)),
-        *run.share((each.question, each.correct) for each in graded),
-        unfinished,
-        system in run.controls,
-        unfit,
+        graded.id.nunique(),
+        correct=run.count(answered.verdict == "correct"),
+        incorrect=run.count(answered.verdict == "incorrect"),
+        refused=run.count(answered.verdict == "refused"),
+        unjudged=run.count(answered.verdict == "unjudged"),
+        errors=run.count((graded.status != "ok") & ~does_not_fit),
+        not_attempted=run.count(len(run.outcomes[system]) - len(run.attempted(system))),
+        accuracy=share,
+        low=low,
+        high=high,
+        unfinished=run.count(unfinished),
+        control=system in run.controls,
+        does_not_fit=run.count(does_not_fit),
     )
 
 
 def retrieval(run: CorpusRun) -> Iterator[RetrievalRow]:
-    """Over every question with gold pages, whatever the sample."""
+    """Yield what each retriever read, over every question with gold pages, whatever the sample."""
     for system, lines in run.retrievals.items():
-        readings = [
-            (run.questions[line.id], line.read, sum(count_tokens(passage.text) for passage in line.passages))
-            for line in lines
-        ]
-        yield _reading(run, system, readings)
+        readings = []
+        for line in lines:
+            tokens = sum(count_tokens(passage.text) for passage in line.passages)
+            readings.append(_Reading(run.questions[line.id], line.read, tokens))
+        yield _gold_found(run, system, readings, count=int)
 
 
 def evidence(run: CorpusRun, system: str) -> EvidenceRow:
-    known = (each for each in run.attempted(system) if each.has_pages)
-    readings = [
-        (each.question, each.answer.read, None if each.answer.reported else each.answer.tokens_read) for each in known
-    ]
-    crossed = Counter((each.correct, each.gold_read[0]) for each in run.graded(system))
-    with_all = [each.correct for each in run.graded(system) if each.gold_read[1]]
+    """Count the gold pages that reached a system's model, and cross that with its verdicts."""
+    readings = []
+    for outcome in run.attempted(system):
+        if outcome.has_pages:
+            tokens = None if outcome.answer.reported else outcome.answer.tokens_read
+            readings.append(_Reading(outcome.question, outcome.answer.read, tokens))
+
+    rows = run.rows(system)
+    right = rows[rows.correctness == 1]
+    wrong = rows[rows.correctness == 0]
     return EvidenceRow(
-        **asdict(_reading(run, system, readings)),
-        right_with_gold=crossed[True, True],
-        wrong_with_gold=crossed[False, True],
-        right_without_gold=crossed[True, False],
-        wrong_without_gold=crossed[False, False],
-        right_with_all_gold=with_all.count(True),
-        wrong_with_all_gold=with_all.count(False),
+        **asdict(_gold_found(run, system, readings, run.count)),
+        right_with_gold=run.count(right.any_gold),
+        wrong_with_gold=run.count(wrong.any_gold),
+        right_without_gold=run.count(~right.any_gold),
+        wrong_without_gold=run.count(~wrong.any_gold),
+        right_with_all_gold=run.count(right.all_gold),
+        wrong_with_all_gold=run.count(wrong.all_gold),
     )
 
 
-def _reading(run: CorpusRun, system: str, readings: Sequence[tuple[Question, list[Page], int | None]]) -> RetrievalRow:
-    readings = [reading for reading in readings if reading[0].evidence]
-    found = [gold_read(question, read) for question, read, _ in readings]
-    some, every = sum(bool(any_gold) for any_gold, _ in found), sum(bool(all_gold) for _, all_gold in found)
+def _gold_found(
+    run: CorpusRun, system: str, readings: Sequence[_Reading], count: Callable[[int], Count]
+) -> RetrievalRow:
+    """Count the readings that hold gold pages, among those whose question has any."""
+    readings = [reading for reading in readings if reading.question.evidence]
+    with_any = []
+    with_all = 0
+    right_document = 0
+    right_document_first = 0
+    for question, pages, _ in readings:
+        any_gold, all_gold = gold_read(question, pages)
+        with_any.append((question, bool(any_gold)))
+        gold_documents = {page.document for page in question.evidence or []}
+        if all_gold:
+            with_all += 1
+        if any(page.document in gold_documents for page in pages):
+            right_document += 1
+        if pages and pages[0].document in gold_documents:
+            right_document_first += 1
+
+    tokens = [reading.tokens for reading in readings if reading.tokens is not None]
     return RetrievalRow(
         run.name,
         system,
-        len(readings),
-        some,
-        every,
-        *run.share((question, bool(gold_read(question, read)[0])) for question, read, _ in readings),
-        all_rate=every / len(readings) if readings else None,
-        pages_read=mean(len(read) for _, read, _ in readings),
-        tokens_read=mean(tokens for *_, tokens in readings),
-        right_document=sum(
-            any(_is_of_gold_document(page, question) for page in read) for question, read, _ in readings
-        ),
-        right_document_first=sum(_is_of_gold_document(read[0], question) for question, read, _ in readings if read),
+        len({reading.question.id for reading in readings}),
+        count(sum(any_gold for _, any_gold in with_any)),
+        count(with_all),
+        *run.share_of(with_any),
+        all_rate=with_all / len(readings) if readings else None,
+        pages_read=fmean(len(reading.pages) for reading in readings) if readings else None,
+        tokens_read=fmean(tokens) if tokens else None,
+        right_document=count(right_document),
+        right_document_first=count(right_document_first),
     )
 
 
-def _is_of_gold_document(page: Page, question: Question) -> bool:
-    return any(gold.document == page.document for gold in question.evidence or [])
-
-
-def verdicts(run: CorpusRun) -> list[VerdictRow]:
-    return [
-        VerdictRow(
+def verdicts(run: CorpusRun) -> Iterator[VerdictRow]:
+    """Yield a row for every answer."""
+    for outcome in run.every_outcome():
+        question = outcome.question
+        yield VerdictRow(
             run.name,
-            system,
-            each.question.id,
-            each.answer.status,
-            each.judgment.verdict,
-            *each.gold_read,
-            graded=each.question.answer is not None and not each.left_out,
-            hops=hops_of(each.question),
-            tokens=each.tokens,
-            by=each.judgment.by,
-            judge_status=each.judgment.status,
-            cluster=run.clusters[each.question.id],
+            outcome.system,
+            question.id,
+            outcome.answer.status,
+            outcome.judgment.verdict,
+            *outcome.gold_read,
+            graded=question.answer is not None and not outcome.left_out,
+            hops=hops_of(question),
+            tokens=outcome.tokens,
+            by=outcome.judgment.by,
+            judge_status=outcome.judgment.status,
+            cluster=run.clusters[question.id],
+            repeat=outcome.answer.repeat,
         )
-        for system, outcomes in run.outcomes.items()
-        for each in outcomes
-    ]
 
 
-def winners(run: CorpusRun) -> list[QuestionRow]:
-    results: defaultdict[str, dict[bool, list[str]]] = defaultdict(lambda: {True: [], False: []})
-    for system in run.outcomes:
-        for outcome in run.graded(system):
-            results[outcome.question.id][outcome.correct].append(system)
-    return [
-        QuestionRow(run.name, name, question.question, ", ".join(results[name][True]), ", ".join(results[name][False]))
-        for name, question in run.questions.items()
-        if name in results
-    ]
+def winners(run: CorpusRun) -> Iterator[QuestionRow]:
+    """Yield who was right on each graded question. With repeats, a system wins one that it mostly got right."""
+    by_system = run.scores().of
+    for question in run.questions.values():
+        asked = {system: values[question.id] for system, values in by_system.items() if question.id in values}
+        if asked:
+            won_by = [system for system, share in asked.items() if share > 0.5]
+            lost_by = [system for system in asked if system not in won_by]
+            yield QuestionRow(run.name, question.id, question.question, ", ".join(won_by), ", ".join(lost_by))

@@ -1,203 +1,187 @@
 """A finished run, read back for analysis."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from trailbench.analysis.aggregates import Share, by_question, mean_by_question, share
+from trailbench.analysis.costs import Costs
+from trailbench.analysis.frame import outcomes_frame
+from trailbench.analysis.outcome import Outcome, compared, read_outcomes, unaffordable
+from trailbench.analysis.rows import Count
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.datasets.clusters import cluster_questions
 from trailbench.engine.needs import Needs, role_name
-from trailbench.errors import TrailbenchError
 from trailbench.judging.reviews import read_reviews, subject_of
+from trailbench.judging.scorer_registry import other_scorers
 from trailbench.layout import CorpusFiles
-from trailbench.models.billing.prices import cost
-from trailbench.records.answers import Answer, Retrieval
-from trailbench.records.documents import Manifest, Page
-from trailbench.records.gold import Judgment, Question
+from trailbench.records.answers import Retrieval
+from trailbench.records.documents import Manifest
+from trailbench.records.gold import Question
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.reviews import Review
 from trailbench.records.usage import Usage
-from trailbench.stats import Sample, share_interval
-from trailbench.stats.ranking import Marks
+from trailbench.stats.ranking import SystemScores
 from trailbench.storage import read_json, read_lines
 
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
 USUAL_BASELINE = "hybrid"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """One system on one question."""
-
-    question: Question
-    answer: Answer
-    judgment: Judgment
-    system: str
-    left_out: bool = False
-    """A control had no gold pages to be given. All else that a system cannot answer counts against it."""
-
-    @property
-    def correct(self) -> bool:
-        return self.judgment.verdict == "correct"
-
-    @property
-    def usage(self) -> dict[str, Usage]:
-        """By role. The judge is the benchmark's cost, not the system's."""
-        return {"answer": self.answer.usage, **self.answer.search_usage}
-
-    @property
-    def tokens(self) -> int | None:
-        """Not known of a team's own system."""
-        return None if self.answer.reported else self.answer.usage.prompt_tokens + self.answer.usage.completion_tokens
-
-    @property
-    def has_pages(self) -> bool:
-        return not self.answer.reported or self.answer.reported.has_pages
-
-    @property
-    def gold_read(self) -> tuple[bool | None, bool | None]:
-        return gold_read(self.question, self.answer.read) if self.has_pages else (None, None)
-
-
-def gold_read(question: Question, read: Sequence[Page]) -> tuple[bool | None, bool | None]:
-    """Whether any gold page was read, and whether all were. Neither is defined without gold pages."""
-    if not question.evidence:
-        return None, None
-    found = [page in question.as_gold(read) for page in question.evidence]
-    return any(found), all(found)
-
-
-def accuracy_mark(outcome: Outcome) -> bool | None:
-    return None if outcome.question.answer is None else outcome.correct
+# A question that does not fit, or that a file lacks, must not lower the cost of an answer.
+NOT_COSTED = ("does_not_fit", "no_answer")
 
 
 class CorpusRun:
+    """All that a run made of one corpus. Tables are computed from `frame`, or from `outcomes` if they need traces."""
+
     def __init__(self, name: str, settings: Settings) -> None:
         files = CorpusFiles(name)
-        self.needs = systems = {system: Needs(system, settings) for system in settings.systems}
         self.name = name
         self.settings = settings
         self.corpus = settings.corpora[name]
         self.manifest = read_json(files.manifest, Manifest)
         self.questions = {question.id: question for question in read_lines(files.questions, Question)}
-        self.controls = {name for name, needs in systems.items() if needs.is_control}
-        self.rivals = [name for name in systems if name not in self.controls]
-        self.baseline = baseline_of(settings, self.rivals)
         self.claim, self.clusters = cluster_questions(list(self.questions.values()), settings.claim)
-        self.indexes_of: dict[str, list[str]] = {name: [] for name in systems}
+        self.reviews = read_reviews(settings.reviews)
+        self.costs = Costs(settings)
+        self.scorers = other_scorers(settings)
+
+        self.needs = {system: Needs(system, settings) for system in settings.systems}
+        self.controls = {system for system, needs in self.needs.items() if needs.is_control}
+        self.candidates = [system for system in self.needs if system not in self.controls]
+        """The systems that a team could choose: all but the controls."""
+        self.baseline = baseline_of(settings, self.candidates)
+
+        self.indexes_of: dict[str, list[str]] = {system: [] for system in self.needs}
         self.built_for: dict[str, str] = {}
         """For each index, the first system that uses it. A variant's own has that system's name after its own."""
-        labels: dict[Path, str] = {}
-        for name, needs in systems.items():
-            for index in sorted(index.name for index in needs.indexes() if index.reported):
-                own = f"{index} of {name}" if index in needs.variant_folders else index
-                self.indexes_of[name].append(label := labels.setdefault(needs.files(files).index(index), own))
-                self.built_for.setdefault(label, name)
-        self.indexes = {
-            label: read_json(path, IndexBuild) for path, label in sorted(labels.items(), key=lambda each: each[1])
-        }
-        self.retrievals = {
-            name: read_lines(files.retrieval(name), Retrieval) for name, needs in systems.items() if needs.retrieves
-        }
-        asked = {system: read_outcomes(files, system, system in self.controls) for system in systems}
-        self.unaffordable = sorted(_unpaid(asked))
+        self.indexes = self._read_indexes(files)
+
+        retrievers = [system for system, needs in self.needs.items() if needs.retrieves]
+        self.retrievals = {system: read_lines(files.retrieval(system), Retrieval) for system in retrievers}
+        asked = {system: read_outcomes(files, system, system in self.controls, self.scorers) for system in self.needs}
+        self.unaffordable = sorted(unaffordable(asked))
         self.outcomes = compared(asked)
-        self.reviews = read_reviews(settings.reviews)
+        self.repeats = max((outcome.answer.repeat for outcome in self.every_outcome()), default=1)
 
-    def review_of(self, outcome: Outcome) -> Review | None:
-        return self.reviews.get(subject_of(outcome.question, outcome.answer)) if outcome.answer.status == "ok" else None
+    @cached_property
+    def frame(self) -> "DataFrame":
+        """The outcomes that are compared, with a row for each system, question and repeat."""
+        frame = outcomes_frame(self.name, self.outcomes, self.clusters, self.costs, self.scorers)
+        return frame[frame.compared]
 
-    def graded(self, system: str) -> list[Outcome]:
-        """The outcomes that count towards accuracy: those of questions with a gold answer."""
-        return [outcome for outcome in self.attempted(system) if outcome.question.answer is not None]
+    def rows(self, system: str) -> "DataFrame":
+        """Return a system's rows of the frame."""
+        return self.frame[self.frame.system == system]
+
+    def graded_rows(self, system: str) -> "DataFrame":
+        """Return the rows that count towards a system's accuracy: those of questions with a gold answer."""
+        rows = self.rows(system)
+        return rows[rows.correctness.notna()]
+
+    def costed_rows(self, system: str) -> "DataFrame":
+        """Return the rows that count towards a system's cost."""
+        rows = self.rows(system)
+        return rows[~rows.status.isin(NOT_COSTED)]
+
+    def every_outcome(self) -> Iterator[Outcome]:
+        """Yield the outcomes of all systems."""
+        for outcomes in self.outcomes.values():
+            yield from outcomes
 
     def attempted(self, system: str) -> list[Outcome]:
+        """Return a system's outcomes, without those for which a control had no gold pages."""
         return [outcome for outcome in self.outcomes[system] if not outcome.left_out]
 
-    def costed(self, system: str) -> list[Outcome]:
-        """A question that does not fit, or that a file lacks, must not lower the cost of an answer."""
-        return [each for each in self.attempted(system) if each.answer.status not in ("does_not_fit", "no_answer")]
+    def graded(self, system: str) -> list[Outcome]:
+        """Return the outcomes that count towards a system's accuracy."""
+        return [outcome for outcome in self.attempted(system) if outcome.question.answer is not None]
 
-    def marks(self, mark: Callable[[Outcome], float | None] = accuracy_mark) -> Marks:
-        """On the questions where the measure is defined."""
-        of = {
-            system: {each.question.id: value for each in self.attempted(system) if (value := mark(each)) is not None}
-            for system in self.outcomes
-        }
-        return Marks(of, self.clusters)
+    def review_of(self, outcome: Outcome) -> Review | None:
+        """Return a person's review of this very answer, if there is one."""
+        if outcome.answer.status != "ok":
+            return None
+        return self.reviews.get(subject_of(outcome.question, outcome.answer))
 
-    def share(self, marks: Iterable[tuple[Question, bool]]) -> tuple[float | None, float | None, float | None]:
-        """A proportion, and an interval that allows for clusters."""
-        if not (listed := list(marks)):
-            return None, None, None
-        return share_interval(Sample([mark for _, mark in listed], [self.clusters[each.id] for each, _ in listed]))
+    def count(self, answers: "float | Series[Any]") -> Count:
+        """Turn a number of answers, or a column to add up, into a number of questions: the mean over the repeats."""
+        number = answers if isinstance(answers, int | float) else answers.sum()
+        questions = float(number) / self.repeats
+        return int(questions) if questions.is_integer() else round(questions, 2)
 
-    def usd(self, usage: Mapping[str, Usage], system: str, *, discounted: bool = False) -> float | None:
-        """At the prices of that system's models. None if one that was used has no price."""
-        models, rate = self.needs[system].config.models, self.settings.machine_usd_per_hour
-        return total(cost(getattr(models, role), used, rate, discounted=discounted) for role, used in usage.items())
+    def scores(self, column: str = "correctness", rows: "DataFrame | None" = None) -> SystemScores:
+        """Return each system's value in a column, for each question where that is known."""
+        rows = self.frame if rows is None else rows
+        by_system = {}
+        for system in self.outcomes:
+            of_system = rows[rows.system == system]
+            by_system[system] = by_question(of_system, of_system[column])
+        return SystemScores(by_system, self.clusters)
 
-    def spent(self, outcome: Outcome, *, discounted: bool = False) -> float | None:
-        reported = outcome.answer.reported
-        return reported.usd if reported else self.usd(outcome.usage, outcome.system, discounted=discounted)
+    def share(self, rows: "DataFrame", values: "Series[Any]") -> Share:
+        """Return the mean of these rows' values from 0 to 1, with an interval that allows for clusters."""
+        return share(by_question(rows, values), self.clusters)
+
+    def share_of(self, values: Iterable[tuple[Question, float]]) -> Share:
+        """Return the same for values that are not in the frame, each after its question."""
+        return share(mean_by_question((question.id, value) for question, value in values), self.clusters)
 
     def index_usd(self, label: str) -> float | None:
-        return self.usd(self.indexes[label].usage, self.built_for[label])
+        """Return what building an index cost."""
+        return self.costs.of_usage(self.indexes[label].usage, self.built_for[label])
+
+    def _read_indexes(self, files: CorpusFiles) -> dict[str, IndexBuild]:
+        """Read the record of each index that a system uses, and fill in `indexes_of` and `built_for`."""
+        labels: dict[Path, str] = {}
+        for system, needs in self.needs.items():
+            for index in sorted(index.name for index in needs.indexes() if index.reported):
+                new_label = f"{index} of {system}" if index in needs.variant_folders else index
+                label = labels.setdefault(needs.files(files).index(index), new_label)
+                self.indexes_of[system].append(label)
+                self.built_for.setdefault(label, system)
+        paths = {label: path for path, label in labels.items()}
+        return {label: read_json(paths[label], IndexBuild) for label in sorted(paths)}
 
 
-def baseline_of(settings: Settings, rivals: list[str]) -> str | None:
-    usual = [name for name in rivals if name == USUAL_BASELINE]
-    return settings.baseline or next(iter([*settings.own_systems, *usual, *rivals]), None)
-
-
-def read_outcomes(files: CorpusFiles, system: str, is_control: bool = False) -> list[Outcome]:
-    questions = {question.id: question for question in read_lines(files.questions, Question)}
-    judgments = {judgment.id: judgment for judgment in read_lines(files.judgments(system), Judgment)}
-    answers = read_lines(files.answers(system), Answer)
-    if not {answer.id for answer in answers} <= questions.keys() & judgments.keys():
-        raise TrailbenchError(f"The results in {files.root} are from a run that has not finished. Run the workflow.")
-    return [
-        Outcome(questions[each.id], each, judgments[each.id], system, is_control and each.status == "no_gold_pages")
-        for each in answers
-    ]
-
-
-def total(amounts: Iterable[float | None]) -> float | None:
-    """Unknown if any part is."""
-    listed = list(amounts)
-    return None if None in listed else sum((amount or 0.0 for amount in listed), 0.0)
-
-
-def compared(asked: Mapping[str, list[Outcome]]) -> dict[str, list[Outcome]]:
-    """Each system's outcomes on the questions that all were asked, in one order."""
-    unpaid = _unpaid(asked)
-    return {system: [each for each in every if each.question.id not in unpaid] for system, every in asked.items()}
-
-
-def _unpaid(asked: Mapping[str, list[Outcome]]) -> set[str]:
-    outcomes = (each for every in asked.values() for each in every)
-    return {each.question.id for each in outcomes if "budget_exhausted" in (each.answer.status, each.judgment.status)}
+def baseline_of(settings: Settings, candidates: list[str]) -> str | None:
+    """Return the system that the others are tested against."""
+    if settings.baseline:
+        return settings.baseline
+    if settings.own_systems:
+        return settings.own_systems[0]
+    if USUAL_BASELINE in candidates:
+        return USUAL_BASELINE
+    return candidates[0] if candidates else None
 
 
 class Study:
+    """A run over all its corpora, with what each model used."""
+
     def __init__(self, settings: Settings, roles: list[str]) -> None:
         self.settings = settings
         self.runs = [CorpusRun(name, settings) for name in settings.evaluate]
         self.reviews = read_reviews(settings.reviews)
-        self.models: dict[str, Model] = {
-            role_name(settings, role, model): model
-            for system in settings.systems
-            for role, model in settings.of(system).models
-        } | dict(settings.models)
+
+        self.models: dict[str, Model] = {}
+        for system in settings.systems:
+            for role, model in settings.of(system).models:
+                self.models[role_name(settings, role, model)] = model
+        self.models |= dict(settings.models)
+
         self.usage = dict.fromkeys(roles, Usage())
         """What each role used over the whole run."""
         for run in self.runs:
-            parts = [(run.built_for[label], build.usage) for label, build in run.indexes.items()]
-            for each in (each for every in run.outcomes.values() for each in every):
-                parts.append((each.system, each.usage))
+            for label, build in run.indexes.items():
+                self._add_usage(run, run.built_for[label], build.usage)
+            for outcome in run.every_outcome():
+                self._add_usage(run, outcome.system, outcome.usage)
                 if settings.judge:
-                    parts.append((each.system, {"judge": each.judgment.usage}))
-            for system, part in parts:
-                for role, used in part.items():
-                    name = role_name(settings, role, getattr(run.needs[system].config.models, role))
-                    self.usage[name] = self.usage.get(name, Usage()) + used
+                    self._add_usage(run, outcome.system, {"judge": outcome.judge_usage})
+
+    def _add_usage(self, run: CorpusRun, system: str, by_role: dict[str, Usage]) -> None:
+        for role, used in by_role.items():
+            name = role_name(self.settings, role, getattr(run.needs[system].config.models, role))
+            self.usage[name] = self.usage.get(name, Usage()) + used

@@ -4,7 +4,18 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from trailbench.analysis import comparisons, correction, depths, expense, failures, forests, outages, quality, trees
+from trailbench.analysis import (
+    comparisons,
+    correction,
+    depths,
+    expense,
+    failures,
+    forests,
+    outages,
+    quality,
+    scores,
+    trees,
+)
 from trailbench.analysis.citations import citations
 from trailbench.analysis.criteria.outcomes import CriterionRow
 from trailbench.analysis.forks import forks
@@ -32,6 +43,8 @@ OF_A_SYSTEM: list[Callable[[CorpusRun, str], Struct]] = [
 OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     outages.corpus_outages,
     quality.verdicts,
+    scores.mean_scores,
+    scores.answer_scores,
     quality.retrieval,
     depths.depths,
     quality.winners,
@@ -47,12 +60,13 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     by_tolerance,
     check_unseen,
 ]
-# These two are left out where an outage has left work undone.
+# These two lists are left out where an outage has left work undone.
 COMPARING_SYSTEMS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     expense.break_even,
     correction.corrected,
     sweeps,
     comparisons.paired_tests,
+    scores.paired_scores,
 ]
 COMPARING_CORPORA: list[Callable[[Study], Iterable[Struct]]] = [generalisation, compare_texts]
 OF_THE_STUDY: list[Callable[[Study], Iterable[Struct]]] = [
@@ -66,12 +80,20 @@ TABLE_NAMES = table_names("trailbench.analysis")
 
 
 def build_tables(study: Study) -> Tables:
+    """Compute every table but those of the criteria and the experiments."""
     tables = Tables()
     for run in study.runs:
-        tables.extend(compute(run, system) for system in run.outcomes for compute in OF_A_SYSTEM)
-        tables.extend(row for compute in OF_A_CORPUS for row in compute(run))
+        for system in run.outcomes:
+            tables.extend(compute(run, system) for compute in OF_A_SYSTEM)
+        for of_corpus in OF_A_CORPUS:
+            tables.extend(of_corpus(run))
         if not outages.is_incomplete(tables, run.name):
-            tables.extend(row for compute in COMPARING_SYSTEMS for row in compute(run))
-    comparing = [] if tables[outages.OutageRow] else COMPARING_CORPORA
-    tables.extend(row for compute in (*comparing, *OF_THE_STUDY) for row in compute(study))
+            for of_corpus in COMPARING_SYSTEMS:
+                tables.extend(of_corpus(run))
+
+    if not tables[outages.OutageRow]:
+        for of_study in COMPARING_CORPORA:
+            tables.extend(of_study(study))
+    for of_study in OF_THE_STUDY:
+        tables.extend(of_study(study))
     return tables

@@ -27,21 +27,31 @@ _SETTINGS = {
 
 
 def check_unseen(run: CorpusRun) -> Iterator[FailureRow]:
-    """Notes the first scoring. A corpus is known by its name or by its files, so renaming it hides nothing."""
+    """Note what an unseen corpus is first scored with, and later yield a failure if any of that has changed.
+
+    A corpus is known by its name or by its files, so renaming it hides nothing.
+    """
     if run.corpus.role != "unseen":
         return
-    files, now, ledger = digest(sorted(each.sha256 for each in run.manifest.documents)), _tunables(run), Ledger()
-    earlier = (
+    files = digest(sorted(document.sha256 for document in run.manifest.documents))
+    now = _tunables(run)
+    ledger = Ledger()
+    earlier = [
         note for note in ledger.notes("unseen") if run.name == note.content["corpus"] or files == note.content["files"]
-    )
-    if (first := next(earlier, None)) is None:
+    ]
+    if not earlier:
         ledger.note(Note("unseen", {"corpus": run.name, "files": files, "with": now}))
-    elif changed := [key for key, value in first.content["with"].items() if now.get(key) != value]:
+        return
+
+    first = earlier[0]
+    changed = [key for key, value in first.content["with"].items() if now.get(key) != value]
+    if changed:
         detail = f"Changed since it was first scored, on {first.time:%Y-%m-%d}: {', '.join(changed)}."
         yield FailureRow(run.name, "unseen no longer", "", run.name, detail)
 
 
 def _tunables(run: CorpusRun) -> dict[str, str]:
+    """Return a hash of each setting and prompt that could have been tuned on the corpus."""
     values = run.settings.model_dump(mode="json", include=_SETTINGS)
     values["corpus"] = run.corpus.model_dump(mode="json", include={"scope", "language", "text"})
     prompts = {f"prompts/{path.name}": file_digest(path)[:8] for path in sorted(PROJECT.glob("resources/prompts/*.md"))}
@@ -49,6 +59,7 @@ def _tunables(run: CorpusRun) -> dict[str, str]:
 
 
 def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the dotted name and a hash of each value in nested settings."""
     for key, value in values.items():
         if isinstance(value, dict) and key not in ("extra_body", *PLUMBING):
             yield from _flat(value, f"{prefix}{key}.")

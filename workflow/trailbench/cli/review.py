@@ -3,13 +3,16 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
 
 import typer
 
 from trailbench.analysis.correction import LEAST_REVIEWED, review_order
 from trailbench.analysis.doubts import Doubt, doubt_of
-from trailbench.analysis.study import Outcome, compared, read_outcomes
+from trailbench.analysis.outcome import Outcome, compared, read_outcomes
 from trailbench.config.settings import Settings
 from trailbench.datasets.questions.evidence import every_gold_page
 from trailbench.documents.library import Library
@@ -32,90 +35,122 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 
 @dataclass(frozen=True)
-class _Case:
+class _ReviewCase:
+    """One thing to review: a synthetic question, or an answer."""
+
     doubt: Doubt
     files: CorpusFiles
     question: Question
     subject: Subject
     lines: list[str]
+    """What is shown after the gold answer."""
 
 
 def review(settings: Settings, again: bool, random: int | None = None) -> None:
-    cases: dict[Subject, _Case] = {}
-    found = _drawn(settings, random) if random else sorted(_cases(settings), key=lambda c: (c.doubt, digest(c.subject)))
-    for case in found:
+    """Ask for a decision on each case that has none, and save each at once. `random` draws that many questions."""
+    if random:
+        in_order = list(_drawn_cases(settings, random))
+    else:
+        in_order = sorted(_every_case(settings), key=lambda case: (case.doubt, digest(case.subject)))
+    cases: dict[Subject, _ReviewCase] = {}
+    for case in in_order:
         cases.setdefault(case.subject, case)
     if not cases:
         raise TrailbenchError("There are no verdicts or synthetic questions in this folder. Run the workflow first.")
-    done = {subject for subject, each in read_reviews(settings.reviews).items() if each.drawn or not random}
-    waiting, saved = [case for subject, case in cases.items() if again or subject not in done], 0
-    try:
-        for number, case in enumerate(waiting, 1):
-            print(_CONTROLS.sub("\ufffd", f"\n[{number}/{len(waiting)}] {_describe(case)}"))
-            # To skip the hard ones would make the sample no random one.
-            if decision := _ask(_OF_QUESTION if case.subject[2] is None else _OF_ANSWER, may_skip=not random):
-                note = ""
-                try:
-                    note = typer.prompt("Note", default="", show_default=False)
-                finally:
-                    add_review(settings.reviews, Review(*case.subject, decision, note, case.question.id, bool(random)))
-                    saved += 1
-    except typer.Abort:
-        pass
+
+    done = {subject for subject, earlier in read_reviews(settings.reviews).items() if earlier.drawn or not random}
+    waiting = [case for subject, case in cases.items() if again or subject not in done]
+    saved = _step_through(waiting, settings.reviews, is_random=bool(random))
     print(f"\nSaved {saved} of {len(waiting)} in {settings.reviews}. Run the workflow to update the report.")
     if random and random < LEAST_REVIEWED:
         print(f"A correction needs {LEAST_REVIEWED} questions of a corpus, or all that it has.")
+
+
+def _step_through(cases: list[_ReviewCase], path: Path, is_random: bool) -> int:
+    """Show each case and save its decision, until the reviewer quits. Return how many were saved."""
+    saved = 0
+    with suppress(typer.Abort):
+        for number, case in enumerate(cases, 1):
+            print(_CONTROLS.sub("\ufffd", f"\n[{number}/{len(cases)}] {_describe(case)}"))
+            _, _, answer = case.subject
+            # To skip the hard ones would make the sample no random one.
+            decision = _ask(_OF_QUESTION if answer is None else _OF_ANSWER, may_skip=not is_random)
+            if decision is None:
+                continue
+            note = ""
+            try:
+                note = typer.prompt("Note", default="", show_default=False)
+            finally:
+                add_review(path, Review(*case.subject, decision, note, case.question.id, is_random))
+                saved += 1
+    return saved
 
 
 def _outcomes(files: CorpusFiles, settings: Settings) -> dict[str, list[Outcome]]:
     return {system: read_outcomes(files, system) for system in settings.systems if files.judgments(system).exists()}
 
 
-def _cases(settings: Settings) -> Iterator[_Case]:
+def _every_case(settings: Settings) -> Iterator[_ReviewCase]:
+    """Yield every synthetic question that passed its checks, and every answer that has a gold answer."""
     for files in map(CorpusFiles, settings.evaluate):
-        for candidate in surviving(read_lines(files.candidates, Candidate)) if files.candidates.exists() else ():
-            question, lines = candidate.as_question(), [f"Reasoning: {candidate.proposed.reasoning}"]
-            yield _Case(Doubt(-1, "a model wrote it"), files, question, subject_of(question), lines)
-        for each in (each for every in _outcomes(files, settings).values() for each in every):
-            if each.answer.status == "ok" and each.question.answer is not None:
-                lines = [f"Answer: {each.answer.answer}", f"Verdict: {each.judgment.verdict}. {each.judgment.reason}"]
-                yield _Case(doubt_of(each), files, each.question, subject_of(each.question, each.answer), lines)
+        candidates = read_lines(files.candidates, Candidate) if files.candidates.exists() else []
+        for candidate in surviving(candidates):
+            question = candidate.as_question()
+            lines = [f"Reasoning: {candidate.proposed.reasoning}"]
+            yield _ReviewCase(Doubt(-1, "a model wrote it"), files, question, subject_of(question), lines)
+
+        for outcome in chain(*_outcomes(files, settings).values()):
+            if outcome.answer.status == "ok" and outcome.question.answer is not None:
+                judgment = outcome.judgment
+                lines = [f"Answer: {outcome.answer.answer}", f"Verdict: {judgment.verdict}. {judgment.reason}"]
+                yield _ReviewCase(doubt_of(outcome), files, outcome.question, _subject(outcome), lines)
 
 
-def _drawn(settings: Settings, questions: int) -> Iterator[_Case]:
-    """Every answer to the first questions of a random order, with no verdict shown."""
+def _drawn_cases(settings: Settings, questions: int) -> Iterator[_ReviewCase]:
+    """Yield every answer to the first questions of a random order, with no verdict shown."""
     for files in map(CorpusFiles, settings.evaluate):
         order = review_order(compared(_outcomes(files, settings)), settings.seed)
         for answers in list(order.values())[:questions]:
-            for each in sorted(answers, key=lambda each: digest(subject_of(each.question, each.answer))):
-                subject, lines = subject_of(each.question, each.answer), [f"Answer: {each.answer.answer}"]
-                yield _Case(Doubt(0, "drawn at random"), files, each.question, subject, lines)
+            for outcome in sorted(answers, key=lambda outcome: digest(_subject(outcome))):
+                lines = [f"Answer: {outcome.answer.answer}"]
+                yield _ReviewCase(Doubt(0, "drawn at random"), files, outcome.question, _subject(outcome), lines)
 
 
-def _describe(case: _Case) -> str:
-    question, library = case.question, Library(case.files)
-    evidence = [_excerpt(library, page, question) for page in every_gold_page(question, library)]
-    heading = f"{case.files.corpus}, {question.id}: {case.doubt.why}"
-    return "\n".join(
-        [heading, f"Question: {question.question}", *evidence, f"Gold answer: {question.answer}", *case.lines]
-    )
+def _subject(outcome: Outcome) -> Subject:
+    return subject_of(outcome.question, outcome.answer)
+
+
+def _describe(case: _ReviewCase) -> str:
+    """Return all that the reviewer is shown of a case."""
+    question = case.question
+    library = Library(case.files)
+    lines = [f"{case.files.corpus}, {question.id}: {case.doubt.why}", f"Question: {question.question}"]
+    lines += [_excerpt(library, page, question) for page in every_gold_page(question, library)]
+    lines.append(f"Gold answer: {question.answer}")
+    return "\n".join([*lines, *case.lines])
 
 
 def _excerpt(library: Library, page: Page, question: Question) -> str:
-    """The lines of a gold page that have most of the question's and the gold answer's words, in their order."""
+    """Return the lines of a gold page that have most of the question's and the gold answer's words, in their order."""
     text = library.passage(page).text if library.in_scope(page.document) else "It could not be read."
     lines = [part for line in text.splitlines() for part in textwrap.wrap(line, LINE_CHARACTERS)]
-    worth = [likeness(line, question) for line in lines]
-    best = sorted(sorted(range(len(lines)), key=lambda row: -worth[row])[:EVIDENCE_LINES])
-    heading = f"Evidence: {page.document}, page {page.page} ({len(best)} of {len(lines)} lines)"
-    return "\n".join([heading, *(f"  | {lines[row]}" for row in best)])
+    best_first = sorted(range(len(lines)), key=lambda number: -likeness(lines[number], question))
+    shown = sorted(best_first[:EVIDENCE_LINES])
+    heading = f"Evidence: {page.document}, page {page.page} ({len(shown)} of {len(lines)} lines)"
+    return "\n".join([heading, *(f"  | {lines[number]}" for number in shown)])
 
 
 def _ask(choices: dict[str, Decision], may_skip: bool) -> Decision | None:
-    offered = ", ".join(f"[{key}]{word[1:]}" for key, word in choices.items())
+    """Prompt until the reviewer gives one of these decisions, or skips, or quits."""
+    offered = [f"[{key}]{word[1:]}" for key, word in choices.items()]
+    if may_skip:
+        offered.append("[s]kip")
+    offered.append("[q]uit")
     while True:
-        key = typer.prompt(f"{offered}, {'[s]kip, ' * may_skip}[q]uit").strip().lower()[:1]
+        key = typer.prompt(", ".join(offered)).strip().lower()[:1]
         if key == "q":
             raise typer.Abort
-        if (key == "s" and may_skip) or key in choices:
-            return choices.get(key)
+        if key in choices:
+            return choices[key]
+        if key == "s" and may_skip:
+            return None

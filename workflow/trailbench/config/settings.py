@@ -27,11 +27,14 @@ Claim = Literal["similar_documents", "these_documents"]
 
 
 class Settings(Strict):
+    """The validated config of a run."""
+
     preset: Literal["cpu", "gpu", "api"]
     evaluate: list[str] = Field(min_length=1)
     corpora: dict[str, Corpus]
     systems: list[str] = Field(min_length=1)
     variants: dict[str, Variant] = Field(default_factory=dict)
+    scorers: list[str] | None = None
     baseline: str | None = None
     margin: float = Field(default=0.05, ge=0, lt=1)
     claim: Claim | None = None
@@ -63,17 +66,19 @@ class Settings(Strict):
     vllm: VllmSettings = VllmSettings()
 
     def of(self, system: str) -> Self:
-        """As that entry of `systems` has them."""
+        """Return the settings of one system: the study's, with any of that entry's own laid over them."""
         variant = self.variants.get(system, Variant())
-        return self.model_copy(update={key: value for key in SECTIONS if (value := getattr(variant, key))})
+        own = {key: getattr(variant, key) for key in SECTIONS if getattr(variant, key)}
+        return self.model_copy(update=own)
 
     @property
     def own_systems(self) -> list[str]:
-        """Those that the team runs itself."""
+        """The systems that the team runs itself."""
         return [name for name in self.systems if name in self.variants and not self.variants[name].use]
 
     @property
     def summariser(self) -> ChatModel | None:
+        """The model that writes summaries, or None where they are extracts."""
         return self.models.index if self.summaries == "model" else None
 
     @property
@@ -94,22 +99,22 @@ class Settings(Strict):
     @model_validator(mode="after")
     def _check_names(self) -> Self:
         for name in self.corpora:
-            if (
-                not re.fullmatch(r"\w([\w .-]*\w)?", name)
-                or name.lower() == "tables"
-                or name.endswith((".md", ".html", ".svg"))
-            ):
+            is_plain = re.fullmatch(r"\w([\w .-]*\w)?", name)
+            is_taken = name.lower() == "tables" or name.endswith((".md", ".html", ".svg"))
+            if is_taken or not is_plain:
                 raise ValueError(f"corpora: `{name}` cannot name a folder of results/; use letters, digits, - and _")
         for name in self.evaluate:
             if name not in self.corpora:
                 raise ValueError(f"evaluate: no corpus is named `{name}`. {suggest(name, self.corpora)}")
-        for key, names in (("evaluate", self.evaluate), ("systems", self.systems), ("experiments", self.experiments)):
-            if repeated := [name for name in names if names.count(name) > 1]:
+        for key in ("evaluate", "systems", "scorers", "experiments"):
+            names = getattr(self, key) or []
+            repeated = [name for name in names if names.count(name) > 1]
+            if repeated:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
         if self.baseline not in (None, *self.systems):
             raise ValueError(
                 f"baseline: `{self.baseline}` is not in `systems`. {suggest(str(self.baseline), self.systems)}"
             )
         if self.extractor == "pypdf" and any(self.corpora[name].text == "structured" for name in self.evaluate):
-            raise ValueError("`text: structured` needs the places of words, which only `extractor: pypdfium2` gives")
+            raise ValueError("`text: structured` needs the positions of words, which only `extractor: pypdfium2` gives")
         return self

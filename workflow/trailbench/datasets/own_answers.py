@@ -5,10 +5,10 @@ import re
 import time
 import traceback
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -22,6 +22,9 @@ from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
 from trailbench.text.numbers import parse_number
 
+T = TypeVar("T")
+Row = dict[str, Any]
+
 # An earlier name is preferred, since a column called `answer` beside one called `response` holds the gold answer.
 _NAMES = {
     "answer": "model answer, system answer, generated answer, actual answer, response, prediction, output, answer, "
@@ -34,53 +37,76 @@ _MILLISECONDS = re.compile(r"(?<![a-z])[mM]s\b|[mM]illi|[a-z]Ms\b")
 
 
 class ImportNote(Stored):
+    """Something in a team's answers that could not be used: a line of `imports/SYSTEM.jsonl`."""
+
     kind: Literal["answer to no question", "not understood in an answer"]
     subject: str
     detail: str
 
 
 @cache
-def _find(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
-    names, shared = list(map(plain_name, headers)), find_fields(headers, spreadsheet)
-    fields: dict[str, int] = {field: shared[field] for field in ("id", "question", "document") if field in shared}
-    for field, known in _NAMES.items():
-        if name := next((name for name in known.split(", ") if name in names), None):
-            index = names.index(name)
-            fields["milliseconds" if field == "seconds" and _MILLISECONDS.search(headers[index]) else field] = index
-    return fields
+def _find_columns(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
+    """Return the position of each field among these headers."""
+    names = [plain_name(header) for header in headers]
+    of_questions = find_fields(headers, spreadsheet)
+    columns: dict[str, int] = {
+        field: of_questions[field] for field in ("id", "question", "document") if field in of_questions
+    }
+    for field, known_names in _NAMES.items():
+        present = [name for name in known_names.split(", ") if name in names]
+        if not present:
+            continue
+        column = names.index(present[0])
+        if field == "seconds" and _MILLISECONDS.search(headers[column]):
+            columns["milliseconds"] = column
+        else:
+            columns[field] = column
+    return columns
 
 
-def answer_rows(path: Path) -> list[tuple[str, dict[str, Any]]]:
-    if not (rows := list(question_rows(path, Form(_find, "answer")))):
+def answer_rows(path: Path) -> list[tuple[str, Row]]:
+    """Return the rows of a file of answers, each after the words that say where in the file it is."""
+    rows = list(question_rows(path, Form(_find_columns, "answer")))
+    if not rows:
         raise TrailbenchError(f"{path} holds no answers.")
-    if not any("answer" in row and ("question" in row or row.get("id", UNNAMED) is not UNNAMED) for _, row in rows):
+    if not any("answer" in row and _names_a_question(row) for _, row in rows):
         raise TrailbenchError(f"{path} needs a column `answer`, and one named `id` or `question`.")
     return rows
 
 
 class Importer:
+    """Turns what a team's system gave into `Answer` records for a corpus's questions."""
+
     def __init__(self, questions: Sequence[Question], documents: Collection[str]) -> None:
-        self.notes: list[ImportNote] = []
-        self._questions, self._documents = {each.id: each for each in questions}, documents
-        self._by_text: defaultdict[str, list[Question]] = defaultdict(list)
-        for each in questions:
-            self._by_text[plain_name(each.question.replace("(", " ").lower())].append(each)
+        self._questions = {question.id: question for question in questions}
+        self._documents = documents
+        self._unmatched: list[ImportNote] = []
+        self._by_words: defaultdict[str, list[Question]] = defaultdict(list)
+        for question in questions:
+            self._by_words[_words(question.question)].append(question)
 
     def from_file(self, path: Path, asked: Sequence[Query]) -> list[Answer]:
-        found: dict[str, tuple[str, dict[str, Any]]] = {}
-        for place, row in answer_rows(path):
-            if not (question := self._match(row)):
-                self.notes.append(ImportNote("answer to no question", place, "Neither its id nor its words match one."))
-            elif found.setdefault(question.id, (place, row))[0] != place:
-                raise TrailbenchError(
-                    f"{place}: `{question.id}` is answered twice. The first is at {found[question.id][0]}."
-                )
-        return [self._answer(query.id, found[query.id][1] if query.id in found else {}) for query in asked]
+        """Return the file's answer to each question that is asked. One that the file lacks has failed."""
+        rows: dict[str, Row] = {}
+        locations: dict[str, str] = {}
+        for location, row in answer_rows(path):
+            question = self._match(row)
+            if question is None:
+                detail = "Neither its id nor its words match one."
+                self._unmatched.append(ImportNote("answer to no question", location, detail))
+            elif question.id in rows:
+                first = locations[question.id]
+                raise TrailbenchError(f"{location}: `{question.id}` is answered twice. The first is at {first}.")
+            else:
+                rows[question.id] = row
+                locations[question.id] = location
+        return [self._answer(query.id, rows.get(query.id, {})) for query in asked]
 
     def from_call(self, function: Callable[..., Any], query: Query) -> Answer:
-        """It may return text, or a mapping or an object with the names that a file's columns have."""
+        """Ask a function. It may return text, or a mapping or an object with the names that a file's columns have."""
         scope = {"document": query.document} if "document" in inspect.signature(function).parameters else {}
-        asked_at, start = time.time(), time.perf_counter()
+        asked_at = time.time()
+        start = time.perf_counter()
         try:
             reply = function(query.text, **scope)
             if inspect.iscoroutine(reply):
@@ -90,62 +116,100 @@ class Importer:
         except Exception as crash:  # as for any system, one question's bug must not cost the others
             traceback.print_exc()
             return Answer(query.id, "crashed", error=repr(crash), reported=Reported(asked_at=asked_at))
+
         given = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", None) or {"answer": reply}
         keys = tuple(map(str, given))
-        row = {field: given[keys[index]] for field, index in _find(keys, False).items()}
+        row = {field: given[keys[column]] for field, column in _find_columns(keys, False).items()}
         if "answer" not in row:
             raise TrailbenchError(f"{function.__name__} must return text, or a mapping that has `answer`.")
         answer = self._answer(query.id, {"seconds": time.perf_counter() - start} | row)
         answer.reported = replace(answer.reported or Reported(), asked_at=asked_at)
         return answer
 
-    def _match(self, row: dict[str, Any]) -> Question | None:
-        """Words count before an id, since an export may number its rows in its own way."""
-        worded = self._by_text.get(plain_name(str(row.get("question", "")).replace("(", " ").lower()), [])
-        if len(worded) > 1 and row.get("document"):
-            worded = [each for each in worded if each.document == self._document(row["document"])]
-        return worded[0] if len(worded) == 1 else self._questions.get(str(row.get("id", "")).strip())
+    def notes(self, answers: Iterable[Answer]) -> list[ImportNote]:
+        """Return the rows that matched no question, and all that was not understood in these answers."""
+        notes = list(self._unmatched)
+        for answer in answers:
+            details = answer.reported.not_understood if answer.reported else []
+            notes += [ImportNote("not understood in an answer", answer.id, detail) for detail in details]
+        return notes
+
+    def _match(self, row: Row) -> Question | None:
+        """Return the question that a row answers. Words count before an id, as an export may number rows its own way."""
+        same_words = self._by_words.get(_words(str(row.get("question", ""))), [])
+        if len(same_words) > 1 and row.get("document"):
+            document = self._document(row["document"])
+            same_words = [question for question in same_words if question.document == document]
+        if len(same_words) == 1:
+            return same_words[0]
+        return self._questions.get(str(row.get("id", "")).strip())
 
     def _document(self, name: object) -> str | None:
+        """Return the id of the document with this name, if there is one."""
         try:
             return resolve_name(str(name), self._documents)
         except ValueError:
             return None
 
-    def _answer(self, name: str, row: dict[str, Any]) -> Answer:
-        if not (text := "" if row.get("answer") is None else str(row["answer"]).strip()):
-            return Answer(
-                name, "no_answer", error="your system gave none, so it counts as not right", reported=Reported()
-            )
-        default = self._document(row["document"]) if row.get("document") else self._questions[name].document
-        pages = self._read(name, "pages", row, lambda cited: cited_pages(_plain(cited), default, self._documents))
-        usd, seconds, milliseconds = (self._read(name, key, row, _amount) for key in ("usd", "seconds", "milliseconds"))
-        reported = Reported(usd, seconds if milliseconds is None else milliseconds / 1000, pages is not None)
-        return Answer(name, "ok", text, read=pages or [], citations=pages or [], reported=reported)
+    def _answer(self, question_id: str, row: Row) -> Answer:
+        """Make the record of one answer. A field that cannot be read is noted, and taken as unknown."""
+        text = "" if row.get("answer") is None else str(row["answer"]).strip()
+        if not text:
+            error = "your system gave none, so it counts as not right"
+            return Answer(question_id, "no_answer", error=error, reported=Reported())
 
-    def _read(self, name: str, field: str, row: dict[str, Any], parse: Callable[[Any], Any]) -> Any:
-        try:
-            return None if row.get(field) in (None, "") else parse(row[field])
-        except ValueError as error:
-            detail = f"Its {field} are taken as unknown: {str(error).splitlines()[0]}"
-            self.notes.append(ImportNote("not understood in an answer", name, detail))
-            return None
+        reported = Reported()
+
+        def read(field: str, parse: Callable[[Any], T]) -> T | None:
+            if row.get(field) in (None, ""):
+                return None
+            try:
+                return parse(row[field])
+            except ValueError as error:
+                reported.not_understood.append(f"Its {field} are taken as unknown: {str(error).splitlines()[0]}")
+                return None
+
+        document = self._document(row["document"]) if row.get("document") else self._questions[question_id].document
+        pages = read("pages", lambda cited: cited_pages(_as_mappings(cited), document, self._documents))
+        reported.has_pages = pages is not None
+        reported.usd = read("usd", _amount)
+        reported.seconds = read("seconds", _amount)
+        milliseconds = read("milliseconds", _amount)
+        if milliseconds is not None:
+            reported.seconds = milliseconds / 1000
+        return Answer(question_id, "ok", text, read=pages or [], citations=pages or [], reported=reported)
 
 
-def _plain(cited: Any) -> Any:
-    """A function may give pages as (document, page), or as objects with those names."""
+def _names_a_question(row: Row) -> bool:
+    return "question" in row or row.get("id", UNNAMED) is not UNNAMED
+
+
+def _words(question: str) -> str:
+    """Return a question's words without their case and punctuation. Those in brackets count too."""
+    return plain_name(question.replace("(", " ").lower())
+
+
+def _as_mappings(cited: Any) -> Any:
+    """Rewrite pages that a function gave as (document, page), or as objects with those names, as mappings."""
     if not isinstance(cited, list | tuple):
         return cited
-    pairs = ((each.document, each.page) if hasattr(each, "page") else each for each in cited)
-    return [
-        dict(zip(("document", "page"), each, strict=True)) if isinstance(each, list | tuple) else each for each in pairs
-    ]
+    pages = []
+    for page in cited:
+        if hasattr(page, "page"):
+            pages.append({"document": page.document, "page": page.page})
+        elif isinstance(page, list | tuple):
+            pages.append(dict(zip(("document", "page"), page, strict=True)))
+        else:
+            pages.append(page)
+    return pages
 
 
 def _amount(value: Any) -> float:
+    """Read a cost or a time, such as `$0.002`, `1,5 s` or `2e-4`."""
     text = re.sub(r"^(US)?\$\s*|\s*(USD|s)$", "", str(value).strip())
     if re.fullmatch(r"\d*\.?\d+([eE][-+]?\d{1,2})?", text):
         return float(text)
-    if (number := parse_number(text, decimal_comma=text.startswith("0,"))) is None:
+    number = parse_number(text, decimal_comma=text.startswith("0,"))
+    if number is None:
         raise ValueError(f"`{text[:40]}` is not an amount.")
     return float(number)

@@ -8,7 +8,6 @@ from typing import Any
 from trailbench.config.roles import PLUMBING, Model, Runtime
 from trailbench.config.settings import Settings
 from trailbench.documents.library import Library
-from trailbench.errors import is_retryable
 from trailbench.indexes.index import Index
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
@@ -29,61 +28,67 @@ INDEX_MODULES = {
 
 
 def index_named(name: str) -> Index[Any]:
+    """Import the index with this name."""
     index: Index[Any] = import_module(INDEX_MODULES[name]).INDEX
     return index
 
 
 def with_sources(names: Iterable[str]) -> list[Index[Any]]:
-    """These indexes, each after those that it is built from."""
-    chains = ([*with_sources(index.built_from), index] for index in map(index_named, names))
-    return list(dict.fromkeys(index for chain in chains for index in chain))
+    """Return these indexes, each after those that it is built from."""
+    in_order: list[Index[Any]] = []
+    for name in names:
+        index = index_named(name)
+        in_order += [*with_sources(index.built_from), index]
+    return list(dict.fromkeys(in_order))
 
 
 def files_of(indexes: Iterable[Index[Any]], files: CorpusFiles) -> list[Path]:
-    return [path for index in indexes for path in (files.index(index.name), *index.files(files))]
+    """Return the record and the other files of each index."""
+    paths = []
+    for index in indexes:
+        paths += [files.index(index.name), *index.files(files)]
+    return paths
 
 
 def record_of(index: Index[Any], files: CorpusFiles) -> IndexBuild | None:
-    return read_json(path, IndexBuild) if (path := files.index(index.name)).exists() else None
+    """Return the record of an index's last complete build, if there is one."""
+    path = files.index(index.name)
+    return read_json(path, IndexBuild) if path.exists() else None
 
 
 def build_index(
     index: Index[Any], library: Library, settings: Mapping[str, Any], runtime: Runtime, code: str = ""
 ) -> IndexBuild:
+    """Build an index, and write its record."""
     library.files.index(index.name).unlink(missing_ok=True)  # or a build that is cut short would pass for the last one
-    built = index.build(library, Models(runtime, indexing=True), **settings)
-    built.made_from, built.code = _made_from(index, library, settings), code
-    write_json(library.files.index(index.name), built)
-    return built
+    record = index.build(library, Models(runtime, indexing=True), **settings)
+    record.made_from = made_from(index, library, settings)
+    record.code = code
+    write_json(library.files.index(index.name), record)
+    return record
 
 
-def is_current(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> bool:
-    """Whether it is whole, and was built with these settings from what there is now. Its sources are not checked."""
-    record, of_first_release = record_of(index, library.files), not library.manifest.content
-    if not all(map(Path.exists, index.files(library.files))):
-        return False
-    if record is None:
-        return of_first_release and not index.reported  # which kept no record of those
-    made_from = _made_from(index, library, settings) if record.made_from or not of_first_release else ""
-    return record.made_from == made_from and not any(map(is_retryable, record.failures))
-
-
-def _made_from(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> str:
-    sources = (record_of(index_named(name), library.files) for name in index.built_from)
-    return digest([library.manifest.content, [record and record.content for record in sources], _values(settings)])
+def made_from(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> str:
+    """Hash the pages, the other indexes and the settings that an index would now be built from."""
+    sources = [record_of(index_named(name), library.files) for name in index.built_from]
+    contents = [record.content if record else None for record in sources]
+    return digest([library.manifest.content, contents, _plain_values(settings)])
 
 
 def settings_hash(index: Index[Any], settings: Settings) -> str:
     """Hash the settings that an index and its sources are built with. Variants with equal hashes share the index."""
-    return digest(
-        [_values(index.settings(settings)), [settings_hash(index_named(name), settings) for name in index.built_from]]
-    )[:8]
+    of_sources = [settings_hash(index_named(name), settings) for name in index.built_from]
+    return digest([_plain_values(index.settings(settings)), of_sources])[:8]
 
 
-def _values(settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        key: value.model_dump(mode="json", exclude=PLUMBING if isinstance(value, Model) else None)
-        if hasattr(value, "model_dump")
-        else value
-        for key, value in settings.items()
-    }
+def _plain_values(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings as JSON's types, without the keys of a model that have no bearing on what it says."""
+    values = {}
+    for key, value in settings.items():
+        if isinstance(value, Model):
+            values[key] = value.model_dump(mode="json", exclude=PLUMBING)
+        elif hasattr(value, "model_dump"):
+            values[key] = value.model_dump(mode="json")
+        else:
+            values[key] = value
+    return values

@@ -17,31 +17,32 @@ from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import is_billed, runs_here, token_price
 from trailbench.models.environments import environment_marker
 from trailbench.systems.base.registry import load_system, system_module, system_names
-from trailbench.systems.base.system import Agent, Control, External, Retriever, Router
+from trailbench.systems.base.system import Agent, Control, External, Retriever, Router, System
 
 _NEEDS = (*INDEX_MODULES, "reranker", "gold_pages")
 
 
 class Needs:
+    """One entry of `systems`: what it runs, and the indexes, models and settings that this takes."""
+
     def __init__(self, name: str, settings: Settings) -> None:
-        self._study, self.is_own = settings, name in settings.own_systems
-        self.variant = variant = settings.variants.get(name, Variant(use=name))
-        if variant.use != name and name in system_names():
+        self._study = settings
+        self.is_own = name in settings.own_systems
+        self.variant = settings.variants.get(name, Variant(use=name))
+        if self.variant.use != name and name in system_names():
             raise TrailbenchError(f"systems: `{name}` is one of trailbench's. Give your entry another `name`.")
-        self.system = load_system(variant.use) if variant.use else External(_only_in_a_study)
-        self.config = settings = settings.of(name)
+        self.system = load_system(self.variant.use) if self.variant.use else External(_only_in_a_study)
+        self.config = settings.of(name)
         """The run's settings, with a variant's own laid over them."""
-        stated = self.system.needs
-        self.names = stated(SystemSettings(agent=settings.agent, forest=settings.forest)) if callable(stated) else set()
-        if not (callable(stated) and isinstance(self.names, set | frozenset) and self.names <= set(_NEEDS)):
-            raise TrailbenchError(
-                f"systems: the `needs` of `{name}` must be a function of the settings that gives a set of these: "
-                f"{', '.join(_NEEDS)}."
-            )
-        self.retrieves, self.is_control = isinstance(self.system, Retriever), isinstance(self.system, Control)
-        self.has_tools = isinstance(system := self.system, Agent | Router) or (
-            isinstance(system, Control) and system.has_tools and not settings.models.answer.is_reader
-        )
+        self.names = _stated_needs(name, self.system, self.config)
+        """The indexes that it names, and perhaps `reranker` or `gold_pages`."""
+
+        self.retrieves = isinstance(self.system, Retriever)
+        self.is_control = isinstance(self.system, Control)
+        if isinstance(self.system, Control):
+            self.has_tools = self.system.has_tools and not self.config.models.answer.is_reader
+        else:
+            self.has_tools = isinstance(self.system, Agent | Router)
 
     def check_model(self, name: str) -> None:
         """Refuse a reader as the answer model of a system that needs more than a short answer from it."""
@@ -57,83 +58,115 @@ class Needs:
             raise TrailbenchError(f"The reader {model.name} cannot follow a `prompt`. Name a chat model, or remove it.")
 
     def indexes(self, tables: bool = False) -> list[Index[Any]]:
-        """`tables` says whether the corpus has any, which every agent can then query."""
-        queries = tables and self.has_tools
-        return with_sources([*sorted(self.names & INDEX_MODULES.keys()), *["tables"] * queries])
+        """Return its indexes. `tables` says whether the corpus has any, which every agent can then query."""
+        names = sorted(self.names & INDEX_MODULES.keys())
+        if tables and self.has_tools:
+            names.append("tables")
+        return with_sources(names)
 
     @cached_property
     def variant_folders(self) -> dict[str, str]:
-        own = {index: settings_hash(index, self.config) for index in self.indexes()}
-        return {index.name: key for index, key in own.items() if key != settings_hash(index, self._study)}
+        """The folder of each index that it builds with other settings than the study's."""
+        folders = {}
+        for index in self.indexes():
+            folder = settings_hash(index, self.config)
+            if folder != settings_hash(index, self._study):
+                folders[index.name] = folder
+        return folders
 
     @property
     def modules(self) -> list[str]:
-        """Where its code is."""
-        name = self.variant.use or (self.variant.call or "").replace(":", ".").rpartition(".")[0]
+        """The module that holds its code. A file of answers has none."""
+        module_of_function = (self.variant.call or "").replace(":", ".").rpartition(".")[0]
+        name = self.variant.use or module_of_function
         return [system_module(name)] if name else []
 
     def files(self, files: CorpusFiles) -> CorpusFiles:
+        """Return a corpus's paths as this system sees them, with any indexes of its own."""
         return replace(files, variant_folders=self.variant_folders)
 
     def inputs(self, files: CorpusFiles, tables: bool) -> list[Path]:
-        files, indexes = self.files(files), self.indexes(tables)
-        environments = [environment_marker(self.config.cache, each.environment) for each in indexes if each.environment]
-        gold = [files.gold_pages] * ("gold_pages" in self.names)
-        return [files.manifest, *files_of(indexes, files), *environments, *gold]
+        """Return the files that must exist before it can search."""
+        indexes = self.indexes(tables)
+        paths = [files.manifest, *files_of(indexes, self.files(files))]
+        paths += [environment_marker(self.config.cache, index.environment) for index in indexes if index.environment]
+        if "gold_pages" in self.names:
+            paths.append(files.gold_pages)
+        return paths
 
     @property
     def settings(self) -> SystemSettings:
-        """What it does not use is left at its default."""
-        settings, names = self.config, self.names
-        embeds = any("embedding" in index.roles(settings) for index in self.indexes())
-        reads = isinstance(self.system, Retriever | Router) or (
-            isinstance(self.system, Agent) and self.system.starts_with_passages
-        )
-        used = {
-            "agent": (self.has_tools or isinstance(self.system, External)) and settings.agent,
-            "tree": "trees" in names and not self.retrieves and settings.tree,
-            "search": (self.retrieves or names & {"bm25", "vectors"}) and settings.search,
-            "reading": reads and settings.reading,
-            "forest": "forest" in names and settings.forest,
-            "embedding": embeds and settings.models.embedding,
-            "reranker": "reranker" in names and settings.models.reranker,
+        """The settings that it uses. The others keep their defaults, so that a change to them does not rerun it."""
+        config = self.config
+        system = self.system
+        used: dict[str, object] = {
             "use": self.variant.use,
             "variant_folders": self.variant_folders,
-            "prompt": settings.prompt,
-            "citations": settings.citations,
+            "prompt": config.prompt,
+            "citations": config.citations,
         }
-        return SystemSettings.model_validate({key: value for key, value in used.items() if value})
+        if self.has_tools or isinstance(system, External):
+            used["agent"] = config.agent
+        if isinstance(system, Retriever | Router) or (isinstance(system, Agent) and system.starts_with_passages):
+            used["reading"] = config.reading
+        if self.retrieves or self.names & {"bm25", "vectors"}:
+            used["search"] = config.search
+        if "trees" in self.names and not self.retrieves:
+            used["tree"] = config.tree
+        if "forest" in self.names:
+            used["forest"] = config.forest
+        if any("embedding" in index.roles(config) for index in self.indexes()):
+            used["embedding"] = config.models.embedding
+        if "reranker" in self.names:
+            used["reranker"] = config.models.reranker
+        return SystemSettings.model_validate(used)
 
     @property
     def search_models(self) -> list[Model]:
+        """The embedder and the reranker, where it uses them."""
         settings = self.settings
         return [model for model in (settings.embedding, settings.reranker) if model]
 
 
 def role_name(settings: Settings, role: str, model: Model) -> str:
-    """A variant's own model goes by the first system that has it."""
+    """Name a model by its role. A variant's own goes by the first system that has it, as in `answer of large`."""
     if getattr(settings.models, role) == model:
         return role
-    return f"{role} of {next(name for name in settings.systems if getattr(settings.of(name).models, role) == model)}"
+    system = next(name for name in settings.systems if getattr(settings.of(name).models, role) == model)
+    return f"{role} of {system}"
+
+
+def runtime_for(settings: Settings, models: Sequence[Model] | None = None) -> Runtime:
+    """Return the runtime settings that these models use, so that a change to others reruns nothing."""
+    uses_budget = models is None or any(is_billed(model) for model in models)
+    uses_vllm = models is None or any(model.backend == "vllm" for model in models)
+    return Runtime(
+        cache=str(settings.cache),
+        budget_usd=settings.budget_usd if uses_budget else None,
+        vllm=settings.vllm if uses_vllm else VllmSettings(),
+    )
+
+
+def check_price(settings: Settings, config_key: str, model: Model) -> None:
+    """Refuse a budget that could not be kept, because a billed model's price is not known."""
+    if settings.budget_usd is not None and token_price(model) is None and not runs_here(model):
+        raise TrailbenchError(
+            f"budget_usd cannot be kept, since the price of {model.name} is not known. "
+            f"Give {config_key} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
+        )
+
+
+def _stated_needs(name: str, system: System, settings: Settings) -> set[str]:
+    """Return what a system says that it needs. A user's may have said it wrongly."""
+    if callable(system.needs):
+        names = system.needs(SystemSettings(agent=settings.agent, forest=settings.forest))
+        if isinstance(names, set | frozenset) and names <= set(_NEEDS):
+            return names
+    raise TrailbenchError(
+        f"systems: the `needs` of `{name}` must be a function of the settings that gives a set of these: "
+        f"{', '.join(_NEEDS)}."
+    )
 
 
 def _only_in_a_study(*_: object) -> NoReturn:
     raise TrailbenchError("A system of your own that is given by `answers` or `call` runs only in a study.")
-
-
-def runtime_for(settings: Settings, models: Sequence[Model] | None = None) -> Runtime:
-    """Without the settings that these models make no use of."""
-    billed, served = (models is None or any(map(test, models)) for test in (is_billed, lambda m: m.backend == "vllm"))
-    return Runtime(
-        cache=str(settings.cache),
-        budget_usd=settings.budget_usd if billed else None,
-        vllm=settings.vllm if served else VllmSettings(),
-    )
-
-
-def check_price(settings: Settings, place: str, model: Model) -> None:
-    if settings.budget_usd is not None and token_price(model) is None and not runs_here(model):
-        raise TrailbenchError(
-            f"budget_usd cannot be kept, since the price of {model.name} is not known. "
-            f"Give {place} a `price: {{input: ..., output: ...}}`, in dollars per million tokens."
-        )

@@ -12,23 +12,23 @@ from trailbench.systems.base.system import Components, Retriever
 
 
 def retrieve_all(queries: list[Query], name: str, components: Components, label: str) -> list[Retrieval]:
+    """Run the named retriever on every question. A search that fails is recorded, and the others go on."""
     system = load_system(components.settings.use or name)
     if not isinstance(system, Retriever):
         raise TrailbenchError(f"{name} needs a language model to find its evidence.")
     searcher = searcher_of(system, components)
+    library = components.library
 
     def retrieve(query: Query) -> Retrieval:
         meter = Meter()
         try:
-            components.library.require(query.document)
-            found = Retrieving(searcher, query, components.settings.reading, meter, components.library.language)
-            ranking = found.ranking()
+            library.require(query.document)
+            search = Retrieving(searcher, query, components.settings.reading, meter, library.language)
+            ranked, reached = search.ranking()
         except Failure as failure:
             return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)
-        return Retrieval(
-            query.id, pages_of(found.passages), found.passages, "ok", None, meter.usage, meter.seconds, *ranking
-        )
+        read = pages_of(search.passages)
+        return Retrieval(query.id, read, search.passages, "ok", None, meter.usage, meter.seconds, ranked, reached)
 
-    return in_flight(
-        queries, retrieve, components.embedder.slots if components.settings.embedding else lambda: 1, label
-    )
+    slots = components.embedder.slots if components.settings.embedding else lambda: 1
+    return in_flight(queries, retrieve, slots, label)

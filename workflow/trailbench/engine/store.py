@@ -13,13 +13,13 @@ from trailbench.config.corpora import FolderCorpus
 from trailbench.config.loading import load_settings, read_config
 from trailbench.config.roles import Model, Runtime
 from trailbench.config.settings import Settings
-from trailbench.documents.changes import changed_documents
 from trailbench.documents.digests import file_digests
 from trailbench.documents.folder import find_documents
 from trailbench.documents.incremental import PerFile, on_all_cores
 from trailbench.documents.library import Library, build_manifest
-from trailbench.engine.indexes import INDEX_MODULES, build_index, index_named, is_current, record_of
+from trailbench.engine.indexes import INDEX_MODULES, build_index
 from trailbench.engine.needs import Needs, check_price, runtime_for
+from trailbench.engine.staleness import changed_documents, forget_indexes_of_other_code, stale_indexes
 from trailbench.errors import Failure, TrailbenchError, is_outage
 from trailbench.fingerprint import module_fingerprint
 from trailbench.indexes.index import Index
@@ -34,35 +34,33 @@ Config = Mapping[str, Any]
 
 
 class Origin(Stored):
-    """`settings.json`."""
+    """What a corpus's folder was built with: the content of `settings.json`."""
 
     corpus: str
     config: list[dict[str, Any]]
     """The user's own settings, as layers."""
     in_study: bool
-    """Its paths then count from the study's working folder, and else from the index's own."""
+    """Whether paths count from a study's working folder. If not, they count from the index's own."""
 
 
 class Store:
+    """One corpus's folder, with the settings to search it and to build what is missing."""
+
     def __init__(self, root: Path, origin: Origin) -> None:
-        self.origin, self.files = origin, CorpusFiles(origin.corpus, root)
+        self.origin = origin
+        self.files = CorpusFiles(origin.corpus, root)
         self._base = root.absolute().parents[1] if origin.in_study else root
         self.settings = self.settings_with()
         self.corpus = self.settings.corpora[origin.corpus]
 
     @classmethod
     def create(cls, documents: Path, root: Path, config: Config) -> Self:
+        """Read the documents that are new or changed into `root`."""
         if (root / "questions.jsonl").exists() and CorpusFiles("", root).manifest.exists():
             raise TrailbenchError(f"{root} is a study's results, which only its workflow builds. Use Corpus.open.")
         if root.resolve() == documents.resolve():
             raise TrailbenchError("The index needs a folder of its own. It may lie inside that of the documents.")
-        of_corpus = {key: value for key, value in config.items() if key in FolderCorpus.model_fields}
-        of_corpus |= {"documents": str(documents.absolute()), "format": "folder"}
-        of_corpus["questions"] = str(Path(of_corpus.get("questions", os.devnull)).absolute())
-        own = {key: value for key, value in config.items() if key not in of_corpus}
-        own |= {"cache": str(Path(own["cache"]).expanduser().absolute()) if "cache" in own else "cache"}
-        layer = {**own, "evaluate": ["corpus"], "corpora": {"corpus": of_corpus}}
-        store = cls(root, Origin("corpus", [layer], in_study=False))
+        store = cls(root, Origin("corpus", [_as_study_config(documents, config)], in_study=False))
         check_root(root)
         if store.files.settings.exists() and not is_record(store.files.settings, Origin):
             refuse_to_overwrite([store.files.settings], "Move it, or give the index another `root`.")
@@ -72,32 +70,27 @@ class Store:
 
     @classmethod
     def open(cls, root: Path, config: Config) -> Self:
+        """Open a folder that was built, with these settings laid over its own."""
         files = CorpusFiles(root.absolute().name, root)
         if not files.manifest.exists():
             raise TrailbenchError(
                 f"{root} holds no index. Give the `root` of Corpus.build, or a study's results/CORPUS."
             )
-        if files.settings.exists():
-            origin = read_json(files.settings, Origin)
-        else:  # release 0.1 kept no settings with its results
-            usual = root.absolute().parents[1] / CONFIG
-            corpus = {"format": "folder", "documents": os.devnull, "questions": os.devnull}
-            known = read_config(usual) if usual.exists() else {}
-            layers = [{"corpora": {files.corpus: corpus}}, known, {"evaluate": [files.corpus]}]
-            origin = Origin(files.corpus, layers, in_study=True)
+        origin = read_json(files.settings, Origin) if files.settings.exists() else _origin_of_first_release(files)
         return cls(root, replace(origin, config=[*origin.config, dict(config)]))
 
     def save(self) -> None:
-        """With the preset that was chosen, so that the index opens alike on a machine with another card."""
-        write_json(
-            self.files.settings, replace(self.origin, config=[*self.origin.config, {"preset": self.settings.preset}])
-        )
+        """Write the settings, with the preset that was chosen, so that they hold on a machine with another card."""
+        config = [*self.origin.config, {"preset": self.settings.preset}]
+        write_json(self.files.settings, replace(self.origin, config=config))
 
     def settings_with(self, *more: Config) -> Settings:
+        """Return the folder's settings with more laid over them."""
         settings = load_settings(*self.origin.config, *more)
         return settings.model_copy(update={"cache": self._base / settings.cache})
 
     def runtime(self, settings: Settings) -> Runtime:
+        """Return the runtime settings, with the ledger that belongs to this folder."""
         return runtime_for(settings).model_copy(update={"ledger": str(self._base / LEDGER)})
 
     @cached_property
@@ -105,14 +98,15 @@ class Store:
         return Library(self.files)
 
     def of(self, needs: Needs) -> Self:
-        """With the settings and the indexes of one system, which may be a variant."""
+        """Return this store with the settings and the indexes of one system, which may be a variant."""
         store = copy(self)
-        store.settings, store.library = needs.config, self.library.at(needs.variant_folders)
+        store.settings = needs.config
+        store.library = self.library.at(needs.variant_folders)
         return store
 
     def changes(self) -> list[str]:
-        """How the files differ from those that were read. An index may be shipped without them, and then has none."""
-        if not any(Path(source.path).parent.exists() for source in self._sources()[:1]):
+        """Say how the files differ from those that were read. An index that is shipped without them has no changes."""
+        if not self._has_sources():
             return []
         sources = self._find()[0] if isinstance(self.corpus, FolderCorpus) else self._sources()
         memory = self._base / FILE_DIGESTS if self.origin.in_study else self.files.root / FILE_DIGESTS.name
@@ -120,20 +114,18 @@ class Store:
         return changed_documents(self.library.manifest, sources, hashes)
 
     def missing(self, indexes: Iterable[Index[Any]]) -> list[Index[Any]]:
-        """Those that are not built, or are stale, or are built from such a one. Sources must come first."""
-        missing: dict[str, Index[Any]] = {}
-        for index in indexes:
-            if missing.keys() & index.built_from or not is_current(index, self.library, index.settings(self.settings)):
-                missing[index.name] = index
-        return list(missing.values())
+        """Return the indexes that must be built before they can be used."""
+        return stale_indexes(indexes, self.library, self.settings)
 
     def require(self, indexes: list[Index[Any]]) -> None:
+        """Build whichever of these indexes are missing or stale."""
         for index in self.missing(indexes):
             with locked(self.files.root / ".lock"):
                 if self.missing([index]):
                     self._build(index)
 
     def prepare(self, settings: Settings, roles: Mapping[str, Model]) -> None:
+        """Check that these models can be paid for, and install vLLM if one of them needs it."""
         for role, model in roles.items():
             check_price(settings, f"models.{role}", model)
             if model.backend == "vllm" and not settings.vllm.executable:
@@ -146,17 +138,18 @@ class Store:
         self._claim([self.files.index(index.name), *index.files(self.library.files)])
         if index.per_file:
             self._claim([self.files.outline(""), self.files.tree("")])
-            sources = self._sources()
-            if not sources or self.changes() or not Path(sources[0].path).parent.exists():
+            if not self._has_sources() or self.changes():
                 raise TrailbenchError(
                     f"The {index.name} are made from the files, which have changed or gone. Build again."
                 )
-            index.per_file(self.files, sources, self.corpus.reading(self.settings.cache))
+            index.per_file(self.files, self._sources(), self.corpus.reading(self.settings.cache))
         code = module_fingerprint(INDEX_MODULES[index.name])
         built = build_index(index, self.library, index.settings(self.settings), self.runtime(self.settings), code)
-        if outage := next(filter(is_outage, built.failures), None):
-            causes = "".join(f" {cause}" for _, cause in list(built.failed.values())[:1])
-            raise Failure(outage, f"the {index.name} index could not be built ({outage}).{causes}")
+        outages = [kind for kind in built.failures if is_outage(kind)]
+        if outages:
+            causes = [cause for _, cause in built.failed.values()]
+            message = f"the {index.name} index could not be built ({outages[0]})."
+            raise Failure(outages[0], " ".join([message, *causes[:1]]))
 
     def _claim(self, paths: list[Path]) -> None:
         """Take these paths in an index's folder, which may also hold the user's files. A study's is wholly ours."""
@@ -168,33 +161,53 @@ class Store:
             build_environment(self.settings.cache, name)
 
     def _read_pages(self) -> None:
+        """Extract the files that are new or changed, and remove what was made from those that have gone."""
         from trailbench.documents.extraction import extract
 
         sources, ignored = self._find()
         pages = PerFile(self.files, "pages", self.corpus.reading(self.settings.cache, self.settings.extractor))
         with locked(self.files.root / ".lock"):
             files = self.files
-            self._claim(
-                [
-                    files.settings,
-                    files.manifest,
-                    files.pages(""),
-                    files.batch("pages", ""),
-                    files.root / FILE_DIGESTS.name,
-                ]
-            )
+            digests = files.root / FILE_DIGESTS.name
+            self._claim([files.settings, files.manifest, files.pages(""), files.batch("pages", ""), digests])
             on_all_cores(partial(pages.update, extract, module_fingerprint(extract.__module__)), sources)
-            write_json(self.files.manifest, build_manifest(self.files, sources, ignored, self.corpus.language))
-            for stage in (pages, PerFile(self.files, "outline", pages.reading)):
-                stage.remove_all_but(sources)
-            for name, module in INDEX_MODULES.items():
-                if (record := record_of(index_named(name), self.files)) and record.code != module_fingerprint(module):
-                    self.files.index(name).unlink()
+            write_json(files.manifest, build_manifest(files, sources, ignored, self.corpus.language))
+            pages.remove_all_but(sources)
+            PerFile(files, "outline", pages.reading).remove_all_but(sources)
+            forget_indexes_of_other_code(files)
 
     def _find(self) -> tuple[list[Source], list[str]]:
+        """Return the files that are now among the documents, and the names of those that cannot be read."""
         assert isinstance(self.corpus, FolderCorpus)
         results = self.files.root.parent if self.origin.in_study else self.files.root
         return find_documents(self._base / self.corpus.documents, self._base / self.corpus.questions, results)
 
+    def _has_sources(self) -> bool:
+        """Say whether the documents' folder is at hand. An index may be shipped without it."""
+        sources = self._sources()
+        return bool(sources) and Path(sources[0].path).parent.exists()
+
     def _sources(self) -> list[Source]:
+        """Return the files that were read, at their full paths."""
         return [replace(source, path=str(self._base / source.path)) for source in self.library.manifest.sources]
+
+
+def _as_study_config(documents: Path, config: Config) -> dict[str, Any]:
+    """Turn the keywords of `Corpus.build` into the config of a study with one corpus."""
+    corpus = {key: value for key, value in config.items() if key in FolderCorpus.model_fields}
+    corpus["format"] = "folder"
+    corpus["documents"] = str(documents.absolute())
+    corpus["questions"] = str(Path(corpus.get("questions", os.devnull)).absolute())
+
+    study = {key: value for key, value in config.items() if key not in corpus}
+    study["cache"] = str(Path(study["cache"]).expanduser().absolute()) if "cache" in study else "cache"
+    return {**study, "evaluate": ["corpus"], "corpora": {"corpus": corpus}}
+
+
+def _origin_of_first_release(files: CorpusFiles) -> Origin:
+    """Make up the settings of a study of release 0.1, which kept none with its results, from its trailbench.yaml."""
+    usual_config = files.root.absolute().parents[1] / CONFIG
+    known = read_config(usual_config) if usual_config.exists() else {}
+    corpus = {"format": "folder", "documents": os.devnull, "questions": os.devnull}
+    layers = [{"corpora": {files.corpus: corpus}}, known, {"evaluate": [files.corpus]}]
+    return Origin(files.corpus, layers, in_study=True)

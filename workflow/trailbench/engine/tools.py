@@ -21,13 +21,15 @@ from trailbench.systems.tools.writing import refreshing, writing_tools
 
 @dataclass(frozen=True)
 class AgentTool:
+    """A tool with a name and a description, which is called with text and returns text."""
+
     name: str
     description: str
     run: Callable[..., str]
     """Takes the argument, and perhaps a document to keep to. Raises `ToolError` if the argument makes no sense."""
 
     def __call__(self, argument: str, document: str | None = None) -> str:
-        """Just what the measured agent would be shown, an error included."""
+        """Return just what the measured agent would be shown, an error included."""
         try:
             return self.run(argument, document)
         except ToolError as error:
@@ -35,14 +37,19 @@ class AgentTool:
 
     @classmethod
     def of(cls, tool: Tool, largest: int, only: str | None, scope: Callable[[str | None], str | None]) -> Self:
+        """Wrap one of a system's tools. It shows up to `largest` tokens, and keeps to the document `only` if given."""
+
         def run(argument: str, document: str | None = None) -> str:
-            observation = tool.run(argument.strip(), Query("tool", "", only or scope(document or None)), Meter())
+            query = Query("tool", "", only or scope(document or None))
+            observation = tool.run(argument.strip(), query, Meter())
             return show(observation, tool.budget(largest)).text
 
-        return cls(tool.name, f"{tool.name} {tool.description}\n{tool.briefing(Query('tool', '', only))}".strip(), run)
+        briefing = tool.briefing(Query("tool", "", only))
+        return cls(tool.name, f"{tool.name} {tool.description}\n{briefing}".strip(), run)
 
 
 def tools_of(name: str, components: Components) -> list[Tool]:
+    """Return an agent's tools, or for a retriever, `search` and `read`."""
     match load_system(components.settings.use or name):
         case Agent() as agent:
             return [*agent.tools(components), *shared_tools(components)]
@@ -55,8 +62,9 @@ def tools_of(name: str, components: Components) -> list[Tool]:
 
 
 def forest_tools(components: Components, written: WritableForest | None = None) -> tuple[Navigator, list[Tool]]:
-    """With a forest that can be written to, they read that one, and the tools that write come last."""
-    forest, settings = written or components.forest, components.settings
+    """Return the forest's tools. Given a forest to write to, they read that one, and those that write come last."""
+    forest = written or components.forest
+    settings = components.settings
     locator = Locator(components.library.files, forest, settings.forest.locate, lambda: components.embedder)
     navigator = Navigator(forest, locator, settings.agent.observation_tokens)
     if not written:

@@ -1,14 +1,14 @@
-"""Rules, and then a model. Each is given a question, a gold answer and an answer, and cannot know whose it is."""
+"""Judging correctness, by rules and then by a model. Neither can know which system gave the answer."""
 
 import json
 
-from trailbench.config.roles import ChatModel
 from trailbench.errors import Failure
 from trailbench.judging.overlap import grade_by_overlap
 from trailbench.judging.rules.deciding import decide
+from trailbench.judging.scorer import HARNESS
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
-from trailbench.models.chat import Chat, worst_usage
+from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Judgment, Question
@@ -17,11 +17,8 @@ from trailbench.resources import prompt
 from trailbench.text.languages import Language
 
 SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
-HARNESS = "harness"
 RULES = "rules"
 OVERLAP = "word overlap"
-# A generous size for a token of English, for setting money aside before an answer exists.
-BYTES_A_TOKEN = 5
 
 
 def judge(
@@ -34,7 +31,8 @@ def judge(
         return Judgment(question.id, "unjudged", HARNESS, f"the system gave no answer: {answer.status}")
     if not answer.answer:
         return Judgment(question.id, "refused", HARNESS, "the answer is empty")
-    if ruling := decide(question.question, question.answer, answer.answer, tolerance, language):
+    ruling = decide(question.question, question.answer, answer.answer, tolerance, language)
+    if ruling:
         return Judgment(question.id, ruling.verdict, RULES, ruling.reason)
     if chat is None:
         ruling = grade_by_overlap(question.question, question.answer, answer.answer, language)
@@ -43,6 +41,7 @@ def judge(
 
 
 def ask_judge(question: Question, answer: str, chat: Chat, tolerance: float) -> Judgment:
+    """Have the model grade an answer. If its call fails, the answer is unjudged."""
     meter = Meter()
     messages = _messages(question, answer, tolerance)
     try:
@@ -53,12 +52,6 @@ def ask_judge(question: Question, answer: str, chat: Chat, tolerance: float) -> 
         usage = meter.usage.get(chat.role, Usage())
         return Judgment(question.id, "unjudged", chat.model.name, f"the judge failed: {failure}", failure.kind, usage)
     return Judgment(question.id, reply["verdict"], chat.model.name, reply["reason"], usage=meter.usage[chat.role])
-
-
-def largest_judgment(question: Question, judge_model: ChatModel, answer_model: ChatModel, tolerance: float) -> Usage:
-    """What judging an answer of the greatest length would use."""
-    longest = "x" * (answer_model.max_tokens * BYTES_A_TOKEN)
-    return worst_usage(judge_model, _messages(question, longest, tolerance), SCHEMA)
 
 
 def _messages(question: Question, answer: str, tolerance: float) -> list[Message]:

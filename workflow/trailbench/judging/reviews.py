@@ -16,31 +16,40 @@ Reviews = dict[Subject, Review]
 
 
 def subject_of(question: Question, answer: Answer | None = None) -> Subject:
-    return question.question, question.answer or "", answer.answer if answer else None
+    """Return the texts by which a review of this answer, or with no answer of the question itself, is found."""
+    answer_text = answer.answer if answer else None
+    return question.question, question.answer or "", answer_text
 
 
 def read_reviews(path: Path) -> Reviews:
-    """Of two lines on one subject, the later counts."""
+    """Return the reviews in a file, if there is one. Where two lines have one subject, the later counts."""
+    if not path.exists():
+        return {}
     reviews: Reviews = {}
-    for place, row in _rows(path) if path.exists() else ():
+    for location, row in _rows(path):
         try:
             review = msgspec.convert(row, Review)
         except msgspec.ValidationError as error:
-            raise TrailbenchError(f"{place}: not a review ({error}).") from error
-        if (review.answer is None) != (review.decision in ("approved", "rejected")):
-            raise TrailbenchError(f"{place}: a question is approved or rejected, and an answer has a verdict.")
-        if earlier := reviews.get(review.subject):
-            review.drawn |= earlier.drawn  # a second look does not take an answer out of the sample
+            raise TrailbenchError(f"{location}: not a review ({error}).") from error
+        is_of_question = review.answer is None
+        if is_of_question != (review.decision in ("approved", "rejected")):
+            raise TrailbenchError(f"{location}: a question is approved or rejected, and an answer has a verdict.")
+        earlier = reviews.get(review.subject)
+        if earlier and earlier.drawn:
+            review.drawn = True  # a second look does not take an answer out of the sample
         reviews[review.subject] = review
     return reviews
 
 
 def _rows(path: Path) -> Iterator[Row]:
-    lines = enumerate(path.read_bytes().splitlines(), 1)
-    whole = b"\n".join(b"" if is_torn(line, f"{path}, line {number}") else line for number, line in lines)
-    return parse_rows(decode(whole, path), path)
+    """Parse the file's lines. One that was never finished is blanked, so that the others keep their numbers."""
+    lines = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        lines.append(b"" if is_torn(line, f"{path}, line {number}") else line)
+    return parse_rows(decode(b"\n".join(lines), path), path)
 
 
 def add_review(path: Path, review: Review) -> None:
+    """Append a review to the file."""
     with locked(path) as file:
         append_line(file, review)

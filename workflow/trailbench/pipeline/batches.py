@@ -23,7 +23,7 @@ Listing = list[Source] | dict[str, Any]
 
 
 def in_batches(sources: Sequence[Source]) -> dict[str, list[Source]]:
-    """A file's batch follows from its id alone, so adding one disturbs no other batch."""
+    """Share out files among named batches. A file's batch follows from its id, so a new file disturbs no other."""
     if len(sources) <= MOST_SINGLES:
         return {_plain_name(source.id): [source] for source in sources}
     batches = defaultdict(list)
@@ -33,11 +33,13 @@ def in_batches(sources: Sequence[Source]) -> dict[str, list[Source]]:
 
 
 def _plain_name(document: str) -> str:
-    """On a cluster, Snakemake splits a job's wildcards at commas, and does not quote them safely."""
-    return f"{re.sub(r'[^A-Za-z0-9_]+', '-', document)[-60:].strip('-')}-{digest(document)[:8]}"
+    """Name a batch in plain characters: on a cluster, Snakemake splits wildcards at commas and misquotes them."""
+    readable = re.sub(r"[^A-Za-z0-9_]+", "-", document)[-60:].strip("-")
+    return f"{readable}-{digest(document)[:8]}"
 
 
 def _sources_of(corpus: str, batch: str, listing: Listing, reading: Reading) -> list[Source]:
+    """Return a batch's files, listing the corpus again if need be."""
     if isinstance(listing, list):
         return listing
     # A batch of one is spared these imports.
@@ -53,6 +55,7 @@ def _sources_of(corpus: str, batch: str, listing: Listing, reading: Reading) -> 
 def run_batch(
     stage: PerFile, batch: str, listing: Listing, work: Callable[[Source, Reading], Sequence[object]], code: str
 ) -> list[str]:
+    """Bring the output of each file in a batch up to date, and return the faults that it met."""
     sources = _sources_of(stage.files.corpus, batch, listing, stage.reading)
     faults = [fault for source in sources for fault in stage.update(work, code, source)]
     write_json(stage.files.batch(stage.stage, batch), [file_digest(stage.output(source)) for source in sources])

@@ -15,24 +15,25 @@ from trailbench.errors import TrailbenchError
 from trailbench.layout import RUNTIME
 from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.backends.vllm.state import keep_apart
-from trailbench.pipeline.staleness import hold_tokens
+from trailbench.pipeline.rerun_tokens import freeze_tokens
 from trailbench.storage import write_bytes
 
 RUN_LOCK = RUNTIME / "run.lock"
 CHECK_SECONDS = 15.0
 _LATEST = RUNTIME / "run"
-_RUN, _PRESET = "TRAILBENCH_RUN", "TRAILBENCH_RUN_PRESET"
+_RUN = "TRAILBENCH_RUN"
+_PRESET = "TRAILBENCH_RUN_PRESET"
 
 
 def begin_run(preset: str) -> None:
-    """In the Snakemake that submits, once it holds the run's lock."""
+    """Give the run a name that its jobs inherit. The Snakemake that submits calls this, once it holds the lock."""
     os.environ |= {_RUN: uuid.uuid4().hex, _PRESET: preset}
     write_bytes(_LATEST, os.environ[_RUN].encode())
 
 
 def join_run() -> dict[str, str]:
-    """In a job's Snakemake. Returns the settings that must not follow this node's hardware."""
-    hold_tokens()
+    """Tie a job's Snakemake to its run, and return the settings that must not follow this node's hardware."""
+    freeze_tokens()
     keep_apart()
     atexit.register(stop_server)  # before Slurm gives the card to the next job
     if "SLURM_JOB_ID" in os.environ and "SLURM_GPUS_ON_NODE" not in os.environ:
@@ -49,7 +50,7 @@ def join_run() -> dict[str, str]:
 
 
 def run_goes_on() -> bool:
-    """Its process is on another host, so its lock speaks for it."""
+    """Say whether the run that sent this job is alive. Its process is on another host, so its lock tells."""
     try:
         with RUN_LOCK.open("rb") as file:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)

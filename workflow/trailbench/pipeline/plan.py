@@ -1,43 +1,60 @@
 """The plan of a run: what there is to do, and each job's inputs and slice of the settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
-from trailbench.config.roles import Model, Runtime
+from trailbench.config.roles import ChatModel, Model, Runtime
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
-from trailbench.config.variants import OWN_ROLES, Variant
+from trailbench.config.variants import OWN_ROLES
 from trailbench.datasets.contents import list_contents
-from trailbench.datasets.own_answers import answer_rows
 from trailbench.datasets.question_sets import given_questions
 from trailbench.engine.indexes import INDEX_MODULES, index_named, with_sources
-from trailbench.engine.needs import Needs, check_price, role_name, runtime_for
+from trailbench.engine.needs import Needs, role_name, runtime_for
 from trailbench.engine.store import Origin, Store
-from trailbench.errors import TrailbenchError
 from trailbench.experiments.registry import included
+from trailbench.fingerprint import fingerprint
 from trailbench.indexes.index import Index
-from trailbench.layout import ADMITTED, CorpusFiles
-from trailbench.models.billing.prices import is_billed
-from trailbench.pipeline.answer_jobs import AnswerJob
+from trailbench.judging.scorer_registry import CORRECTNESS, SCORERS, load_scorer, other_scorers
+from trailbench.layout import CorpusFiles
+from trailbench.pipeline.checks import check_experiments, check_own_systems, check_systems
+from trailbench.pipeline.runner.jobs import AnswerJob
+from trailbench.pipeline.runner.own_systems import OwnJob
+from trailbench.pipeline.runner.scoring import ScoringJob
 from trailbench.storage import digest
-from trailbench.systems.base.registry import load_function
+
+# Of a model on this machine. At an endpoint, none go alone unless the config asks for it.
+USUALLY_TIMED_ALONE = 3
+
+
+class IndexJob(NamedTuple):
+    """One index, with the settings to build it with, and the folders of any that are a variant's own."""
+
+    kind: Index[Any]
+    settings: Settings
+    variant_folders: dict[str, str]
 
 
 class Plan:
-    """Making one checks the settings, the documents' folders and the questions, before any work."""
+    """What a config asks for. Making one checks the settings, the folders and the questions, before any work."""
 
     def __init__(self, *config: Mapping[str, Any]) -> None:
-        self._config, self.settings = list(map(dict, config)), (settings := load_settings(*config))
+        settings = load_settings(*config)
+        self._config = [dict(layer) for layer in config]
+        self.settings = settings
+        self.runtime = runtime_for(settings)
+
         self.needs = {name: Needs(name, settings) for name in settings.systems}
         self.systems = {name: needs.system for name, needs in self.needs.items()}
         self.retrievers = [name for name, needs in self.needs.items() if needs.retrieves]
         self.asked = [name for name, needs in self.needs.items() if not needs.is_own]
         """The systems that trailbench runs."""
         self.variant_folders = [{}, *(needs.variant_folders for needs in self.needs.values() if needs.variant_folders)]
+
         self.corpora = {name: settings.corpora[name] for name in settings.evaluate}
         self.builtin = {name: corpus for name, corpus in self.corpora.items() if isinstance(corpus, BuiltinCorpus)}
         self.contents = {name: list_contents(name, corpus, settings.cache) for name, corpus in self.corpora.items()}
@@ -46,173 +63,199 @@ class Plan:
             for name, corpus in self.corpora.items()
             if name not in self.builtin
         }
+
+        self.other_scorers = other_scorers(settings)
+        self.scorers = [CORRECTNESS, *self.other_scorers]
         self.criteria = read_criteria(settings.criteria)
         self.experiments = included(settings)
-        self.runtime = runtime_for(settings)
-        self._check()
 
-    @property
-    def rationed(self) -> bool:
-        """Whether questions must be admitted under a cap before the systems' own jobs run."""
-        return self.settings.budget_usd is not None and any(map(is_billed, self.question_models()))
+        check_systems(settings, self.needs, self.roles())
+        for name in self.scorers:
+            load_scorer(name)
+        check_experiments(settings, self.experiments)
+        check_own_systems(settings, self.contents)
 
-    def question_models(self) -> list[Model]:
-        """Return the models that asking and judging a question may call."""
-        answering = [model for system in self.asked for model in self.answering_models(system)]
-        return [*self.judge_models(), *answering]
-
-    def judge_models(self) -> list[Model]:
-        """Return the judge's model, or nothing where no model judges."""
-        return [self.settings.judge] if self.settings.judge else []
+    # Corpora and their indexes.
 
     def store(self, corpus: str) -> Store:
-        """The corpus's results, for the engine, under this run's settings."""
+        """Open a corpus's results for the engine, under this run's settings."""
         return Store(CorpusFiles(corpus).root.absolute(), Origin(corpus, self._config, in_study=True))
 
-    def runtime_for(self, models: Sequence[Model]) -> Runtime:
-        return runtime_for(self.settings, models)
+    def has_tables(self, corpus: str) -> bool:
+        """Say whether a corpus may have tables for agents to query."""
+        return self.contents[corpus].has_tables or self.corpora[corpus].text == "structured"
 
-    def used_indexes(self) -> list[Index[Any]]:
-        return with_sources(index.name for needs in self.needs.values() for index in needs.indexes())
+    def listing_digest(self, corpus: str) -> str:
+        """Hash the list of a corpus's files."""
+        return digest(self.contents[corpus])
 
-    def roles(self) -> dict[str, Model]:
-        """The roles that the main comparison uses."""
-        models, indexes = self.settings.models, self.used_indexes()
-        # The report compares ways of locating, and one of them embeds.
-        indexes += [index_named("passports")] * (index_named("forest") in indexes)
-        used = {"answer", *(role for index in indexes for role in index.roles(self.settings))}
-        if self.settings.judge:
-            used.add("judge")
-        used |= {"reranker" for needs in self.needs.values() if "reranker" in needs.names}
-        roles: dict[str, Model] = {
-            role: getattr(models, role)
-            for role in ("answer", "judge", "index", "embedding", "reranker")
-            if role in used
-        }
-        for system in self.asked:
-            own = {"answer": self.needs[system].config.models.answer, **dict(self.needs[system].settings)}
-            for role in (role for role in OWN_ROLES if own[role]):
-                roles[role_name(self.settings, role, own[role])] = own[role]
-        return roles
-
-    def by_model(self) -> list[list[str]]:
-        """The systems that share each answer model."""
-        models = {system: self.needs[system].config.models.answer for system in self.asked}
-        groups = ([other for other in models if models[other] == model] for model in models.values())
-        return list({group[0]: group for group in groups}.values())
-
-    def index_jobs(self) -> list[tuple[Index[Any], Settings, dict[str, str]]]:
-        """Every index with the study's settings, and then each that a variant needs with its own."""
-        jobs = {(name, ""): (index_named(name), self.settings, dict[str, str]()) for name in INDEX_MODULES}
-        for needs in self.needs.values():
-            for name, key in needs.variant_folders.items():
-                mine = {each.name for each in with_sources([name])}
-                variant_folders = {index: place for index, place in needs.variant_folders.items() if index in mine}
-                jobs.setdefault((name, key), (index_named(name), needs.config, variant_folders))
-        return list(jobs.values())
-
-    def answer_job(self, corpus: str, system: str) -> AnswerJob:
-        settings, needs = self.settings, self.needs[system]
-        return AnswerJob(
-            corpus=corpus,
-            system=system,
-            settings=self.answer_settings(system),
-            model=needs.config.models.answer,
-            runtime=self.runtime_for(self.answering_models(system)),
-            sample=settings.sample,
-            seed=settings.seed,
-            timed_alone=settings.timed_alone,
-            rationed=self.rationed,
-            one_call=needs.retrieves or needs.is_control,
-        )
-
-    def answer_settings(self, system: str) -> SystemSettings:
-        """A retriever has done its searching by the time it answers."""
-        settings = self.needs[system].settings
-        for_reading = settings.model_dump(include={"use", "prompt", "citations"})
-        return SystemSettings(**for_reading) if system in self.retrievers else settings
-
-    def answering_models(self, system: str) -> list[Model]:
-        needs = self.needs[system]
-        return [needs.config.models.answer, *([] if needs.retrieves else needs.search_models)]
+    def questions_digest(self, corpus: str) -> str:
+        """Hash the questions that the user gave for a corpus."""
+        return digest(self.questions.get(corpus))
 
     def question_sources(self, corpus: str) -> list[Path]:
-        """Those that a rule writes."""
+        """Return the question files of a corpus that a rule writes."""
+        files = CorpusFiles(corpus)
         if corpus in self.builtin:
-            return [CorpusFiles(corpus).generated / "questions.jsonl"]
-        return [CorpusFiles(corpus).accepted_questions] * (corpus in self.settings.synthesized)
+            return [files.generated / "questions.jsonl"]
+        if corpus in self.settings.synthesized:
+            return [files.accepted_questions]
+        return []
+
+    def used_indexes(self) -> list[Index[Any]]:
+        """Return the indexes that any system needs, each after those that it is built from."""
+        return with_sources(index.name for needs in self.needs.values() for index in needs.indexes())
+
+    def index_jobs(self) -> list[IndexJob]:
+        """Return every index with the study's settings, and then each that a variant needs with its own."""
+        jobs = {(name, ""): IndexJob(index_named(name), self.settings, {}) for name in INDEX_MODULES}
+        for needs in self.needs.values():
+            for name, folder in needs.variant_folders.items():
+                sources = {index.name for index in with_sources([name])}
+                folders = {source: own for source, own in needs.variant_folders.items() if source in sources}
+                jobs.setdefault((name, folder), IndexJob(index_named(name), needs.config, folders))
+        return list(jobs.values())
+
+    def index_reports(self) -> list[Path]:
+        """Return the files that the tables read of the indexes."""
+        paths: list[Path] = []
+        has_forest = index_named("forest") in self.used_indexes()
+        for files in map(CorpusFiles, self.corpora):
+            for needs in self.needs.values():
+                paths += [needs.files(files).index(index.name) for index in needs.indexes() if index.reported]
+            if has_forest:
+                paths += [files.forest_stats, files.locating]
+        return list(dict.fromkeys(paths))
+
+    # Models.
+
+    def runtime_for(self, models: Sequence[Model]) -> Runtime:
+        """Return the runtime settings that these models use, so that a change to others reruns nothing."""
+        return runtime_for(self.settings, models)
+
+    def roles(self) -> dict[str, Model]:
+        """Return the models that the main comparison uses, by role. A variant's own goes by that system's name."""
+        indexes = self.used_indexes()
+        if index_named("forest") in indexes:
+            indexes.append(index_named("passports"))  # the report compares ways of locating, and one of them embeds
+
+        used = {"answer"}
+        for index in indexes:
+            used.update(index.roles(self.settings))
+        if self.judge_models(self.scorers):
+            used.add("judge")
+        if any("reranker" in needs.names for needs in self.needs.values()):
+            used.add("reranker")
+        in_order = ("answer", "judge", "index", "embedding", "reranker")
+        roles: dict[str, Model] = {role: getattr(self.settings.models, role) for role in in_order if role in used}
+
+        for system in self.asked:
+            models = {"answer": self.answer_model(system), **dict(self.needs[system].settings)}
+            for role in OWN_ROLES:
+                if models[role]:
+                    roles[role_name(self.settings, role, models[role])] = models[role]
+        return roles
+
+    def answer_model(self, system: str) -> ChatModel:
+        """Return the model that answers for a system."""
+        return self.needs[system].config.models.answer
+
+    def answering_models(self, system: str) -> list[Model]:
+        """Return every model that a system calls while it answers. A retriever has done its searching by then."""
+        needs = self.needs[system]
+        if needs.retrieves:
+            return [self.answer_model(system)]
+        return [self.answer_model(system), *needs.search_models]
+
+    def by_model(self) -> list[list[str]]:
+        """Return the systems that share each answer model."""
+        groups: dict[str, list[str]] = {}
+        for system in self.asked:
+            groups.setdefault(self.answer_model(system).model_dump_json(), []).append(system)
+        return list(groups.values())
+
+    def judge_models(self, scorers: Iterable[str]) -> list[ChatModel]:
+        """Return the judge's model if one of these scorers calls it, and else nothing."""
+        is_used = any(load_scorer(name).uses_judge for name in scorers)
+        return [self.settings.judge] if self.settings.judge and is_used else []
+
+    # Asking and scoring.
 
     def search_inputs(self, corpus: str, system: str) -> list[Path]:
+        """Return the files that a system needs to search a corpus. It need not be one of the listed systems."""
         files = CorpusFiles(corpus)
         return [files.queries, *Needs(system, self.settings).inputs(files, self.has_tables(corpus))]
 
-    def has_tables(self, corpus: str) -> bool:
-        return self.contents[corpus].has_tables or self.corpora[corpus].text == "structured"
-
     def answer_inputs(self, corpus: str, system: str) -> list[Path]:
+        """Return the files that a system needs to answer."""
         files = CorpusFiles(corpus)
         if system in self.retrievers:
             return [files.manifest, files.queries, files.retrieval(system)]
         return self.search_inputs(corpus, system)
 
-    def admission(self) -> list[Path]:
-        return [ADMITTED] if self.rationed else []
+    def code_of(self, system: str) -> str:
+        """Hash all the code and prompts that a system's answers depend on."""
+        needs = self.needs[system]
+        return fingerprint("import_answers" if needs.is_own else "answer_questions", *needs.modules)
 
-    def each(self, stage: str, systems: list[str] | None = None) -> list[Path]:
-        """The files of `retrieval`, `answers` or `judgments`, for every corpus."""
-        systems = list(self.systems) if systems is None else systems
-        return [getattr(CorpusFiles(corpus), stage)(system) for corpus in self.corpora for system in systems]
+    def answer_job(self, system: str) -> AnswerJob:
+        """Return what the runner needs to know of one of trailbench's systems."""
+        needs = self.needs[system]
+        model = self.answer_model(system)
+        files = needs.files(CorpusFiles("", Path()))
 
-    def index_reports(self) -> list[Path]:
-        """What the tables read of the indexes."""
-        indexes, corpora = self.used_indexes(), list(map(CorpusFiles, self.corpora))
-        forests = [
-            path
-            for files in corpora
-            if index_named("forest") in indexes
-            for path in (files.forest_stats, files.locating)
-        ]
-        records = (
-            needs.files(files).index(index.name)
-            for files in corpora
-            for needs in self.needs.values()
-            for index in needs.indexes()
-            if index.reported
+        if needs.retrieves:
+            settings = SystemSettings(**needs.settings.model_dump(include={"use", "prompt", "citations"}))
+            inputs = [files.manifest, files.retrieval(system)]
+        else:
+            settings = needs.settings
+            inputs = [files.manifest, *(files.index(index.name) for index in needs.indexes(tables=True))]
+        if "gold_pages" in needs.names:
+            inputs.append(files.gold_pages)
+
+        timed_alone = self.settings.timed_alone
+        if timed_alone is None:
+            timed_alone = 0 if model.backend == "endpoint" else USUALLY_TIMED_ALONE
+        return AnswerJob(
+            system=system,
+            settings=settings,
+            model=model,
+            inputs=[path.as_posix() for path in inputs],
+            code=self.code_of(system),
+            sample=self.settings.sample,
+            seed=self.settings.seed,
+            most_calls=1 if needs.retrieves or needs.is_control else needs.config.agent.steps + 1,
+            timed_alone=timed_alone,
         )
-        return [*dict.fromkeys(records), *forests]
 
-    def listing_digest(self, corpus: str) -> str:
-        return digest(self.contents[corpus])
+    def own_job(self, system: str) -> OwnJob:
+        """Return what the runner needs to know of a team's own system."""
+        settings = self.settings
+        source = settings.variants[system]
+        return OwnJob(
+            system=system, source=source, code=self.code_of(system), sample=settings.sample, seed=settings.seed
+        )
 
-    def questions_digest(self, corpus: str) -> str:
-        return digest(self.questions.get(corpus))
+    def scoring_job(self, corpus: str, scorers: Sequence[str]) -> ScoringJob:
+        """Return what the runner needs to know to score a corpus's answers with these scorers."""
+        return ScoringJob(
+            corpus=corpus,
+            scorers=list(scorers),
+            judge=self.settings.judge if self.judge_models(scorers) else None,
+            tolerance=self.settings.tolerance,
+            language=self.corpora[corpus].language,
+        )
 
-    def _check(self) -> None:
-        settings, models = self.settings, self.settings.models
-        for role, model in self.roles().items():
-            check_price(settings, f"models.{role}", model)
-        for name, needs in self.needs.items():
-            needs.check_model(name)
-        for experiment in self.experiments:
-            experiment.check(settings)
-            for model in experiment.models(settings):
-                check_price(settings, f"its role, or its place in `{experiment.name}`,", model)
-        for name in settings.own_systems:
-            self._check_own(settings.variants[name])
-        answering = [needs.config.models.answer for needs in self.needs.values() if "pageindex" in needs.names]
-        if answering and any(model.backend == "transformers" for model in (*answering, models.index)):
-            raise TrailbenchError(
-                "The pageindex system makes native tool calls, which the transformers backend does not serve. "
-                "Give models.answer and models.index the backend vllm or endpoint."
-            )
+    def scoring_arguments(self, corpus: str, system: str, scorers: Sequence[str]) -> dict[str, object]:
+        """Return the arguments of a job that scores one system's answers."""
+        runtime = self.runtime_for(self.judge_models(scorers))
+        return {"system": system, "job": self.scoring_job(corpus, scorers), "runtime": runtime}
 
-    def _check_own(self, source: Variant) -> None:
-        if not source.answers:
-            load_function(source.call or "")
-            return
-        answer_rows(source.answers)
-        for corpus, contents in self.contents.items():
-            if any(Path(each.path).resolve() == source.answers.resolve() for each in contents.sources):
-                raise TrailbenchError(
-                    f"{source.answers} is among the documents of {corpus}, where systems would read it. Move it."
-                )
+    def scorer_modules(self, scorers: Iterable[str]) -> list[str]:
+        """Return the modules that hold these scorers' code."""
+        return [SCORERS.module_name(name) for name in scorers]
+
+    def each(self, file: Callable[[CorpusFiles, str], Path], systems: Iterable[str] | None = None) -> list[Path]:
+        """Return one kind of file, such as `CorpusFiles.answers`, for every corpus and for these systems or all."""
+        names = list(self.systems if systems is None else systems)
+        return [file(CorpusFiles(corpus), system) for corpus in self.corpora for system in names]

@@ -1,6 +1,7 @@
 """Checking, before a run, that it would overwrite none of the user's files in `results/`."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from trailbench.analysis.tables import TABLE_NAMES
 from trailbench.engine.store import Origin
@@ -15,7 +16,7 @@ def check_results(corpora: Iterable[str]) -> None:
     """Refuse to run where a file that the run would write is there already, and no earlier run made it."""
     has_run = STAGES.is_dir() or any(map(holds_corpus, RESULTS.glob("*/")))
     if not has_run:
-        tables = [*TABLE_NAMES, *(name for names in EXPERIMENT_TABLES.values() for name in names)]
+        tables = list(chain(TABLE_NAMES, *EXPERIMENT_TABLES.values()))
         reports = [REPORT, HTML_REPORT, CURVES, *map(experiment_report, EXPERIMENTS)]
         refuse_to_overwrite([*reports, *(TABLES / f"{name}.csv" for name in tables)], _ADVICE)
     for files in map(CorpusFiles, corpora):

@@ -20,12 +20,14 @@ PROBED = STAGES / "probed" / "{role}"
 
 
 class Priority(IntEnum):
-    """The gaps leave room for one for each answer model."""
+    """The highest goes first. The gaps leave room for one for each answer model."""
 
     EXPERIMENTING = 500
     CALIBRATING = 800
     JUDGING = 1000
-    ANSWERING = 2000
+    ANSWERING_AT_ENDPOINTS = 1900
+    ASKING_ENDPOINTS = 2000
+    ANSWERING_HERE = 2400
     SYNTHESISING = 2500
     SUMMARISING = 3000
     ENCODING = 4000
@@ -35,14 +37,25 @@ class Priority(IntEnum):
 
 
 def backend_inputs(settings: Settings, models: Sequence[Model]) -> list[Path]:
-    """What must exist before a job uses these models. An endpoint is probed under the first role that it has."""
-    role_of = {id(model): next((role for role, each in settings.models if each == model), None) for model in models}
-    probed = {
-        PROBED.with_name(role) for model in models if model.backend == "endpoint" and (role := role_of[id(model)])
-    }
-    served = any(model.backend == "vllm" for model in models) and not settings.vllm.executable
-    return [*sorted(probed), *[environment_marker(settings.cache, "vllm")] * served]
+    """Return what must exist before a job uses these models. An endpoint is probed under the first role that it has."""
+    inputs = set()
+    for model in models:
+        roles = [role for role, of_study in settings.models if of_study == model]
+        if model.backend == "endpoint" and roles:
+            inputs.add(PROBED.with_name(roles[0]))
+        if model.backend == "vllm" and not settings.vllm.executable:
+            inputs.add(environment_marker(settings.cache, "vllm"))
+    return sorted(inputs)
 
 
 def index_priority(roles: Collection[str]) -> Priority:
-    return Priority.SUMMARISING if "index" in roles else Priority.ENCODING if roles else Priority.PREPARING
+    """Return the priority of building an index with models in these roles."""
+    if "index" in roles:
+        return Priority.SUMMARISING
+    return Priority.ENCODING if roles else Priority.PREPARING
+
+
+def answering_priority(model: Model, number: int) -> int:
+    """Return the priority of the systems of the study's nth answer model, so that each model is loaded once."""
+    first = Priority.ANSWERING_AT_ENDPOINTS if model.backend == "endpoint" else Priority.ANSWERING_HERE
+    return first - number

@@ -22,6 +22,8 @@ class Query(Stored):
 
 
 class Retrieval(Stored):
+    """What a retriever found for one question: a line of `retrieval/SYSTEM.jsonl`."""
+
     id: str
     read: list[Page]
     passages: list[Passage]
@@ -36,6 +38,8 @@ class Retrieval(Stored):
 
 
 class Step(Struct):
+    """One step of a trace: a tool call and what it showed, the passages of a one-call system, or the answer."""
+
     tool: str
     argument: str
     thought: str = ""
@@ -47,20 +51,24 @@ class Step(Struct):
     gave_way: list[int] = []
     """Earlier steps, counted from 1, whose observations were removed to make room for this one's."""
     forager: int = 0
-    """Which of a troop's took it, counted from 1."""
+    """Which forager of a troop took this step, counted from 1."""
 
 
 class Reported(Struct):
-    """None is not known."""
+    """What a team's own system said of its answer. None means that it did not say."""
 
     usd: float | None = None
     seconds: float | None = None
     has_pages: bool = False
     asked_at: float | None = None
     """When a live system was asked, in seconds since 1970."""
+    not_understood: list[str] = []
+    """A sentence on each thing that the system gave and that could not be read, such as its pages."""
 
 
 class Answer(Stored):
+    """One system's answer to one question, however it ended: a line of `answers/SYSTEM.jsonl`."""
+
     id: str
     status: Status
     answer: str = ""
@@ -70,11 +78,13 @@ class Answer(Stored):
     trace: list[Step] = []
     out_of_steps: bool = False
     usage: Usage = Usage()
-    """Of the answer model."""
+    """What the answer model used."""
     search_usage: dict[str, Usage] = {}
-    """Of the other models, by role."""
+    """What the other models used, by role."""
     search_seconds: float = 0.0
     """Time spent searching outside any model."""
     citations: list[Page] = []
     reported: Reported | None = None
     """For a system that the team runs itself, in place of all that trailbench would have measured."""
+    repeat: int = 1
+    """Which asking of the question this was, counted from 1."""

@@ -14,11 +14,15 @@ Verdict = Literal["correct", "incorrect", "refused", "unjudged"]
 
 
 class Quotation(Struct):
+    """Evidence that a question file gives as words, and not as a page."""
+
     text: str
     document: str | None = None
 
 
 class Question(Stored):
+    """A question with its gold data. Systems get a `Query` in its place."""
+
     id: str
     question: str
     answer: str | None = None
@@ -37,11 +41,14 @@ class Question(Stored):
     """Documents in several parts that are cited as page 1, which means any part."""
 
     def as_gold(self, pages: Iterable[Page]) -> list[Page]:
-        """The distinct pages, named as `evidence` names them."""
-        return list(dict.fromkeys(Page(each.document, 1) if each.document in self.whole else each for each in pages))
+        """Return the distinct pages as `evidence` would name them, where a document cited whole is its page 1."""
+        named = (Page(page.document, 1) if page.document in self.whole else page for page in pages)
+        return list(dict.fromkeys(named))
 
 
 class Judgment(Stored):
+    """Whether an answer is correct: a line of `judgments/SYSTEM.jsonl`."""
+
     id: str
     verdict: Verdict
     by: str
@@ -50,3 +57,4 @@ class Judgment(Stored):
     status: Status = "ok"
     """How the judge's own call ended."""
     usage: Usage = Usage()
+    repeat: int = 1

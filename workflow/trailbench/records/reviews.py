@@ -9,7 +9,7 @@ Subject = tuple[str, str, str | None]
 
 
 class Review(Stored):
-    """It applies wherever the question, gold answer and answer are these, and nowhere else."""
+    """A person's decision. It applies wherever the question, gold answer and answer are these."""
 
     question: str
     gold: str
@@ -18,10 +18,11 @@ class Review(Stored):
     decision: Decision
     note: str = ""
     id: str = ""
-    """Of the question, for whoever reads the file."""
+    """The question's id, for whoever reads the file."""
     drawn: bool = False
     """It was drawn at random, and graded with no sight of the judge's verdict."""
 
     @property
     def subject(self) -> Subject:
+        """The question, gold answer and answer that the review is about."""
         return self.question, self.gold, self.answer

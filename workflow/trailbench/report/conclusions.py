@@ -10,7 +10,7 @@ from trailbench.analysis.rows import Tables
 from trailbench.config.loading import tiny_model
 from trailbench.config.settings import Settings
 from trailbench.report.formatting import counted, points
-from trailbench.report.standings import Standing, standing
+from trailbench.report.summaries import CorpusSummary, summary_of
 
 # A longer list of names is cut short, so that a sweep of many variants still gives a sentence.
 MOST_NAMES = 5
@@ -18,6 +18,8 @@ MOST_NAMES = 5
 
 @dataclass(frozen=True)
 class Conclusion:
+    """What to do about one corpus, and why."""
+
     action: str
     """A few words in lower case, such as "replace production"."""
     reason: str
@@ -40,7 +42,7 @@ def answering_models(settings: Settings) -> list[str]:
 
 def conclusions(tables: Tables, settings: Settings) -> dict[str, Conclusion]:
     """Return the conclusion on each corpus."""
-    return {corpus.corpus: _conclude(standing(tables, corpus), tables, settings) for corpus in tables[CorpusRow]}
+    return {corpus.corpus: _conclude(summary_of(tables, corpus), tables, settings) for corpus in tables[CorpusRow]}
 
 
 def joined(by_corpus: dict[str, Conclusion]) -> str:
@@ -57,38 +59,39 @@ def joined(by_corpus: dict[str, Conclusion]) -> str:
     return f"It depends on the corpus: {'; '.join(clauses)}."
 
 
-def _conclude(result: Standing, tables: Tables, settings: Settings) -> Conclusion:
-    if result.incomplete:
+def _conclude(summary: CorpusSummary, tables: Tables, settings: Settings) -> Conclusion:
+    """Word the firmest thing that a corpus's figures show."""
+    if summary.incomplete:
         return Conclusion("run again", "faults left work undone, so nothing is ranked")
-    if not result.corpus.compared:
+    if not summary.corpus.compared:
         return Conclusion("nothing can be compared", "no question was put to every system")
-    if not result.rivals:
-        reason = "only the controls were scored" if result.rows else "no question that was attempted has a gold answer"
+    if not summary.candidates:
+        reason = "only the controls were scored" if summary.rows else "no question that was attempted has a gold answer"
         return Conclusion("nothing can be ranked", reason)
-    if not result.decision:
-        return Conclusion("nothing can be ranked", f"only {result.focus.system} was scored")
+    if not summary.decision:
+        return Conclusion("nothing can be ranked", f"only {summary.focus.system} was scored")
     if answering_models(settings) == [tiny_model()]:
         return Conclusion("no winner is named", "the model is too small", "Name a capable one as models.answer.")
-    if not any(row.accuracy for row in result.rivals):
+    if not any(row.accuracy for row in summary.candidates):
         return Conclusion("nothing can be chosen", "no system got a question right")
-    is_own = result.corpus.baseline in settings.own_systems
-    if result.decision.choice:
-        return _choose(result, result.decision.choice, tables, is_own, settings.margin)
-    return _narrow_down(result, tables, is_own)
+    is_own = summary.corpus.baseline in settings.own_systems
+    if summary.decision.choice:
+        return _choose(summary, summary.decision.choice, tables, is_own, settings.margin)
+    return _narrow_down(summary, tables, is_own)
 
 
-def _choose(result: Standing, choice: str, tables: Tables, is_own: bool, margin: float) -> Conclusion:
+def _choose(summary: CorpusSummary, choice: str, tables: Tables, is_own: bool, margin: float) -> Conclusion:
     """Word the choice of a system that is shown to be within the margin of the best."""
-    baseline = result.corpus.baseline
+    baseline = summary.corpus.baseline
     if is_own:
         action = f"keep {choice}" if choice == baseline else f"replace {baseline} with {choice}"
     else:
         action = f"choose {choice}"
     close = f"shown to be within {points(margin)} of the best"
-    if result.focus.against_baseline == "better":
+    if summary.focus.against_baseline == "better":
         than = "" if is_own else f" than {baseline}"
-        return Conclusion(action, f"it is {_lead(choice, baseline, result, tables, than)}", f"It is also {close}.")
-    unpriced = [row.system for row in result.rivals if row.tokens is None and row.usd_per_1000 is None]
+        return Conclusion(action, f"it is {_lead(choice, baseline, summary, tables, than)}", f"It is also {close}.")
+    unpriced = [row.system for row in summary.candidates if row.tokens is None and row.usd_per_1000 is None]
     if choice in unpriced:
         return Conclusion(action, f"it is {close}, and no system of known cost is")
     if baseline in unpriced:
@@ -97,41 +100,41 @@ def _choose(result: Standing, choice: str, tables: Tables, is_own: bool, margin:
     return Conclusion(action, f"it is the cheapest system that is {close}")
 
 
-def _narrow_down(result: Standing, tables: Tables, is_own: bool) -> Conclusion:
+def _narrow_down(summary: CorpusSummary, tables: Tables, is_own: bool) -> Conclusion:
     """Word what is known where no system can be chosen: that the baseline is beaten, or else that others are."""
-    baseline = result.corpus.baseline
-    if len(result.best) == 1:
-        rest = f"Only {result.best[0]} is not shown to be worse than another."
+    baseline = summary.corpus.baseline
+    if len(summary.best) == 1:
+        rest = f"Only {summary.best[0]} is not shown to be worse than another."
     else:
-        rest = f"Which of {_listed(result.best)} is best is undecided."
-    better = [row.system for row in result.rivals if row.against_baseline == "better"]
+        rest = f"Which of {_listed(summary.best)} is best is undecided."
+    better = [row.system for row in summary.candidates if row.against_baseline == "better"]
     if better and is_own:
-        return Conclusion(f"replace {baseline}", f"{better[0]} is {_lead(better[0], baseline, result, tables)}", rest)
+        return Conclusion(f"replace {baseline}", f"{better[0]} is {_lead(better[0], baseline, summary, tables)}", rest)
     if better:
         return Conclusion(
-            f"prefer {better[0]} to {baseline}", f"it is {_lead(better[0], baseline, result, tables)}", rest
+            f"prefer {better[0]} to {baseline}", f"it is {_lead(better[0], baseline, summary, tables)}", rest
         )
 
-    beaten = [row for row in result.rivals if not row.could_be_best]
+    beaten = [row for row in summary.candidates if not row.could_be_best]
     if not beaten:
-        more = result.decision and result.decision.more_questions
+        more = summary.decision and summary.decision.more_questions
         rest = f"About {counted(more, 'more question')} would settle it." if more else ""
         return Conclusion("this run cannot decide", "no system is shown to be more accurate than another", rest)
     last = beaten[-1]
-    ahead = next(row.system for row in result.rivals if row.system in last.beaten_by.split(", "))
+    ahead = next(row.system for row in summary.candidates if row.system in last.beaten_by.split(", "))
     action = f"rule out {_listed([row.system for row in beaten])}"
     if len(beaten) == 1:
-        return Conclusion(action, f"{ahead} is {_lead(ahead, last.system, result, tables)}", rest)
-    widest = f"{ahead} is {_lead(ahead, last.system, result, tables, f' than {last.system}')}"
+        return Conclusion(action, f"{ahead} is {_lead(ahead, last.system, summary, tables)}", rest)
+    widest = f"{ahead} is {_lead(ahead, last.system, summary, tables, f' than {last.system}')}"
     return Conclusion(action, f"each is shown to be worse than another, and {widest}", rest)
 
 
-def _lead(ahead: str, behind: str, result: Standing, tables: Tables, than: str = "") -> str:
+def _lead(ahead: str, behind: str, summary: CorpusSummary, tables: Tables, than: str = "") -> str:
     """Word one system's lead with its interval, as in "19 points better (7 to 31)"."""
-    is_corrected = result.decision and result.decision.corrected
+    is_corrected = summary.decision and summary.decision.corrected
     rows: Sequence[PairRow | CorrectedPairRow] = tables[CorrectedPairRow] if is_corrected else tables[PairRow]
     row = next(
-        row for row in rows if row.corpus == result.corpus.corpus and {row.system_a, row.system_b} == {ahead, behind}
+        row for row in rows if row.corpus == summary.corpus.corpus and {row.system_a, row.system_b} == {ahead, behind}
     )
     sign = 100 if row.system_a == ahead else -100
     lead = f"{counted(round(sign * row.difference), 'point')} better{than}"
@@ -142,6 +145,7 @@ def _lead(ahead: str, behind: str, result: Standing, tables: Tables, than: str =
 
 
 def _listed(names: list[str]) -> str:
+    """Join names as a sentence lists them."""
     if len(names) > MOST_NAMES + 1:
         names = [*names[:MOST_NAMES], f"{len(names) - MOST_NAMES} others"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -1,12 +1,12 @@
 """The end of a run, as the terminal shows it: what to do, and the ranked table of each corpus."""
 
+from trailbench.analysis.leaderboard import LeaderboardRow
 from trailbench.analysis.overview import CorpusRow
 from trailbench.analysis.rows import Tables
-from trailbench.analysis.standings import StandingRow
 from trailbench.config.settings import Settings
 from trailbench.report.conclusions import conclusions, joined
 from trailbench.report.formatting import counted, figure, interval, number, percent
-from trailbench.report.standings import Standing, standing
+from trailbench.report.summaries import CorpusSummary, summary_of
 
 
 def summarise(tables: Tables, settings: Settings) -> str:
@@ -15,26 +15,29 @@ def summarise(tables: Tables, settings: Settings) -> str:
     paragraphs = [joined(by_corpus)] if len(by_corpus) > 1 else []
     for corpus in tables[CorpusRow]:
         paragraphs.append(str(by_corpus[corpus.corpus]))
-        result = standing(tables, corpus)
-        if result.rows:
-            paragraphs.append(_ranking(result))
+        summary = summary_of(tables, corpus)
+        if summary.rows:
+            paragraphs.append(_ranking(summary))
     return "\n\n".join(paragraphs)
 
 
-def _ranking(result: Standing) -> str:
-    corpus = result.corpus
+def _ranking(summary: CorpusSummary) -> str:
+    """Lay out a corpus's ranking in columns, with the controls last."""
+    corpus = summary.corpus
     title = f"{corpus.corpus}, {counted(corpus.compared, 'question')}"
     lines = [
         [title, "Accuracy", "95% interval", f"Against {corpus.baseline or 'a baseline'}", "USD per 1,000", "Tokens"]
     ]
-    lines += [_cells(row) for row in sorted(result.rows, key=lambda row: row.control)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]) for name, *figures in lines
-    )
+    lines += [_cells(row) for row in sorted(summary.rows, key=lambda row: row.control)]
+    name_width, *widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    text = []
+    for name, *figures in lines:
+        aligned = [cell.rjust(width) for cell, width in zip(figures, widths, strict=True)]
+        text.append("  ".join([name.ljust(name_width), *aligned]))
+    return "\n".join(text)
 
 
-def _cells(row: StandingRow) -> list[str]:
+def _cells(row: LeaderboardRow) -> list[str]:
     return [
         f"{row.system} (control)" if row.control else row.system,
         percent(row.accuracy),

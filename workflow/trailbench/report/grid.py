@@ -2,32 +2,36 @@
 
 import base64
 import gzip
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 import numpy as np
 
+from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.slices import labels_of
-from trailbench.analysis.study import CorpusRun, Outcome
+from trailbench.analysis.study import CorpusRun
 from trailbench.judging.reviews import Reviews, subject_of
 from trailbench.records.answers import Step
 from trailbench.records.documents import Page
 from trailbench.records.reviews import Review
+from trailbench.records.scores import AnswerScore
 from trailbench.report.excerpts import excerpts
 from trailbench.report.formatting import without_folders
 
 TRACE_CHARACTERS = 22_000_000
-"""Of all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
+"""The limit on all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
 LONGEST_TEXT = 6000
 
 
 @dataclass(frozen=True)
 class Grid:
+    """The packed data of the grid."""
+
     index: str
     answers: list[str]
-    """For each question of the index."""
+    """The packed answers to each question of the index."""
     longest: int
     """The characters that are kept of each part of a step."""
     clipped: bool
@@ -36,53 +40,82 @@ class Grid:
 
 
 def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
-    steps = (step for run in runs for every in run.outcomes.values() for each in every for step in each.answer.trace)
-    lengths = np.array([len(text) for step in steps for text in _texts(step)], dtype=int)
+    """Pack every question with each system's answer to it."""
+    longest, is_clipped = _text_limit(runs)
+    questions = []
+    answers = []
+    for run in runs:
+        for outcomes in zip(*run.outcomes.values(), strict=True):
+            questions.append(_question(run, outcomes, reviews))
+            answers.append(_packed([_answer(outcome, longest) for outcome in outcomes]))
+
+    index = {
+        "systems": list(runs[0].outcomes),
+        "corpora": [run.name for run in runs],
+        "questions": questions,
+        "controls": sorted(runs[0].controls),
+    }
+    subjects = {}
+    for question in questions:
+        subjects |= {(question["corpus"], document): "document" for document in question["documents"]}
+    subjects |= {(question["corpus"], question["id"]): "id" for question in questions}
+    return Grid(_packed(index), answers, longest, is_clipped, subjects)
+
+
+def _text_limit(runs: Sequence[CorpusRun]) -> tuple[int, bool]:
+    """Return how many characters of each part of a step can be kept, and whether any part has more."""
+    sizes = []
+    for run in runs:
+        for outcome in run.every_outcome():
+            sizes += [len(text) for step in outcome.answer.trace for text in _texts(step)]
+    lengths = np.array(sizes, dtype=int)
     longest = LONGEST_TEXT
     while np.minimum(lengths, longest).sum() > TRACE_CHARACTERS:
         longest = longest * 4 // 5
-    questions, answers = list[dict[str, Any]](), []
-    for run, outcomes in _rows(runs):
-        question = outcomes[0].question
-        questions.append(
-            {
-                "corpus": run.name,
-                "id": question.id,
-                "text": question.question,
-                "gold": question.answer,
-                "pages": _pages(question.evidence or []),
-                "labels": labels_of(question, run),
-                "documents": sorted({question.document or "", *(x.document for x in question.evidence or [])} - {""}),
-                "whole": question.whole,
-                "modelLabelled": question.labelled_by == "model",
-                "review": _review(reviews.get(subject_of(question))),
-                "cells": [_cell(each, run.review_of(each)) for each in outcomes],
-            }
-        )
-        answers.append(_packed([_answer(each, longest) for each in outcomes]))
-    index = {"systems": list(runs[0].outcomes), "corpora": [run.name for run in runs], "questions": questions}
-    index["controls"] = sorted(runs[0].controls)
-    subjects = {(each["corpus"], each["id"]): "id" for each in questions}
-    subjects |= {(each["corpus"], name): "document" for each in questions for name in each["documents"]} | subjects
-    return Grid(_packed(index), answers, longest, bool((lengths > longest).any()), subjects)
+    return longest, bool((lengths > longest).any())
 
 
-def _rows(runs: Sequence[CorpusRun]) -> Iterator[tuple[CorpusRun, tuple[Outcome, ...]]]:
-    for run in runs:
-        yield from ((run, outcomes) for outcomes in zip(*run.outcomes.values(), strict=True))
+def _question(run: CorpusRun, outcomes: Sequence[Outcome], reviews: Reviews) -> dict[str, Any]:
+    """Return one row of the grid: a question, and a cell for each system."""
+    question = outcomes[0].question
+    documents = {page.document for page in question.evidence or []}
+    if question.document:
+        documents.add(question.document)
+    return {
+        "corpus": run.name,
+        "id": question.id,
+        "text": question.question,
+        "gold": question.answer,
+        "pages": _pages(question.evidence or []),
+        "labels": labels_of(question, run),
+        "documents": sorted(documents),
+        "whole": question.whole,
+        "modelLabelled": question.labelled_by == "model",
+        "review": _review(reviews.get(subject_of(question))),
+        "cells": [_cell(outcome, run.review_of(outcome)) for outcome in outcomes],
+    }
 
 
 def _cell(outcome: Outcome, review: Review | None) -> dict[str, object]:
-    question, answer = outcome.question, outcome.answer
-    state: str = outcome.judgment.verdict
-    if answer.status != "ok":
-        state = "skipped" if outcome.left_out else "unfit" if answer.status == "does_not_fit" else "error"
-    elif question.answer is None:
-        state = "ungraded"
-    return {"state": state, "found": outcome.gold_read[0], "all": outcome.gold_read[1], "review": _review(review)}
+    any_gold, all_gold = outcome.gold_read
+    return {"state": _state(outcome), "found": any_gold, "all": all_gold, "review": _review(review)}
+
+
+def _state(outcome: Outcome) -> str:
+    """Return the word for a cell that page.js gives a sign and a name."""
+    if outcome.left_out:
+        return "skipped"
+    if outcome.answer.status == "does_not_fit":
+        return "unfit"
+    if outcome.answer.status != "ok":
+        return "error"
+    if outcome.question.answer is None:
+        return "ungraded"
+    return outcome.judgment.verdict
 
 
 def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
+    """Return what the page shows when a cell is opened."""
     answer = outcome.answer
     return {
         "answer": _start(answer.answer, LONGEST_TEXT),
@@ -90,6 +123,7 @@ def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
         "error": _start(without_folders(answer.error or ""), LONGEST_TEXT),
         "by": without_folders(outcome.judgment.by),
         "reason": _start(without_folders(outcome.judgment.reason), LONGEST_TEXT),
+        "scores": [_score(score, longest) for score in outcome.scores.values()],
         "read": _pages(answer.read),
         "cited": _pages(answer.citations),
         "tokens": outcome.tokens,
@@ -98,10 +132,26 @@ def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
     }
 
 
+def _score(score: AnswerScore, longest: int) -> dict[str, object]:
+    reason = _start(without_folders(score.reason), longest)
+    return {"scorer": score.scorer, "value": score.value, "by": without_folders(score.by), "reason": reason}
+
+
 def _step(step: Step, outcome: Outcome, longest: int) -> tuple[object, ...]:
+    """Return one step of a trace, in the order that answer.js reads."""
     seen = excerpts(step.observation, longest, outcome.question, outcome.answer.citations)
-    said = (_start(text, longest) for text in (step.argument, step.thought))
-    return step.tool, *said, list(map(tuple, seen)), _pages(step.read), step.cut, step.gave_way, step.forager
+    argument = _start(step.argument, longest)
+    thought = _start(step.thought, longest)
+    return (
+        step.tool,
+        argument,
+        thought,
+        list(map(tuple, seen)),
+        _pages(step.read),
+        step.cut,
+        step.gave_way,
+        step.forager,
+    )
 
 
 def _texts(step: Step) -> tuple[str, str, str]:
@@ -109,7 +159,7 @@ def _texts(step: Step) -> tuple[str, str, str]:
 
 
 def _start(text: str, longest: int) -> tuple[str, int]:
-    """And the number of characters that follow it."""
+    """Return the start of a text, and the number of characters that follow it."""
     return text[:longest], max(0, len(text) - longest)
 
 
@@ -122,5 +172,5 @@ def _review(review: Review | None) -> dict[str, str] | None:
 
 
 def _packed(value: object) -> str:
-    """In base64, no text can end the element that holds it."""
+    """Return a value as compressed JSON in base64, in which no text can end the element that holds it."""
     return base64.b64encode(gzip.compress(msgspec.json.encode(value), compresslevel=6, mtime=0)).decode()

@@ -1,9 +1,10 @@
 """The report as Markdown. Its words are in resources/report/, and every value that enters it is escaped."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from itertools import groupby
+from typing import Any
 from urllib.parse import urlencode
 
 import jinja2
@@ -20,16 +21,17 @@ from trailbench.report.conclusions import answering_models, conclusions, joined
 from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
 from trailbench.report.size_limits import IN_A_BROWSER, IN_AN_ISSUE, SizeLimits, if_it_fits
-from trailbench.report.standings import SMALL_SAMPLE, standing
+from trailbench.report.summaries import SMALL_SAMPLE, summary_of
 from trailbench.report.terms import describe_systems
 from trailbench.resources import resource
 
 
 def render_report(tables: Tables, settings: Settings) -> str:
-    """As much as fits a GitHub issue."""
+    """Return report.md, shortened as far as it takes to fit a GitHub issue."""
     values = _of_the_run(tables, settings)
     for limits in IN_AN_ISSUE[:-1]:
-        if text := if_it_fits(_render("report", tables, settings, limits, **values)):
+        text = if_it_fits(_render("report", tables, settings, limits, **values))
+        if text:
             return text
     return "".join(_render("report", tables, settings, IN_AN_ISSUE[-1], **values))
 
@@ -37,17 +39,18 @@ def render_report(tables: Tables, settings: Settings) -> str:
 def render_in_full(
     tables: Tables, settings: Settings, insert: Callable[..., Markdown], subjects: Mapping[tuple[str, str], str]
 ) -> str:
-    """For report.html. Where a plot or the grid belongs, the templates call `insert` with its name and any corpus."""
+    """Return the Markdown of report.html. Where a plot or the grid belongs, the templates call `insert`."""
     values = {"insert": insert, "subjects": subjects, **_of_the_run(tables, settings)}
     return "".join(_render("report", tables, settings, IN_A_BROWSER, **values))
 
 
 def render_experiment(name: str, tables: Tables, settings: Settings) -> str:
-    """An experiment's part of the report, by itself."""
+    """Return an experiment's part of the report, by itself."""
     return "".join(_render("experiment", tables, settings, IN_AN_ISSUE[0], experiment=name))
 
 
 def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
+    """Return the values that the templates need beside the tables."""
     answering = answering_models(settings) or ["your own systems"]
     by_corpus = conclusions(tables, settings)
     return {
@@ -55,7 +58,7 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
         "overall": joined(by_corpus) if len(by_corpus) > 1 else "",
         "tiny": answering == [tiny_model()],
         "answering": ", ".join(answering),
-        "every_standing": [standing(tables, corpus) for corpus in tables[CorpusRow]],
+        "every_summary": [summary_of(tables, corpus) for corpus in tables[CorpusRow]],
         "systems": describe_systems(settings),
         "published": read_published(),
         "left_out": provenance.left_out(settings),
@@ -67,6 +70,7 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
 def _render(
     template: str, tables: Tables, settings: Settings, limits: SizeLimits, /, **values: object
 ) -> Iterator[str]:
+    """Yield a template's text in pieces, so that a report that is too long can be given up early."""
     omitted = [name for name in limits.omitted if getattr(tables, name)]
     page = _environment().get_template(f"{template}.md.j2")
     return page.generate(
@@ -76,7 +80,7 @@ def _render(
         experiments=sorted(EXPERIMENTS),
         omitted=omitted,
         settings=settings,
-        failures=_grouped(tables[FailureRow]),
+        failures=_failures_by_kind(tables[FailureRow]),
         limits=limits,
     )
 
@@ -100,12 +104,8 @@ def _environment() -> jinja2.Environment:
         formatting.counted,
     ):
         environment.filters[show.__name__] = show
-    environment.filters["grouped"] = lambda rows, *keys: [
-        (key, list(run)) for key, run in groupby(rows, lambda row: tuple(getattr(row, key) for key in keys))
-    ]
-    environment.filters["with_rival"] = lambda rows, side, controls: [
-        row for row in rows if set(getattr(row, side).split(", ")) - {"", *controls}
-    ]
+    environment.filters["grouped"] = _grouped_by
+    environment.filters["with_candidate"] = _with_candidate
     environment.filters["unclipped"] = _unclipped
     environment.filters["link"] = _link
     environment.filters["link_to"] = _link_to
@@ -121,8 +121,23 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+def _grouped_by(rows: Iterable[Any], *columns: str) -> list[tuple[tuple[object, ...], list[Any]]]:
+    """Group neighbouring rows by these columns. Jinja's own `groupby` would sort them."""
+
+    def key(row: Any) -> tuple[object, ...]:
+        return tuple(getattr(row, column) for column in columns)
+
+    return [(values, list(group)) for values, group in groupby(rows, key)]
+
+
+def _with_candidate(rows: Iterable[Any], column: str, controls: list[str]) -> list[Any]:
+    """Return the rows whose list of systems in this column has one that is no control."""
+    return [row for row in rows if set(getattr(row, column).split(", ")) - {"", *controls}]
+
+
 @jinja2.pass_context
 def _as_text(context: Context, value: object) -> str:
+    """Clip and escape a value on its way into the Markdown, unless it is Markdown already."""
     if isinstance(value, Markdown):
         return value
     limits: SizeLimits = context["limits"]
@@ -138,16 +153,17 @@ def _unclipped(context: Context, text: str) -> Markdown:
 
 @jinja2.pass_context
 def _link(context: Context, value: object, corpus: str, /, **filters: object) -> object:
-    """In the page, a figure leads to the rows of the grid that it counts. grid.js reads these filters."""
+    """Link a figure to the rows of the page's grid that it counts. grid.js reads these filters."""
     if context["limits"].for_issue or str(value) == "0":
         return value
-    address = urlencode({name: each for name, each in {"corpus": corpus, **filters}.items() if each}, doseq=True)
+    given = {name: wanted for name, wanted in filters.items() if wanted}
+    address = urlencode({"corpus": corpus, **given} if corpus else given, doseq=True)
     return Markdown(f"[{_as_text(context, value)}](#every-answer?{address})")
 
 
 @jinja2.pass_context
 def _link_to(context: Context, value: object, row: FailureRow, names: list[str]) -> object:
-    """To the questions that a failure names, or that are about the documents that it names."""
+    """Link a value to the questions that a failure names, or that are about the documents that it names."""
     known: Mapping[tuple[str, str], str] = context["subjects"]
     kind = next((known[row.corpus, name] for name in names if (row.corpus, name) in known), None)
     if kind is None:
@@ -156,8 +172,8 @@ def _link_to(context: Context, value: object, row: FailureRow, names: list[str])
     return _link(context, value, row.corpus, system=system, **{kind: names})
 
 
-def _grouped(failures: list[FailureRow]) -> dict[str, list[tuple[FailureRow, list[str]]]]:
-    """By kind, with the failures that differ only in their subject on one line."""
+def _failures_by_kind(failures: list[FailureRow]) -> dict[str, list[tuple[FailureRow, list[str]]]]:
+    """Group failures by kind. Those that differ only in their subject become one, with a list of subjects."""
     subjects: defaultdict[tuple[str, ...], list[FailureRow]] = defaultdict(list)
     for row in failures:
         subjects[row.kind, row.corpus, row.system, row.detail].append(row)

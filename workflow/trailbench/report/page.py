@@ -23,6 +23,7 @@ from trailbench.resources import resource
 
 
 def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
+    """Return the text of report.html."""
     folder = resource("report")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder), autoescape=True, undefined=jinja2.StrictUndefined
@@ -51,7 +52,7 @@ def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
 
 
 def _as_html(markdown: str) -> tuple[str, list[tuple[str, str]]]:
-    """And the anchor and title of each section."""
+    """Return Markdown as HTML, and the anchor and title of each section."""
     parser = MarkdownIt("commonmark").enable("table")
     parser.add_render_rule("table_open", lambda _, tokens, at, *rest: _table_opening(tokens[at]))
     parser.add_render_rule("table_close", lambda *_: "</table></div>\n")
@@ -62,7 +63,9 @@ def _as_html(markdown: str) -> tuple[str, list[tuple[str, str]]]:
 
 
 def _table_opening(token: Token) -> str:
-    address, kind = token.attrs["id"], token.attrs.get("class", "")
+    """Open a table inside a box that scrolls, after a link to it."""
+    address = token.attrs["id"]
+    kind = token.attrs.get("class", "")
     link = f'<a class="address" id="{address}" href="#{address}">Link to this table</a>'
     return f'{link}<div class="scrolls" tabindex="0"><table class="{kind}">\n'
 
@@ -72,11 +75,12 @@ def _words(inline: Token) -> str:
 
 
 def _anchor(tokens: Sequence[Token]) -> list[tuple[str, str]]:
-    """Sections from the end, so that a corpus named Failures does not take that section's anchor."""
+    """Give headings and tables anchors. Sections get theirs last first, so that no corpus takes that of Failures."""
     taken: set[str] = set()
 
     def name(token: Token, title: str) -> str:
-        anchor = stem = re.sub(r"\W+", "-", title.lower())
+        stem = re.sub(r"\W+", "-", title.lower())
+        anchor = stem
         for number in count(2):
             if anchor not in taken:
                 break
@@ -99,13 +103,16 @@ def _anchor(tokens: Sequence[Token]) -> list[tuple[str, str]]:
 
 
 def _label_cells(tokens: Sequence[Token]) -> None:
-    """On a narrow screen, a table that ends in sentences is shown row by row, with each cell under its heading."""
-    table, headings, column = tokens[0], list[str](), 0
+    """Label the cells of a table that ends in sentences, which a narrow screen shows row by row."""
+    table = tokens[0]
+    headings: list[str] = []
+    column = 0
     for token, inline in pairwise(tokens):
         if token.attrs.pop("style", None):  # the page's policy allows none
             token.attrSet("class", "number")
         if token.type == "table_open":
-            table, headings = token, []
+            table = token
+            headings = []
         elif token.type == "tr_open":
             column = 0
         elif token.type == "th_open":
@@ -117,12 +124,14 @@ def _label_cells(tokens: Sequence[Token]) -> None:
 
 
 def _with_terms(tokens: Sequence[Token]) -> Iterator[Token]:
-    """A term is explained under the paragraph, list or table in which it first appears."""
-    glossary, met = Glossary(), []
+    """Yield the tokens, with each term explained under the paragraph, list or table in which it first appears."""
+    glossary = Glossary()
+    met = []
     for token in tokens:
         yield token
         met += glossary.first_met(_words(token))
-        if met and not token.level and token.nesting < 0 and token.type != "heading_close":
+        ends_a_block = token.level == 0 and token.nesting < 0 and token.type != "heading_close"
+        if met and ends_a_block:
             notes = " ".join(f"<dfn>{escape(term)}</dfn>: {escape(meaning)}" for term, meaning in met)
             yield Token("html_block", "", 0, content=f'<p class="note terms">{notes}</p>\n')
             met = []

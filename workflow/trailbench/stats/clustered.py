@@ -41,8 +41,8 @@ class Sample:
 
     @cached_property
     def _grouped(self) -> tuple[Floats, Floats]:
-        places = np.unique(self.clusters, return_inverse=True)[1]
-        return np.bincount(places, np.asarray(self.values, float)).astype(float), np.bincount(places).astype(float)
+        numbers = np.unique(self.clusters, return_inverse=True)[1]
+        return np.bincount(numbers, np.asarray(self.values, float)).astype(float), np.bincount(numbers).astype(float)
 
     @property
     def totals(self) -> Floats:

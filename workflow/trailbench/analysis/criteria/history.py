@@ -10,37 +10,42 @@ _SCORES = ("retrieval/*.jsonl", "answers/*.jsonl", "trails/*.jsonl", "locate.jso
 
 
 def record_criteria(criteria: Sequence[Criterion]) -> None:
-    """At the start of a run, if they have changed."""
+    """Note the criteria in the ledger at the start of a run, if they have changed."""
     record_results()
-    ledger, content = Ledger(), {each.id: each.model_dump(mode="json", exclude_none=True) for each in criteria}
-    if [note.content for note in ledger.notes("criteria")[-1:]] != [content]:
+    ledger = Ledger()
+    content = {criterion.id: criterion.model_dump(mode="json", exclude_none=True) for criterion in criteria}
+    notes = ledger.notes("criteria")
+    if not notes or notes[-1].content != content:
         ledger.note(Note("criteria", content))
 
 
 def record_results() -> None:
-    """Notes, once, that there are results to peek at. The ledger remembers it when results/ has gone."""
+    """Note, once, that there are results to peek at. The ledger remembers it when results/ has gone."""
     ledger = Ledger()
-    if not ledger.notes("results") and any(any(RESULTS.glob(f"*/{pattern}")) for pattern in _SCORES):
+    has_results = any(any(RESULTS.glob(f"*/{pattern}")) for pattern in _SCORES)
+    if has_results and not ledger.notes("results"):
         ledger.note(Note("results", {}))
 
 
 def originals(current: Iterable[str]) -> tuple[dict[str, Criterion], set[str]]:
-    """Each criterion as it stood when results first existed, or when it was added; and those that were added later.
-
-    Release 0.1 put the reproduction's criteria into every ledger. They count only while one of them is current.
-    """
+    """Return each criterion as it stood when results first existed or when it was added, and the ids added later."""
     first: dict[str, Criterion] = {}
-    late, fixed = set(), False
+    added_late: set[str] = set()
+    has_results = False
     for note in Ledger().notes("criteria", "results"):
         criteria = {name: Criterion.model_validate(fields) for name, fields in note.content.items()}
         if note.kind == "results":
-            fixed = True
-        elif fixed:
-            late |= criteria.keys() - first.keys()
+            has_results = True
+        elif has_results:
+            added_late |= criteria.keys() - first.keys()
             first = criteria | first
         else:
             first = criteria
-    names = set(current)
-    late |= names - first.keys() if fixed else set()
-    dropped = REPRODUCTION_IDS if names.isdisjoint(REPRODUCTION_IDS) else ()
-    return {name: each for name, each in first.items() if name not in dropped}, late
+
+    current_ids = set(current)
+    if has_results:
+        added_late |= current_ids - first.keys()
+    # Release 0.1 put the reproduction's criteria into every ledger. They count only while one of them is current.
+    if current_ids.isdisjoint(REPRODUCTION_IDS):
+        first = {name: criterion for name, criterion in first.items() if name not in REPRODUCTION_IDS}
+    return first, added_late

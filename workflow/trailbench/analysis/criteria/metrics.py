@@ -1,9 +1,12 @@
 """The figures that a criterion can be about. Each comes from the report's tables alone, so anyone can check it."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +26,8 @@ CORRECTED = "Corrected for the judge."
 
 @dataclass(frozen=True)
 class Measurement:
+    """One figure that a criterion is about, with its interval if it has one."""
+
     corpus: str
     system: str
     figure: float | None
@@ -34,114 +39,180 @@ class Measurement:
     note: str = ""
 
 
-def _rows(tables: Tables, corpus: str, system: str | None, where: Where) -> dict[str, VerdictRow]:
-    rows = (row for row in tables[VerdictRow] if (row.corpus, row.system) == (corpus, system))
-    return {row.id: row for row in rows if (row.hops or 0) >= (where.least_hops or 0)}
+class _QuestionResult(NamedTuple):
+    """One system's results on one question, as means over its repeats. None is not known."""
+
+    cluster: int
+    correct: float | None
+    any_gold: float | None
+    all_gold: float | None
+    tokens: float | None
+
+
+def _results(tables: Tables, corpus: str, system: str | None, where: Where) -> dict[str, _QuestionResult]:
+    """Return a system's results on each question that a criterion is about."""
+    repeats = defaultdict(list)
+    for row in tables[VerdictRow]:
+        if (row.corpus, row.system) == (corpus, system) and (row.hops or 0) >= (where.least_hops or 0):
+            repeats[row.id].append(row)
+
+    results = {}
+    for number, (question_id, rows) in enumerate(repeats.items()):
+        cluster = rows[0].cluster
+        results[question_id] = _QuestionResult(
+            number if cluster is None else cluster,  # the tables of release 0.1 have no clusters
+            correct=_mean([row.verdict == "correct" for row in rows if row.graded]),
+            any_gold=_mean([row.any_gold for row in rows]),
+            all_gold=_mean([row.all_gold for row in rows]),
+            tokens=_mean([row.tokens for row in rows]),
+        )
+    return results
+
+
+def _mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
 
 
 def _corpora(tables: Tables) -> list[str]:
     return [row.corpus for row in tables[CorpusRow]]
 
 
-def _pairs(tables: Tables, where: Where) -> Iterator[tuple[str, list[tuple[VerdictRow, VerdictRow]]]]:
+def _pairs(tables: Tables, where: Where) -> Iterator[tuple[str, list[tuple[_QuestionResult, _QuestionResult]]]]:
+    """Yield each corpus with the results of a criterion's two systems, on the questions that both were graded on."""
     for corpus in _corpora(tables):
-        first, second = (_rows(tables, corpus, system, where) for system in (where.system, where.against))
-        if pairs := [(a, b) for name, a in first.items() if a.graded and (b := second.get(name)) and b.graded]:
-            yield corpus, pairs
+        first = _results(tables, corpus, where.system, where)
+        second = _results(tables, corpus, where.against, where)
+        shared = [(first[question_id], second[question_id]) for question_id in first if question_id in second]
+        graded = [(a, b) for a, b in shared if a.correct is not None and b.correct is not None]
+        if graded:
+            yield corpus, graded
 
 
-def _sample(values: Sequence[float], rows: Sequence[VerdictRow | UsageRow]) -> Sample:
-    """The tables of release 0.1 have no clusters."""
-    return Sample(values, [place if row.cluster is None else row.cluster for place, row in enumerate(rows)])
-
-
-def _share(mark: Callable[[VerdictRow], bool | None], tables: Tables, where: Where) -> Iterator[Measurement]:
+def _share(field: str, tables: Tables, where: Where) -> Iterator[Measurement]:
+    """Yield the mean of one field of a system's results, over the questions where it is known."""
     for corpus in _corpora(tables):
-        if rows := [row for row in _rows(tables, corpus, where.system, where).values() if mark(row) is not None]:
-            share, low, high = share_interval(_sample([bool(mark(row)) for row in rows], rows))
-            yield Measurement(corpus, "", share, len(rows), low, high)
+        results = _results(tables, corpus, where.system, where).values()
+        known = [result for result in results if getattr(result, field) is not None]
+        if known:
+            sample = Sample([getattr(result, field) for result in known], [result.cluster for result in known])
+            share, low, high = share_interval(sample)
+            yield Measurement(corpus, "", share, len(known), low, high)
 
 
 def accuracy(tables: Tables, where: Where) -> Iterator[Measurement]:
-    corrected = {row.corpus: row for row in tables[CorrectedRow] if row.system == where.system and not where.least_hops}
-    for judged in _share(lambda row: row.verdict == "correct" if row.graded else None, tables, where):
+    """Yield a system's accuracy: the corrected one if there is one, and the criterion is about all questions."""
+    corrected = {row.corpus: row for row in tables[CorrectedRow] if row.system == where.system}
+    for judged in _share("correct", tables, where):
         row = corrected.get(judged.corpus)
-        yield replace(judged, figure=row.accuracy, low=row.low, high=row.high, note=CORRECTED) if row else judged
+        if row and not where.least_hops:
+            yield replace(judged, figure=row.accuracy, low=row.low, high=row.high, note=CORRECTED)
+        else:
+            yield judged
 
 
 def accuracy_lead(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """The report's own test of that pair. A slice of the questions is tested in the same way, by itself."""
-    tested: list[CorrectedPairRow | PairRow] = [] if where.least_hops else [*tables[CorrectedPairRow], *tables[PairRow]]
+    """Yield the report's own test of a pair. A slice of the questions is tested in the same way, by itself."""
     for corpus, pairs in _pairs(tables, where):
-        leads = [(a.verdict == "correct") - (b.verdict == "correct") for a, b in pairs]
-        note = f"Won {leads.count(1)}, lost {leads.count(-1)}"
-        names = {where.system, where.against}
-        row = next((row for row in tested if row.corpus == corpus and {row.system_a, row.system_b} == names), None)
+        leads = [(a.correct or 0) - (b.correct or 0) for a, b in pairs]
+        row = None if where.least_hops else _reported_test(tables, corpus, where)
         if row and row.low is not None and row.high is not None and row.p_adjusted is not None:
-            sign, p = 1 if row.system_a == where.system else -1, row.p_adjusted
-            lead, (low, high) = sign * row.difference, sorted((sign * row.low, sign * row.high))
+            sign = 1 if row.system_a == where.system else -1
+            lead = sign * row.difference
+            low, high = sorted((sign * row.low, sign * row.high))
+            p = row.p_adjusted
         else:
-            (alone,) = compare([_sample(leads, [a for a, _ in pairs])])
-            lead, (low, high), p = alone.gaps.mean, alone.interval, alone.p
-        note = f"{CORRECTED} p = {p:.3f}." if isinstance(row, CorrectedPairRow) else f"{note}, p = {p:.3f}."
+            (test,) = compare([Sample(leads, [a.cluster for a, _ in pairs])])
+            lead = test.gaps.mean
+            low, high = test.interval
+            p = test.p
+
+        if isinstance(row, CorrectedPairRow):
+            note = f"{CORRECTED} p = {p:.3f}."
+        else:
+            note = f"Won {sum(gap > 0 for gap in leads)}, lost {sum(gap < 0 for gap in leads)}, p = {p:.3f}."
         yield Measurement(corpus, "", lead, len(leads), low, high, note=note)
 
 
+def _reported_test(tables: Tables, corpus: str, where: Where) -> CorrectedPairRow | PairRow | None:
+    """Return the report's test of a criterion's two systems: the corrected one, if there is one."""
+    rows: list[CorrectedPairRow | PairRow] = [*tables[CorrectedPairRow], *tables[PairRow]]
+    for row in rows:
+        if row.corpus == corpus and {row.system_a, row.system_b} == {where.system, where.against}:
+            return row
+    return None
+
+
 def token_ratio(tables: Tables, where: Where) -> Iterator[Measurement]:
+    """Yield one system's tokens per correct answer, as a multiple of another's."""
     for corpus, pairs in _pairs(tables, where):
-        if any(row.tokens is None for pair in pairs for row in pair):
+        if any(a.tokens is None or b.tokens is None for a, b in pairs):
             continue
-        columns = np.array([(a.tokens, b.verdict == "correct", b.tokens, a.verdict == "correct") for a, b in pairs])
-        if not (means := columns.mean(axis=0)).all():
+        # The ratio is the product of the means of the first two columns, over that of the last two.
+        columns = np.array([(a.tokens, b.correct, b.tokens, a.correct) for a, b in pairs])
+        means = columns.mean(axis=0)
+        if not means.all():
             yield Measurement(corpus, "", None, len(pairs), doubt="A system has no correct answer.")
             continue
         ratio = float(means[0] * means[1] / means[2] / means[3])
+
         # What each question adds to the ratio's logarithm, to the first order.
-        ends = mean_interval(_sample((columns / means @ [1, 1, -1, -1]).tolist(), [a for a, _ in pairs]))
-        yield _bounded(corpus, ratio, len(pairs), ends and (ratio * math.exp(ends[0]), ratio * math.exp(ends[1])))
+        influence = (columns / means @ [1, 1, -1, -1]).tolist()
+        ends = mean_interval(Sample(influence, [a.cluster for a, _ in pairs]))
+        if ends:
+            ends = (ratio * math.exp(ends[0]), ratio * math.exp(ends[1]))
+        yield _bounded(corpus, ratio, len(pairs), ends)
 
 
-def _usage(tables: Tables, where: Where, column: str) -> Iterator[tuple[str, Sample]]:
+def _usage(tables: Tables, where: Where, column: str) -> Iterator[tuple[str, Sample, int]]:
+    """Yield each corpus with the known values in one column of a system's usage, and their number of questions."""
     for corpus in _corpora(tables):
-        asked = _rows(tables, corpus, where.system, where)
-        rows = (
-            row for row in tables[UsageRow] if (row.corpus, row.system) == (corpus, where.system) and row.id in asked
-        )
-        if known := [row for row in rows if getattr(row, column) is not None]:
-            yield corpus, _sample([getattr(row, column) for row in known], known)
+        asked = _results(tables, corpus, where.system, where)
+        rows = [row for row in tables[UsageRow] if (row.corpus, row.system) == (corpus, where.system)]
+        known = [row for row in rows if row.id in asked and getattr(row, column) is not None]
+        if known:
+            sample = Sample([getattr(row, column) for row in known], [row.cluster for row in known])
+            yield corpus, sample, len({row.id for row in known})
 
 
 def usd_per_1000(tables: Tables, where: Where) -> Iterator[Measurement]:
-    for corpus, usd in _usage(tables, where, "usd"):
+    """Yield what a thousand of a system's answers cost."""
+    for corpus, usd, questions in _usage(tables, where, "usd"):
         ends = mean_interval(usd)
-        yield _bounded(corpus, 1000 * usd.mean, len(usd.values), ends and (1000 * ends[0], 1000 * ends[1]))
+        if ends:
+            ends = (1000 * ends[0], 1000 * ends[1])
+        yield _bounded(corpus, 1000 * usd.mean, questions, ends)
 
 
 def _seconds(level: float, tables: Tables, where: Where) -> Iterator[Measurement]:
-    for corpus, seconds in _usage(tables, where, "seconds"):
+    """Yield a quantile of the time that a system's answers took."""
+    for corpus, seconds, questions in _usage(tables, where, "seconds"):
         figure = float(np.quantile(seconds.values, level))
-        yield _bounded(corpus, figure, len(seconds.values), quantile_interval(seconds, level))
+        yield _bounded(corpus, figure, questions, quantile_interval(seconds, level))
 
 
 def _bounded(corpus: str, figure: float, questions: int, ends: tuple[float, float] | None) -> Measurement:
+    """Return a measurement with its interval, or with a doubt if there is none."""
     if ends is None:
-        return Measurement(
-            corpus, "", figure, questions, doubt="The questions or documents are too few for an interval."
-        )
+        doubt = "The questions or documents are too few for an interval."
+        return Measurement(corpus, "", figure, questions, doubt=doubt)
     return Measurement(corpus, "", figure, questions, *ends)
 
 
 def locate_recall_at_5(tables: Tables, where: Where) -> Iterator[Measurement]:
+    """Yield how often the way of locating that the systems use has a gold page among its first five."""
     return (Measurement(row.corpus, "", row.recall_at_5, row.questions) for row in tables[LocateRow] if row.used)
 
 
 def passports_within_contract(tables: Tables, where: Where) -> Iterator[Measurement]:
+    """Yield the share of the passports that keep to their length and form."""
     for row in tables[ForestRow]:
         note = f"{row.within_contract} of {row.nodes}."
         yield Measurement(row.corpus, "", row.within_contract / row.nodes, None, note=note)
 
 
 def broken_links(tables: Tables, where: Where) -> Iterator[Measurement]:
+    """Yield the number of a forest's links that lead nowhere."""
     for row in tables[ForestRow]:
         yield Measurement(row.corpus, "", row.broken_links, None)
 
@@ -154,8 +225,8 @@ METRICS: Metrics = {
     "usd_per_1000": usd_per_1000,
     "median_seconds": partial(_seconds, 0.5),
     "p95_seconds": partial(_seconds, 0.95),
-    "any_gold_read": partial(_share, lambda row: row.any_gold),
-    "all_gold_read": partial(_share, lambda row: row.all_gold),
+    "any_gold_read": partial(_share, "any_gold"),
+    "all_gold_read": partial(_share, "all_gold"),
     "locate_recall_at_5": locate_recall_at_5,
     "passports_within_contract": passports_within_contract,
     "broken_links": broken_links,

@@ -9,29 +9,25 @@ from msgspec import Struct
 from trailbench.analysis.criteria.history import originals
 from trailbench.analysis.criteria.metrics import METRICS, Measurement, Metrics
 from trailbench.analysis.outages import is_incomplete
-from trailbench.analysis.rows import (
-    FailureRow,
-    Id,
-    Name,
-    Tables,
-    table,
-)
+from trailbench.analysis.rows import FailureRow, Id, Name, Tables, table
 from trailbench.config.criteria import Criterion
 from trailbench.config.settings import Settings
 
 _COMPARISONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 GENERATED = "No independent evidence: trailbench generated this corpus."
 
-Outcome = Literal["met", "not met", "inconclusive", "not measured"]
+CriterionOutcome = Literal["met", "not met", "inconclusive", "not measured"]
 
 
 @table("criteria")
 class CriterionRow(Struct):
+    """How one criterion came out on one corpus."""
+
     id: Id
     claim: str
     corpus: Name
     system: Name
-    outcome: Annotated[Outcome, "name"]
+    outcome: Annotated[CriterionOutcome, "name"]
     figure: float | None
     low: float | None
     high: float | None
@@ -46,52 +42,65 @@ class CriterionRow(Struct):
 
 
 def add_criteria(tables: Tables, criteria: Sequence[Criterion], settings: Settings, metrics: Metrics = METRICS) -> None:
-    current = {criterion.id: criterion for criterion in criteria}
-    first, late = originals(current)
-    for name in current | first:
-        now, original = current.get(name), first.get(name)
-        versions = []
-        if now:
-            change = "edited" if original not in (None, now) else "added late" if name in late else "as first run"
-            versions.append((now, change))
-        if original and original != now:
-            versions.append((original, "original of an edited one" if now else "removed"))
-        for criterion, version in versions:
-            if criterion.metric in metrics:
-                tables.extend(_rows(tables, criterion, version, settings, metrics))
+    """Add the outcome of each criterion to the tables, and of its original if it was edited or removed."""
+    for criterion, version in _versions(criteria):
+        if criterion.metric in metrics:
+            tables.extend(_rows(tables, criterion, version, settings, metrics))
     tables.extend(_failures(tables[CriterionRow]))
+
+
+def _versions(criteria: Sequence[Criterion]) -> Iterator[tuple[Criterion, str]]:
+    """Yield each criterion as it is now and, where that differs, as the ledger first had it."""
+    current = {criterion.id: criterion for criterion in criteria}
+    first, added_late = originals(current)
+    for name in current | first:
+        if name not in current:
+            yield first[name], "removed"
+        elif name in first and first[name] != current[name]:
+            yield current[name], "edited"
+            yield first[name], "original of an edited one"
+        elif name in added_late:
+            yield current[name], "added late"
+        else:
+            yield current[name], "as first run"
 
 
 def _rows(
     tables: Tables, criterion: Criterion, version: str, settings: Settings, metrics: Metrics
 ) -> Iterator[CriterionRow]:
-    found = list(metrics[criterion.metric](tables, criterion.where))
-    for corpus in [criterion.where.corpus] if criterion.where.corpus else settings.evaluate:
-        here: list[Measurement | None] = [each for each in found if each.corpus == corpus]
-        for each in here or [None]:
-            outcome, why = decide(criterion, each)
-            if each and is_incomplete(tables, corpus):
-                outcome, why = "inconclusive", "The run is incomplete."
-            each = each or Measurement(corpus, "", None, None)
-            generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"
-            marks = [each.note, why, GENERATED * (generated and outcome != "not measured"), _VERSIONS[version]]
+    """Yield a criterion's outcome on each corpus that it is about, whether or not it was measured there."""
+    measurements = list(metrics[criterion.metric](tables, criterion.where))
+    corpora = [criterion.where.corpus] if criterion.where.corpus else settings.evaluate
+    for corpus in corpora:
+        is_generated = corpus in settings.corpora and settings.corpora[corpus].format == "builtin"
+        of_corpus: list[Measurement | None] = [measured for measured in measurements if measured.corpus == corpus]
+        for measured in of_corpus or [None]:
+            outcome, why = decide(criterion, measured)
+            if measured and is_incomplete(tables, corpus):
+                outcome = "inconclusive"
+                why = "The run is incomplete."
+            shown = measured or Measurement(corpus, "", None, None)
+            notes = [shown.note, why]
+            if is_generated and outcome != "not measured":
+                notes.append(GENERATED)
+            notes.append(_VERSIONS[version])
             yield CriterionRow(
                 criterion.id,
                 criterion.claim,
                 corpus,
-                each.system,
+                shown.system,
                 outcome,
-                each.figure,
-                each.low,
-                each.high,
-                each.questions,
+                shown.figure,
+                shown.low,
+                shown.high,
+                shown.questions,
                 criterion.comparison,
                 criterion.threshold,
                 criterion.least_questions,
                 criterion.source,
                 version,
-                independent=not generated,
-                note=" ".join(filter(None, marks)),
+                independent=not is_generated,
+                note=" ".join(filter(None, notes)),
             )
 
 
@@ -104,7 +113,8 @@ _VERSIONS = {
 }
 
 
-def decide(criterion: Criterion, measured: Measurement | None) -> tuple[Outcome, str]:
+def decide(criterion: Criterion, measured: Measurement | None) -> tuple[CriterionOutcome, str]:
+    """Return a criterion's outcome and its reason. It is met only if the whole interval is past the threshold."""
     if measured is None:
         return "not measured", "This run has no such figure."
     if measured.questions is not None and measured.questions < criterion.least_questions:
@@ -122,11 +132,13 @@ def decide(criterion: Criterion, measured: Measurement | None) -> tuple[Outcome,
 
 
 def describe(row: CriterionRow) -> str:
+    """Put a criterion's figure, threshold and notes in a sentence or two."""
     figure = "" if row.figure is None else f"{row.figure:.3g}, where {row.comparison} {row.threshold:g} is needed."
     return " ".join(filter(None, [figure, row.note]))
 
 
 def _failures(rows: list[CriterionRow]) -> Iterator[FailureRow]:
+    """Yield a failure for each criterion that was not met, or that was changed after results existed."""
     for row in rows:
         if row.outcome != "met":
             yield FailureRow(row.corpus, f"criterion {row.outcome}", row.system, row.claim, describe(row))

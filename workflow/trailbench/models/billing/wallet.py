@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 
 class Wallet:
+    """Pays for requests out of the budget. Wallets in any number of processes may share one ledger."""
+
     def __init__(self, budget_usd: float | None, ledger: Ledger | None = None) -> None:
         self.budget_usd = budget_usd
         self.held_back = 0.0
@@ -26,16 +28,17 @@ class Wallet:
         self._unwritten: list[Entry] = []
 
     def spent(self) -> float:
+        """Return all that the ledger records, including what is held for calls in flight."""
         with self._turn:
             return self._ledger.total()
 
     def hold_back_half(self) -> None:
-        """For a job that indexes: one system's index must leave money to ask questions with."""
+        """Keep half of what is left out of reach, so that building one index leaves money to ask questions with."""
         if self.budget_usd is not None:
             self.held_back = max(0.0, self.budget_usd - self.spent()) / 2
 
     def pay(self, model: Model, at_most: Usage, request: Callable[[], tuple[T, Usage]]) -> tuple[T, Usage]:
-        """Makes the request if the budget can bear `at_most`, and records what it cost."""
+        """Make the request if the budget can bear `at_most`, and record what it cost."""
         price = token_price(model)
         if price is None or not is_billed(model):
             return request()
@@ -47,11 +50,13 @@ class Wallet:
             usd = bill(price, usage)
             return reply, usage
         except (Failure, TrailbenchError) as error:
-            usd = None if isinstance(error, Failure) and error.may_be_billed else 0.0
+            may_be_billed = isinstance(error, Failure) and error.may_be_billed
+            usd = None if may_be_billed else 0.0
             raise
         finally:
             with self._turn:
-                if usd or (usd is not None and self.budget_usd is not None):
+                has_hold = self.budget_usd is not None
+                if usd is not None and (usd or has_hold):
                     self._unwritten.append(Entry("spend", call, model.name, round(usd, 10)))
                 self._in_flight -= 1
                 self._turn.notify_all()
@@ -61,11 +66,13 @@ class Wallet:
                     print(f"trailbench: {usd or 0:.6f} USD is not in the ledger. {error}", file=sys.stderr)
 
     def _write(self) -> None:
+        """Append to the ledger the spending that is not yet in it."""
         while self._unwritten:
             self._ledger.append(self._unwritten[0])
             del self._unwritten[0]
 
     def _hold(self, hold: Entry) -> None:
+        """Set money aside for a call, or raise `Failure` if the budget cannot bear it."""
         with self._turn:
             self._write()
             if self.budget_usd is not None:
