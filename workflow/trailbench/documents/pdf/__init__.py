@@ -1,1 +1,1 @@
-"""A PDF's text, layout and tables, and OCR."""
+"""Reads a PDF's text, layout and tables, with OCR for scans."""

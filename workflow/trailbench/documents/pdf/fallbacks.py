@@ -1,4 +1,4 @@
-"""Other ways to read the pages of a PDF that PDFium gets no text from, or the wrong text."""
+"""Reads in other ways the pages of a PDF that PDFium gets no text from, or the wrong text."""
 
 import re
 from pathlib import Path
@@ -11,16 +11,23 @@ from trailbench.documents.pdf.text import opened, tidy, with_pypdf
 from trailbench.documents.prerequisites import ocr_version, rely_on
 from trailbench.records.documents import Reading
 
-LONGEST_STAMP, STAMP_LINES = 400, 12
+LONGEST_STAMP = 400
+STAMP_LINES = 12
 PICTURE_SHARE = 0.5
 # Hebrew, Arabic and their neighbours, and their presentation forms.
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 
 
 def read_scans(path: Path, pages: list[str], reading: Reading) -> dict[int, str]:
-    """The text of each page that has none, or only a stamp, by number. Nothing without the `ocr` extra."""
+    """Recognise each page that has no text, or only a stamp, and return the texts by page number.
+
+    Without the `ocr` extra, return nothing.
+    """
+    if not reading.ocr:
+        return {}
     empty = [number for number, text in enumerate(pages, 1) if not text]
-    if not reading.ocr or not (scans := sorted([*empty, *stamped_scans(path, pages, reading)])):
+    scans = sorted([*empty, *stamped_scans(path, pages, reading)])
+    if not scans:
         return {}
     rely_on("ocr")
     if not ocr_version():
@@ -31,12 +38,16 @@ def read_scans(path: Path, pages: list[str], reading: Reading) -> dict[int, str]
 
 
 def stamped_scans(path: Path, pages: list[str], reading: Reading) -> list[int]:
-    """The pages that are mostly picture, with a few words of text on it, such as a filing number."""
-    brief = [n for n, text in enumerate(pages, 1) if 0 < len(text) <= LONGEST_STAMP and text.count("\n") < STAMP_LINES]
+    """Return the pages that are mostly picture, with a few words of text on it, such as a filing number."""
+    brief = [number for number, text in enumerate(pages, 1) if _could_be_stamp(text)]
     if not brief:
         return []
     with opened(path, reading) as pdf:
         return [number for number in brief if _is_picture(pdf[number - 1])]
+
+
+def _could_be_stamp(text: str) -> bool:
+    return 0 < len(text) <= LONGEST_STAMP and text.count("\n") < STAMP_LINES
 
 
 def _is_picture(page: Any) -> bool:
@@ -46,36 +57,48 @@ def _is_picture(page: Any) -> bool:
 
 
 def _on_page(image: Any) -> Any:
-    """Stamping often wraps the old page in a form, which has coordinates of its own."""
+    """Return an image's box on the page. Stamping often wraps the old page in a form, with coordinates of its own."""
     box = image.get_bounds()
-    while image := image.container:
-        box = image.get_matrix().on_rect(*box)
+    container = image.container
+    while container:
+        box = container.get_matrix().on_rect(*box)
+        container = container.container
     return box
 
 
 def _with_stamp(recognised: str, stamp: str) -> str:
-    """The text layer's own lines are exact, so they stand for what OCR makes of them."""
+    """Put a stamp's lines before the recognised text. They are exact, so they replace what OCR made of them."""
     exact = {"".join(line.split()) for line in stamp.splitlines()}
     lines = [line for line in recognised.splitlines() if "".join(line.split()) not in exact]
     return "\n".join([*stamp.splitlines(), *lines])
 
 
 def right_to_left(pages: list[str]) -> list[int]:
+    """Return the numbers of the pages that have right-to-left words."""
     return [number for number, text in enumerate(pages, 1) if not text.isascii() and _RIGHT_TO_LEFT.search(text)]
 
 
 def reread_right_to_left(path: Path, pages: list[str], reading: Reading) -> dict[int, str]:
-    """pypdf's text of the pages that PDFium spells backwards, as it does where one glyph stands for many letters."""
-    if not (numbers := right_to_left(pages)):
+    """Return pypdf's text, by page number, of the pages that PDFium spells backwards.
+
+    PDFium does so where one glyph stands for many letters.
+    """
+    numbers = right_to_left(pages)
+    if not numbers:
         return {}
     try:
-        texts = dict(zip(numbers, map(tidy, with_pypdf(path, reading, numbers)), strict=True))
+        reread = with_pypdf(path, reading, numbers)
     except UnreadableError:
         return {}
+    texts = {number: tidy(text) for number, text in zip(numbers, reread, strict=True)}
     return {number: text for number, text in texts.items() if _is_backwards(pages[number - 1], text)}
 
 
-def _is_backwards(text: str, other: str) -> bool:
-    """Where they agree on the spelling, PDFium's is kept: it is better at lines of both directions."""
-    words, others = _RIGHT_TO_LEFT.findall(text), set(_RIGHT_TO_LEFT.findall(other))
-    return sum(word[::-1] in others for word in words) > sum(word in others for word in words)
+def _is_backwards(pdfium_text: str, pypdf_text: str) -> bool:
+    """Say whether more of PDFium's words match pypdf's when they are reversed than as they are.
+
+    Where the two agree on the spelling, PDFium's text is kept: it is better at lines of both directions.
+    """
+    words = _RIGHT_TO_LEFT.findall(pdfium_text)
+    pypdf_words = set(_RIGHT_TO_LEFT.findall(pypdf_text))
+    return sum(word[::-1] in pypdf_words for word in words) > sum(word in pypdf_words for word in words)

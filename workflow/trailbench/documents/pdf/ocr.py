@@ -1,4 +1,4 @@
-"""The text of scanned pages, by RapidOCR with the models that its package holds."""
+"""Recognises the text of scanned pages, by RapidOCR with the models that its package holds."""
 
 import os
 import re
@@ -17,13 +17,15 @@ from trailbench.storage import digest, file_digest
 
 # The longer side of a page's picture, in pixels. It is the most that RapidOCR takes without shrinking it.
 SIDE = 2000
-MOST_SCALE = 300 / 72
+MOST_SCALE = 300 / 72  # 300 dots an inch
 # A dense page takes far longer to recognise than any page does to parse.
 SHARE_OF_LIMIT = 5
 
 
 def recognise(path: Path, numbers: list[int], reading: Reading) -> dict[int, str]:
-    texts, content = {}, file_digest(path)
+    """Return the recognised text of some pages of a PDF, by number."""
+    texts = {}
+    content = file_digest(path)
     with opened(path, reading) as pdf:
         for number in numbers:
             renew(SHARE_OF_LIMIT)
@@ -35,28 +37,40 @@ def recognise(path: Path, numbers: list[int], reading: Reading) -> dict[int, str
 
 
 def _remembered(page: Any, identity: object, folder: str | None) -> str:
-    """Extraction and outlining both want the page, often at once."""
+    """Recognise a page through the cache, since extraction and outlining both want it, often at once."""
     if folder is None:
         return _read(page)
-    kept, key = Cache(folder, "ocr", str), digest([identity, ocr_version(), SIDE, "in reading order"])
-    with kept.claim(key):
-        if (text := kept.get(key)) is None:
-            kept.put(key, text := _read(page))
+    texts = Cache(folder, "ocr", str)
+    key = digest([identity, ocr_version(), SIDE, "in reading order"])
+    with texts.claim(key):
+        text = texts.get(key)
+        if text is None:
+            text = _read(page)
+            texts.put(key, text)
     return text
 
 
 def _read(page: Any) -> str:
-    found = _engine()(page.render(scale=min(MOST_SCALE, SIDE / max(page.get_size()))).to_numpy())
-    if not any(re.search(r"\w\w", words) for words in getattr(found, "txts", None) or ()):
+    """Render a page, and return the text that OCR finds on it, in reading order."""
+    scale = min(MOST_SCALE, SIDE / max(page.get_size()))
+    result = _engine()(page.render(scale=scale).to_numpy())
+    texts = getattr(result, "txts", None) or ()
+    if not any(re.search(r"\w\w", text) for text in texts):
         return ""  # a picture, in which a stroke or two may pass for letters
     # Boxes come from the top down, and from the left within a line. The cells of a row stay on one line.
     pieces: list[Word] = []
-    for box, words in zip(found.boxes, found.txts, strict=True):
-        (x, y), last = box.mean(axis=0), pieces[-1] if pieces else None
-        line = last.line + (not (y < last.bottom and x > last.right)) if last else 0
-        (left, top), (right, bottom) = box.min(axis=0).tolist(), box.max(axis=0).tolist()
-        pieces += [Word(words, left, top, right, bottom, line)] * bool(words)
-    return tidy(mend_broken_words([in_reading_order(pieces)])[0])
+    line = 0
+    for corners, text in zip(result.boxes, texts, strict=True):
+        if not text:
+            continue
+        x, y = corners.mean(axis=0)
+        if pieces and not (y < pieces[-1].bottom and x > pieces[-1].right):
+            line += 1
+        left, top = corners.min(axis=0).tolist()
+        right, bottom = corners.max(axis=0).tolist()
+        pieces.append(Word(text, left, top, right, bottom, line))
+    [mended] = mend_broken_words([in_reading_order(pieces)])
+    return tidy(mended)
 
 
 @cache

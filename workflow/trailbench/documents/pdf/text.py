@@ -1,4 +1,4 @@
-"""The text of a PDF's pages."""
+"""Opens a PDF, and reads the text of its pages."""
 
 import io
 import logging
@@ -19,7 +19,9 @@ from trailbench.documents.prerequisites import passwords, rely_on, why_locked
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import USUAL_READING, Extractor, Reading
 
+# Each this many pages earn the parser another `max_seconds`.
 PAGES_PER_LIMIT = 500
+LONGEST_WORD_HALF = 40
 _BROKEN_WORD = re.compile(f"[{HYPHENS}]")
 _WORD = re.compile(r"\w*")
 _ODD_SPACES = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u3000]")
@@ -29,21 +31,25 @@ _LETTERS = dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", 
 
 
 def read_pdf(path: Path, extractor: Extractor, reading: Reading = USUAL_READING) -> list[str]:
-    pages = {"pypdfium2": _with_pdfium, "pypdf": with_pypdf, "liteparse": _with_liteparse}[extractor](path, reading)
+    """Return the tidied text of each page, as an extractor reads it."""
+    extractors = {"pypdfium2": _with_pdfium, "pypdf": with_pypdf, "liteparse": _with_liteparse}
+    pages = extractors[extractor](path, reading)
     if not pages:
         raise UnreadableError("it has no pages")
     return [tidy(page) for page in mend_broken_words(pages)]
 
 
 def tidy(text: str) -> str:
-    """Text in which a word is spelt as one would type it, so that a literal search finds it."""
+    """Spell each word as one would type it, so that a literal search finds it. Drop extra spaces and blank lines."""
     text = _INVISIBLE.sub("", _ODD_SPACES.sub(" ", text))
     text = _LIGATURE.sub(lambda match: _LETTERS[match[0]], text)
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    lines = [" ".join(line.split()) for line in text.split("\n")]
+    return "\n".join(filter(None, lines))
 
 
 @contextmanager
 def opened(path: Path, reading: Reading = USUAL_READING) -> Iterator[pypdfium2.PdfDocument]:
+    """Open a PDF, and allow time in proportion to its length. PDFium's errors become `UnreadableError`."""
     try:
         with _unlocked(path, reading) as pdf:
             _check_length(len(pdf), reading)
@@ -54,6 +60,7 @@ def opened(path: Path, reading: Reading = USUAL_READING) -> Iterator[pypdfium2.P
 
 
 def _unlocked(path: Path, reading: Reading) -> pypdfium2.PdfDocument:
+    """Open a PDF with no password, or else with the first that works."""
     for password in (None, *passwords(reading)):
         try:
             pdf = pypdfium2.PdfDocument(path, password)
@@ -72,15 +79,17 @@ def _check_length(pages: int, reading: Reading) -> None:
 
 
 def _with_pdfium(path: Path, reading: Reading) -> list[str]:
+    """Read each page with PDFium, with its form fields filled in and its columns in reading order."""
     pages = []
     with opened(path, reading) as pdf:
         pdf.init_forms()
         for page in pdf:
             layer = Layer(page)
-            if (fields := list(read_fields(pdf, page, layer))) or may_have_columns(layer):
+            fields = list(read_fields(pdf, page, layer))
+            if fields or may_have_columns(layer):
                 words = layer.words()
-                unplaced = fill_in(words, fields)
-                pages.append("\n".join([in_reading_order(join_words(words)), *unplaced]))
+                unlabelled = fill_in(words, fields)
+                pages.append("\n".join([in_reading_order(join_words(words)), *unlabelled]))
             else:
                 pages.append(layer.text)
             page.close()
@@ -88,6 +97,7 @@ def _with_pdfium(path: Path, reading: Reading) -> list[str]:
 
 
 def _with_liteparse(path: Path, reading: Reading) -> list[str]:
+    """Read each page as Markdown with LiteParse, from a copy that has no password."""
     if not find_spec("liteparse"):
         raise TrailbenchError("`extractor: liteparse` needs its package: pip install 'trailbench[liteparse]'")
     from liteparse import LiteParse
@@ -100,7 +110,7 @@ def _with_liteparse(path: Path, reading: Reading) -> list[str]:
 
 
 def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = None) -> list[str]:
-    """Those pages, or all."""
+    """Read the pages that have these numbers with pypdf, or all pages if none is given."""
     import pypdf
 
     logging.getLogger("pypdf").setLevel(logging.ERROR)
@@ -123,15 +133,18 @@ def with_pypdf(path: Path, reading: Reading, numbers: Sequence[int] | None = Non
 
 
 def mend_broken_words(pages: list[str]) -> list[str]:
-    """Joins a word broken over two lines if the document has it whole elsewhere, and else keeps its hyphen."""
+    """Join a word broken over two lines if the document has it whole elsewhere, and else keep its hyphen."""
     if not any(_BROKEN_WORD.search(page) for page in pages):
         return pages
     whole = "\n".join(pages).lower()
 
-    def mend(mark: re.Match[str]) -> str:
-        before = _WORD.findall(mark.string[max(0, mark.start() - 40) : mark.start()][::-1])[0][::-1]
-        after = _WORD.findall(mark.string[mark.end() : mark.end() + 40])[0]
-        joined = (before + after).lower()
+    def mend(hyphen: re.Match[str]) -> str:
+        text_before = hyphen.string[max(0, hyphen.start() - LONGEST_WORD_HALF) : hyphen.start()]
+        text_after = hyphen.string[hyphen.end() : hyphen.end() + LONGEST_WORD_HALF]
+        # The last word of a text is the first word of its reverse.
+        first_half = _WORD.findall(text_before[::-1])[0][::-1]
+        second_half = _WORD.findall(text_after)[0]
+        joined = (first_half + second_half).lower()
         return "" if joined.isalpha() and joined in whole else "-"
 
     return [_BROKEN_WORD.sub(mend, page) for page in pages]

@@ -1,1 +1,1 @@
-"""Tables on a PDF's pages, found from where their words stand."""
+"""Finds the tables on a PDF's pages from where their words stand."""
