@@ -1,4 +1,4 @@
-"""From files to pages and tables."""
+"""Turns files into pages and tables."""
 
 import lazy_loader
 

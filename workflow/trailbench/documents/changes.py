@@ -1,4 +1,4 @@
-"""How a corpus's files differ from those that were read."""
+"""Finds how a corpus's files differ from those that were read."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,16 +8,21 @@ from trailbench.records.documents import Manifest, Source
 
 
 def changed_documents(manifest: Manifest, sources: Sequence[Source], hashes: Mapping[str, str]) -> list[str]:
-    """Each with what happened to it. `hashes` are by path, and a file that has none is taken to be as it was."""
-    now: dict[str, str | None] = {}
+    """Describe each document that was deleted, added or changed since the manifest was made.
+
+    `hashes` are by path. A file that has no hash is taken to be unchanged.
+    """
+    current: dict[str, str | None] = {}
     for source in sources:
         if is_many(source):
-            now |= {document.id: document.sha256 for document in read_collection(Path(source.path))}
+            current |= {document.id: document.sha256 for document in read_collection(Path(source.path))}
         else:
-            now[source.id] = hashes.get(source.path)
-    then = {listed.id: listed.sha256 for listed in manifest.documents}
-    return [
-        *(f"{name} was deleted" for name in then if name not in now),
-        *(f"{name} was added" for name in now if name not in then),
-        *(f"{name} has changed" for name, sha256 in now.items() if sha256 and then.get(name) not in (None, "", sha256)),
-    ]
+            current[source.id] = hashes.get(source.path)
+    recorded = {listed.id: listed.sha256 for listed in manifest.documents}
+
+    changes = [f"{name} was deleted" for name in recorded if name not in current]
+    changes += [f"{name} was added" for name in current if name not in recorded]
+    for name, sha256 in current.items():
+        if sha256 and recorded.get(name) and recorded[name] != sha256:
+            changes.append(f"{name} has changed")
+    return changes

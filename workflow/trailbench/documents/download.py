@@ -1,5 +1,6 @@
-"""Fetching a file whole, or not at all."""
+"""Downloads a file whole, or not at all."""
 
+from http import HTTPStatus
 from pathlib import Path
 
 import httpx2
@@ -8,14 +9,15 @@ import tenacity
 from trailbench.storage import replacing
 
 ATTEMPTS = 4
+_TRANSIENT_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class DownloadError(Exception):
-    """The message is the cause."""
+    """A file could not be downloaded. The message is the cause."""
 
 
 def download(url: str, target: Path, *, begins: bytes = b"") -> None:
-    """Fetches `url`, unless `target` is there already. The content must hold `begins` near its start."""
+    """Fetch `url`, unless `target` is there already. The content must hold `begins` near its start."""
     if target.exists():
         return
     try:
@@ -26,14 +28,14 @@ def download(url: str, target: Path, *, begins: bytes = b"") -> None:
         raise DownloadError(f"{url} could not be fetched: {error}") from error
 
 
-def _may_pass(error: BaseException) -> bool:
+def _is_transient(error: BaseException) -> bool:
     if isinstance(error, httpx2.HTTPStatusError):
-        return error.response.is_server_error or error.response.status_code in (408, 429)
+        return error.response.is_server_error or error.response.status_code in _TRANSIENT_STATUSES
     return isinstance(error, httpx2.TransportError)
 
 
 @tenacity.retry(
-    retry=tenacity.retry_if_exception(_may_pass),
+    retry=tenacity.retry_if_exception(_is_transient),
     stop=tenacity.stop_after_attempt(ATTEMPTS),
     wait=tenacity.wait_exponential(multiplier=0.5),
     reraise=True,

@@ -1,4 +1,4 @@
-"""From a source to its documents. A file that cannot be read becomes a document that says why."""
+"""Reads the documents of a source. A file that cannot be read becomes a document that says why."""
 
 import time
 from importlib import import_module
@@ -13,7 +13,9 @@ from trailbench.storage import file_digest
 
 
 def extract(source: Source, reading: Reading = USUAL_READING) -> list[Document]:
-    path, start = Path(source.path), time.process_time()
+    """Return the documents of a source, after downloading it if it has a URL. Only a collection has several."""
+    path = Path(source.path)
+    start = time.process_time()
     if source.url:
         from trailbench.documents.download import DownloadError, download
 
@@ -27,7 +29,8 @@ def extract(source: Source, reading: Reading = USUAL_READING) -> list[Document]:
         for document in documents:
             document.seconds = share
         return documents
-    if (reader := reader_of(path)).preload:
+    reader = reader_of(path)
+    if reader.preload:
         import_module(reader.preload)
     try:
         return [guarded(lambda: _read(source.id, path, reading), path, reading, "reading", reader.isolated)]
@@ -36,14 +39,23 @@ def extract(source: Source, reading: Reading = USUAL_READING) -> list[Document]:
 
 
 def _read(name: str, path: Path, reading: Reading) -> Document:
-    start, content = time.process_time(), file_digest(path)
+    """Read one file, and fill in its document's id, hash and reading time."""
+    start = time.process_time()
+    sha256 = file_digest(path)
     try:
         document = reader_of(path).read(path, reading)
     except UnreadableError as error:
         document = Document("", "", [], str(error))
-    if any({"question", "answer"} <= find_fields(tuple(table.columns), True).keys() for table in document.sheets):
+    if any(_has_questions_and_answers(table.columns) for table in document.sheets):
         document.caveats["document of questions and answers"] = (
             "Systems can read it. If it is a copy of the questions, move it out of the documents folder."
         )
-    document.id, document.sha256, document.seconds = name, content, time.process_time() - start
+    document.id = name
+    document.sha256 = sha256
+    document.seconds = time.process_time() - start
     return document
+
+
+def _has_questions_and_answers(columns: list[str]) -> bool:
+    fields = find_fields(tuple(columns), spreadsheet=True)
+    return "question" in fields and "answer" in fields

@@ -1,4 +1,4 @@
-"""The documents in a user's folder."""
+"""Finds the documents in a user's folder."""
 
 import os
 import posixpath
@@ -19,64 +19,79 @@ _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", 
 def find_documents(
     folder: Path, questions: Path | None = None, results: Path | None = None
 ) -> tuple[list[Source], list[str]]:
-    """The documents below the folder, and the names of the other files there.
+    """Return the documents below a folder, and the names of the other files there.
 
-    The questions and the run's results are neither, since they hold the gold answers.
+    The questions and the run's results are in neither list, since they hold the gold answers.
     """
     if not folder.is_dir():
         raise TrailbenchError(f"The documents folder {folder} does not exist.")
-    gold = questions.stat() if questions and questions.exists() else None
-    readable, others = {}, []
-    for file, relative in sorted(_walk(folder, results or (RESULTS if STAGES.exists() else None))):
+    questions_status = questions.stat() if questions and questions.exists() else None
+    if results is None and STAGES.exists():
+        results = RESULTS
+    readable = {}
+    ignored = []
+    for file, relative in sorted(_walk(folder, results)):
         name = unicodedata.normalize("NFC", _printable(relative))
         try:
             status = file.stat()
         except OSError:
             status = None  # extraction will say why
-        if gold and status and os.path.samestat(gold, status):
+        if questions_status and status and os.path.samestat(questions_status, status):
             continue
         if _is_readable(file, status):
             readable[file] = name
         else:
-            others.append(name)
+            ignored.append(name)
     if not readable:
         raise TrailbenchError(f"The documents folder {folder} holds no {', '.join(READABLE)} file.")
     ids = _ids(list(readable.values()))
-    return [Source(name, str(file)) for name, file in zip(ids, readable, strict=True)], others
+    return [Source(name, str(file)) for name, file in zip(ids, readable, strict=True)], ignored
 
 
 def why_not_read(name: str) -> str:
+    """Tell the user why a file that `find_documents` ignored is not a document."""
     file = Path(name)
     if file.name.startswith("~$"):
         return "It is the lock that Office keeps beside an open file, and holds no text."
     if file.name.startswith("."):
         return "It is hidden."
-    if better := _SAVE_AS.get(file.suffix.lower()):
-        return f"It is not of a format that trailbench reads. Save it as {better}."
-    if file.suffix.lower() == SUFFIX:
+    suffix = file.suffix.lower()
+    if suffix in _SAVE_AS:
+        return f"It is not of a format that trailbench reads. Save it as {_SAVE_AS[suffix]}."
+    if suffix == SUFFIX:
         return "Its first line has no `_id`, so it is not a collection of documents."
-    if file.suffix.lower() in READABLE:
+    if suffix in READABLE:
         return "Its name is not UTF-8, or it is not a regular file."
     return "It is not of a format that trailbench reads."
 
 
 def _ids(names: list[str]) -> list[str]:
-    """A name loses its extension unless it could then be taken for another, even on a disk that ignores case."""
-    parts = [posixpath.splitext(name) for name in names]
-    stems, suffixes = Counter(stem for stem, _ in parts), defaultdict(set)
-    for stem, suffix in parts:
-        suffixes[stem.casefold()].add(suffix)
-    kept = {stem for stem, _ in parts if stems[stem] > 1 or len(suffixes[stem.casefold()]) > 1}
-    # Where `a.pdf` keeps its extension, so must `a.pdf.txt`.
-    while more := {stem + suffix for stem, suffix in parts if stem in kept} & stems.keys() - kept:
-        kept |= more
+    """Return a distinct document id for each file name: the name without its extension, where that is unambiguous."""
+    split_names = [posixpath.splitext(name) for name in names]
+    ambiguous = _ambiguous_stems(split_names)
     ids: dict[str, None] = {}
-    for stem, suffix in parts:
-        name = stem + suffix if stem in kept else stem
+    for stem, suffix in split_names:
+        name = stem + suffix if stem in ambiguous else stem
         while name in ids:  # one accent, spelt in two ways
             name += "~"
         ids[name] = None
     return list(ids)
+
+
+def _ambiguous_stems(split_names: list[tuple[str, str]]) -> set[str]:
+    """Return the stems that could be taken for another file's id, even on a disk that ignores case."""
+    counts = Counter(stem for stem, _ in split_names)
+    suffixes = defaultdict(set)
+    for stem, suffix in split_names:
+        suffixes[stem.casefold()].add(suffix)
+    ambiguous = {stem for stem in counts if counts[stem] > 1 or len(suffixes[stem.casefold()]) > 1}
+    # Where `a.pdf` keeps its extension, so must `a.pdf.txt`.
+    while True:
+        whole_names = {stem + suffix for stem, suffix in split_names if stem in ambiguous}
+        clashing = whole_names.intersection(counts) - ambiguous
+        if not clashing:
+            return ambiguous
+        ambiguous |= clashing
 
 
 def _is_readable(file: Path, status: os.stat_result | None) -> bool:
@@ -90,24 +105,27 @@ def _is_readable(file: Path, status: os.stat_result | None) -> bool:
 
 
 def _printable(name: str) -> str:
-    """A name that is not UTF-8, as old archives have, could not be written in a result."""
+    """Escape the bytes of a name that are not UTF-8, as in old archives, so that it can be written in a result."""
     return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _walk(folder: Path, results: Path | None) -> list[tuple[Path, str]]:
-    """Each file, and its path below the folder. What programs hide for their own use is passed over."""
+    """Return each file with its path below the folder. Skip the results, and what programs hide for their own use."""
 
     def refuse(error: OSError) -> None:
         raise TrailbenchError(f"The folder {error.filename} cannot be read: {error.strerror}.")
 
-    files, seen = [], {results.resolve()} if results else set()
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+    files = []
+    seen = {results.resolve()} if results else set()
+    for parent, subfolders, names in os.walk(folder, onerror=refuse, followlinks=True):
         seen.add(Path(parent).resolve())
-        folders[:] = sorted(n for n in folders if not n.startswith(".") and Path(parent, n).resolve() not in seen)
+        visible = [name for name in subfolders if not name.startswith(".")]
+        subfolders[:] = sorted(name for name in visible if Path(parent, name).resolve() not in seen)
         below = Path(parent).relative_to(folder)
-        files += [(Path(parent, name), (below / name).as_posix()) for name in names if not _is_litter(name)]
+        files += [(Path(parent, name), (below / name).as_posix()) for name in names if not _is_system_file(name)]
     return files
 
 
-def _is_litter(name: str) -> bool:
+def _is_system_file(name: str) -> bool:
+    """Say whether a file is macOS's metadata, or is hidden and of no format that is read."""
     return name.startswith("._") or (name.startswith(".") and not name.lower().endswith(READABLE))

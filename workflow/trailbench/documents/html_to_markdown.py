@@ -1,4 +1,4 @@
-"""Web pages and Word documents as Markdown, so that their headings and links are kept."""
+"""Converts web pages and Word documents to Markdown, so that their headings and links are kept."""
 
 import re
 import warnings
@@ -10,13 +10,14 @@ from bs4 import BeautifulSoup, Tag
 from markdownify import MarkdownConverter
 
 from trailbench.documents.html_styles import apply_styles
-from trailbench.documents.marks import struck, superscript
-from trailbench.documents.tables.grids import Grid, Located, as_text, in_pairs, part
+from trailbench.documents.inline_formats import struck, superscript
+from trailbench.documents.tables.grids import Grid, Located, as_text, in_pairs, split_grid
 from trailbench.documents.tables.stacks import stacked
 from trailbench.text.figures import is_figure
 from trailbench.text.numbers import numeral
 
 WIDEST_SPAN = 100
+OPENING_LENGTH = 40
 NO_HEADER = "data-no-header"
 _UNSEEN = "title, script, style, template, noscript, svg, rt, rp, annotation, annotation-xml, [hidden]"
 _LISTS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
@@ -25,54 +26,79 @@ HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
 
 def parse_html(markup: str | bytes) -> BeautifulSoup:
+    """Parse a web page, without warnings."""
     with warnings.catch_warnings(action="ignore"):  # of XHTML, and of text that looks like an address
         return BeautifulSoup(markup, "lxml")
 
 
 def text_of(element: Tag | None) -> str:
+    """Return an element's text on one line, or nothing if there is no element."""
     return " ".join(element.get_text().split()) if element else ""
 
 
 def to_markdown(page: BeautifulSoup) -> tuple[str, list[Located]]:
-    """Its text, and its tables."""
+    """Return a page's Markdown and its tables. The page is changed on the way."""
     apply_styles(page)
     for element in page.select(_UNSEEN):
         element.extract()
-    _write_out(page)
-    for table in page.find_all("table"):
-        # One that holds headings or tables only arranges the page.
-        if table.find(["table", *HEADINGS]) or len(table.find_all("tr", limit=2)) < 2:
-            for element in (*(cell for row in _rows(table) for cell in (row, *_cells(row))), table):
-                element.name = "div"
+    _write_out_formulas(page)
+    _write_out_choices(page)
+    _write_out_list_labels(page)
+    _flatten_layout_tables(page)
     converter = _Converter(heading_style="atx", bullets="-", strip=["b", "strong", "i", "em", "hr"])
     text = converter.convert_soup(page).replace("\xa0", " ").replace("\xad", "")
-    return re.sub(r"\n{3,}", "\n\n", re.sub(r"(?<! ) +$", "", text, flags=re.MULTILINE)).strip(), converter.tables
+    text = re.sub(r"(?<! ) +$", "", text, flags=re.MULTILINE)
+    text = re.sub(r"\n{3,}", "\n\n", text)
+    return text.strip(), converter.tables
 
 
-def _write_out(page: BeautifulSoup) -> None:
-    """What a browser draws from the markup alone: formulas, the chosen option, and the letters of a list."""
+def _write_out_formulas(page: BeautifulSoup) -> None:
+    """Replace MathML with what one would type, from the innermost formula outwards."""
     for formula in reversed(page.find_all([*_MATH, "msqrt"])):
         parts = [formula] if formula.name == "msqrt" else formula.find_all(recursive=False)
         operands = [text if re.fullmatch(r"[\w.,]*", text) else f"({text})" for text in map(text_of, parts)]
-        formula.string = " " + _MATH.get(formula.name, "√{}").format(*operands, "", "", "") + " "
+        template = _MATH.get(formula.name, "√{}")
+        # The empty strings fill in for any operands that are missing.
+        formula.string = " " + template.format(*operands, "", "", "") + " "
+
+
+def _write_out_choices(page: BeautifulSoup) -> None:
+    """Replace each drop-down list with the options that a browser would show as chosen."""
     for choice in page.find_all("select"):
         chosen = choice.select("option[selected]") or choice.select("option")[:1]
         choice.string = f" {', '.join(map(text_of, chosen))} "
-    for listed in page.select("ol[type], ol:has(> li[value])"):
-        count = _number(listed, "start", 1) - 1
-        for item in listed.find_all("li", recursive=False):
+
+
+def _write_out_list_labels(page: BeautifulSoup) -> None:
+    """Turn the items of lists that have letters, or numbers of their own, into paragraphs that begin with those."""
+    for ordered_list in page.select("ol[type], ol:has(> li[value])"):
+        style = _LISTS.get(str(ordered_list.get("type")), "decimal")
+        count = _number(ordered_list, "start", 1) - 1
+        for item in ordered_list.find_all("li", recursive=False):
             count = _number(item, "value", count + 1)
             item.name = "p"
-            item.insert(0, f"{numeral(count, _LISTS.get(str(listed.get('type')), 'decimal'))}. ")
-        listed.name = "div"
+            item.insert(0, f"{numeral(count, style)}. ")
+        ordered_list.name = "div"
 
 
-def _number(element: Tag, name: str, usual: int) -> int:
+def _flatten_layout_tables(page: BeautifulSoup) -> None:
+    """Turn into blocks the tables that only arrange the page: those with one row, or that hold headings or tables."""
+    for table in page.find_all("table"):
+        if table.find(["table", *HEADINGS]) or len(table.find_all("tr", limit=2)) < 2:
+            for row in _rows(table):
+                for element in (row, *_cells(row)):
+                    element.name = "div"
+            table.name = "div"
+
+
+def _number(element: Tag, name: str, default: int) -> int:
+    """Return the whole number with which an attribute begins, or else the default."""
     given = re.match(r"\s*(\d{1,9})", str(element.get(name, "")))
-    return int(given[1]) if given else usual
+    return int(given[1]) if given else default
 
 
 def _rows(table: Tag) -> list[Tag]:
+    """Return a table's rows, without those of the tables inside it."""
     return [row for row in table.find_all("tr") if row.find_parent("table") is table]
 
 
@@ -81,21 +107,25 @@ def _cells(row: Tag) -> list[Tag]:
 
 
 def _span(cell: Tag, name: str, most: int) -> int:
+    """Return a cell's `rowspan` or `colspan`, kept between 1 and `most`."""
     return min(most, max(1, _number(cell, name, 1)))
 
 
 class _Converter(MarkdownConverter):
-    """Words stay as they were typed, with no marks of emphasis or escapes among them, so that a search finds them."""
+    """Writes Markdown and collects its tables.
+
+    Words stay as they were typed, with no emphasis or escapes among them, so that a search finds them.
+    """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.tables: list[Located] = []
 
     def convert_sup(self, el: Tag, text: str, parent_tags: Any) -> str:
-        return text if "sup" in parent_tags else superscript(text, str(el.find_previous(string=True)))
+        return text if "sup" in parent_tags else superscript(text, _text_before(el))
 
     def convert_sub(self, el: Tag, text: str, parent_tags: Any) -> str:
-        after_digit = str(el.find_previous(string=True))[-1:].isdigit()
+        after_digit = _text_before(el)[-1:].isdigit()
         return f"_{text}" if after_digit and text[:1].isdigit() else text
 
     def convert_del(self, el: Tag, text: str, parent_tags: Any) -> str:
@@ -106,9 +136,12 @@ class _Converter(MarkdownConverter):
     def convert_input(self, el: Tag, text: str, parent_tags: Any) -> str:
         kind = str(el.get("type", "text")).lower()
         if kind in ("checkbox", "radio"):
-            spaced = str(el.find_next(string=True))[:1].isspace()
-            return ("[x]" if el.has_attr("checked") else "[ ]") + " " * (not spaced)
-        return f" {el['value']} " if el.get("value") and kind in ("text", "number", "date", "email", "tel") else ""
+            box = "[x]" if el.has_attr("checked") else "[ ]"
+            space_follows = str(el.find_next(string=True))[:1].isspace()
+            return box if space_follows else f"{box} "
+        if el.get("value") and kind in ("text", "number", "date", "email", "tel"):
+            return f" {el['value']} "
+        return ""
 
     def escape(self, text: str, parent_tags: Any) -> str:
         return text if "_inline" in parent_tags else as_text(text)
@@ -117,11 +150,15 @@ class _Converter(MarkdownConverter):
         return f" {el['alt']} " if el.get("alt") else ""
 
     def convert_a(self, el: Tag, text: str, parent_tags: Any) -> str:
-        target, words = str(el.get("href", "")).strip(), text.strip()
+        target = str(el.get("href", "")).strip()
+        words = text.strip()
         if not target or target.startswith(("#", "javascript:", "data:")):
-            # A footnote's mark, where the style that raises it is in another file.
-            is_mark = words.isdigit() and "sup" not in parent_tags and str(el.find_previous(string=True))[-1:].isdigit()
-            return "" if words in ("¶", "↑", "#") else superscript(text, "") if is_mark else text
+            if words in ("¶", "↑", "#"):
+                return ""
+            # This is a footnote's number, where the style that raises it is in another file.
+            if words.isdigit() and "sup" not in parent_tags and _text_before(el)[-1:].isdigit():
+                return superscript(text, "")
+            return text
         link = f"({quote(target, safe='/:?#&=%@+,;~')})"
         if "\n" in words or "[" in words or "]" in words:
             return f"{text} [link]{link}"
@@ -138,46 +175,84 @@ class _Converter(MarkdownConverter):
 
     def convert_table(self, el: Tag, text: str, parent_tags: Any) -> str:
         rows = _rows(el)
-        placed: dict[tuple[int, int], str | None] = {}
-        emphasised = set()
-        for number, row in enumerate(rows):
-            column = 0
-            for cell in _cells(row):
-                while (number, column) in placed:
-                    column += 1
-                if _is_emphasised(cell):
-                    emphasised.add((number, column))
-                for down in range(_span(cell, "rowspan", len(rows) - number)):
-                    for across in range(_span(cell, "colspan", WIDEST_SPAN)):
-                        placed[number + down, column + across] = None if across else str(cell["data-text"])
-        width = 1 + max((column for _, column in placed), default=0)
-        grid: Grid = [[placed.get((number, column), "") for column in range(width)] for number in range(len(rows))]
-        marked = len(list(takewhile(_is_header, rows)))
-        labelled = el.has_attr(NO_HEADER) or all(cells and _is_emphasised(cells[0]) for cells in map(_cells, rows))
-        headers = {number for number, row in enumerate(rows) if _is_header(row)}
-        caption, texts = text_of(el.find("caption")), []
-        if width > 2 and (pairs := in_pairs(grid, emphasised)):
-            grid, width, marked, headers = pairs, 2, 0, set()
-        for span in stacked(grid, headers):
-            known = int(span.start in headers) if span.start else marked if marked < len(rows) else 0
-            found = part(grid[span], None if labelled and not known and _is_narrow(el, width) else known, doubtful=True)
-            texts.append(found.markdown())
-            if found.body:
-                self.tables.append(Located(found.table(), texts[-1][:40], caption))
-        return "\n\n" + "\n".join([as_text(caption), "\n\n".join(texts)]) + "\n\n"
+        grid, emphasised = _to_grid(rows)
+        width = len(grid[0]) if grid else 1
+        header_rows = {number for number, row in enumerate(rows) if _is_header(row)}
+        top_header_count = len(list(takewhile(_is_header, rows)))
+        if top_header_count == len(rows):
+            top_header_count = 0
+        pairs = in_pairs(grid, emphasised) if width > 2 else None
+        if pairs:
+            grid = pairs
+            width = 2
+            top_header_count = 0
+            header_rows = set()
+
+        has_row_labels = el.has_attr(NO_HEADER) or all(_begins_with_label(row) for row in rows)
+        caption = text_of(el.find("caption"))
+        texts = []
+        for span in stacked(grid, header_rows):
+            header_count: int | None = 0
+            if span.start == 0:
+                header_count = top_header_count
+            elif span.start in header_rows:
+                header_count = 1
+            if has_row_labels and not header_count and _may_lack_header(el, width):
+                header_count = None
+            parts = split_grid(grid[span], header_count, doubtful=True)
+            markdown = parts.markdown()
+            texts.append(markdown)
+            if parts.body:
+                self.tables.append(Located(parts.table(), markdown[:OPENING_LENGTH], caption))
+        return "\n\n" + as_text(caption) + "\n" + "\n\n".join(texts) + "\n\n"
 
 
-def _is_narrow(table: Tag, width: int) -> bool:
-    """Writers often leave a wide table's header unmarked, unless they mark its labels as headers instead."""
+def _text_before(element: Tag) -> str:
+    return str(element.find_previous(string=True))
+
+
+def _to_grid(rows: list[Tag]) -> tuple[Grid, set[tuple[int, int]]]:
+    """Lay converted cells out by their spans. Return the grid, and the row and column of each emphasised cell."""
+    texts: dict[tuple[int, int], str | None] = {}
+    emphasised = set()
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in _cells(row):
+            while (number, column) in texts:
+                column += 1
+            if _is_emphasised(cell):
+                emphasised.add((number, column))
+            for down in range(_span(cell, "rowspan", len(rows) - number)):
+                for across in range(_span(cell, "colspan", WIDEST_SPAN)):
+                    texts[number + down, column + across] = None if across else str(cell["data-text"])
+    width = 1 + max((column for _, column in texts), default=0)
+    grid = [[texts.get((number, column), "") for column in range(width)] for number in range(len(rows))]
+    return grid, emphasised
+
+
+def _begins_with_label(row: Tag) -> bool:
+    cells = _cells(row)
+    return bool(cells) and _is_emphasised(cells[0])
+
+
+def _may_lack_header(table: Tag, width: int) -> bool:
+    """Say whether a table that declares no header row can be trusted to have none.
+
+    Writers often leave a wide table's header undeclared, unless they make its labels `th` cells instead.
+    """
     return width == 2 or table.find("th") is not None
 
 
 def _is_emphasised(cell: Tag) -> bool:
-    return cell.name == "th" or "" != text_of(cell) == " ".join(map(text_of, cell.find_all(["b", "strong"])))
+    """Say whether a cell is a `th`, or has text that is all bold."""
+    if cell.name == "th":
+        return True
+    text = text_of(cell)
+    return text != "" and text == " ".join(map(text_of, cell.find_all(["b", "strong"])))
 
 
 def _is_header(row: Tag) -> bool:
-    """Bold words are a header too, but bold figures are a total."""
+    """Say whether a row is a header. Bold words are a header too, but bold figures are a total."""
     filled = [cell for cell in _cells(row) if text_of(cell)]
     named = (cell.name == "th" or (_is_emphasised(cell) and not is_figure(text_of(cell))) for cell in filled)
     return bool(row.find_parent("thead")) or all(named)

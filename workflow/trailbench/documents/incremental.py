@@ -1,4 +1,4 @@
-"""Making something of each file, and making it again only when the file, the settings or the code have changed."""
+"""Runs a stage on each file, and runs it again only when the file, the settings or the code have changed."""
 
 import os
 import uuid
@@ -23,51 +23,62 @@ _RECORDS: dict[Stage, type[Stored]] = {"pages": Document, "outline": Tree}
 
 @dataclass(frozen=True)
 class PerFile:
-    """One stage's outputs, a file for each source."""
+    """Keeps one stage's outputs up to date: a file for each source."""
 
     files: CorpusFiles
     stage: Stage
     reading: Reading
 
     def output(self, source: Source) -> Path:
+        """Return the path of this stage's output for a source."""
         path: Path = getattr(self.files, self.stage)(document_key(source.id))
         return path
 
     def update(self, work: Callable[[Source, Reading], Sequence[Any]], code: str, source: Source) -> list[str]:
-        """Returns the faults, such as a failed download, for which the next call will try again."""
-        output, note = self.output(source), self._note(source)
-        if note.exists() and note.read_text() == self._stamp(source, code) and not self.prerequisites_changed(source):
+        """Write what `work` makes of a source, unless the output is up to date.
+
+        Return the faults, such as a failed download, for which the next call will try again.
+        """
+        output = self.output(source)
+        stamp_file = self._stamp_file(source)
+        stamp_matches = stamp_file.exists() and stamp_file.read_text() == self._stamp(source, code)
+        if stamp_matches and not self.prerequisites_changed(source):
             return []
-        if not (note.exists() or is_record(output, _RECORDS[self.stage])):
+        if not (stamp_file.exists() or is_record(output, _RECORDS[self.stage])):
             refuse_to_overwrite([output], "Move it, and run again.")
+
         relied_on.clear()
-        write_lines(output, records := work(source, self.reading))
+        records = work(source, self.reading)
+        write_lines(output, records)
+        needs_file = stamp_file.with_suffix(".needs")
         if relied_on:
-            write_json(note.with_suffix(".needs"), {each: state_of(each, self.reading) for each in sorted(relied_on)})
+            write_json(needs_file, {needed: state_of(needed, self.reading) for needed in sorted(relied_on)})
         else:
-            note.with_suffix(".needs").unlink(missing_ok=True)
-        write_bytes(note, self._stamp(source, code).encode())
-        return [fault for record in records if (fault := getattr(record, "fault", None))]
+            needs_file.unlink(missing_ok=True)
+        write_bytes(stamp_file, self._stamp(source, code).encode())
+        return [record.fault for record in records if getattr(record, "fault", None)]
 
     def remove_all_but(self, sources: Sequence[Source]) -> None:
-        """So that an index that is shipped holds nothing of a deleted document."""
+        """Delete the outputs of all other sources, so that a shipped index holds nothing of a deleted document."""
         folder = getattr(self.files, self.stage)("any").parent
         for path in set(folder.rglob("*.json")) - set(map(self.output, sources)):
             if is_record(path, _RECORDS[self.stage]):
                 path.unlink()
 
     def prerequisites_changed(self, source: Source) -> bool:
-        """Whether a new password, or OCR, would make a difference to this file."""
-        record = self._note(source).with_suffix(".needs")
-        then = read_json(record, dict[Prerequisite, str]) if record.exists() else {}
-        return any(state != state_of(each, self.reading) for each, state in then.items())
+        """Say whether a new password, or OCR, would make a difference to this file."""
+        needs_file = self._stamp_file(source).with_suffix(".needs")
+        recorded = read_json(needs_file, dict[Prerequisite, str]) if needs_file.exists() else {}
+        return any(state != state_of(needed, self.reading) for needed, state in recorded.items())
 
-    def _note(self, source: Source) -> Path:
+    def _stamp_file(self, source: Source) -> Path:
         return self.files.batch(self.stage, "").parent / ".made" / digest(source.id)[:32]
 
     def _stamp(self, source: Source, code: str) -> str:
+        """Return a hash of the output and of all that it was made from."""
         try:
-            size = (path := Path(source.path)).stat().st_size
+            path = Path(source.path)
+            size = path.stat().st_size
             content = file_digest(path) if size <= self.reading.max_file_mb * 1e6 else size
             return digest([code, self.reading, source, file_digest(self.output(source)), content])
         except OSError:
@@ -75,7 +86,7 @@ class PerFile:
 
 
 def on_all_cores(update: Callable[[Source], object], sources: Sequence[Source]) -> Iterable[object]:
-    """For the engine. In the workflow, Snakemake shares out the files."""
+    """Update the sources in parallel, for the engine. In the workflow, Snakemake shares out the files."""
     cores = min(len(os.sched_getaffinity(0)), len(sources))
     if cores < 2:
         return list(map(update, sources))

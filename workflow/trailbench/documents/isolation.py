@@ -1,4 +1,4 @@
-"""Reading a file within limits, so that one which hangs or crashes a parser costs only itself.
+"""Reads a file within limits, so that one which hangs or crashes a parser costs only itself.
 
 The work is done in a forked child. Its timers are the kernel's, and end it even in the middle of a parser's own code.
 """
@@ -24,19 +24,21 @@ MB = 1_000_000
 # A busy machine may give a job a small share of a core.
 WALL_FACTOR = 30
 WATCH_SECONDS = 0.25
+# The time limit of this process. It is 0 outside a child.
 _seconds = 0.0
 
 
 class UnreadableError(Exception):
-    """The message is the cause, worded to follow the document's name."""
+    """A file cannot be read. The message is the cause, worded to follow the document's name."""
 
 
 def guarded(work: Callable[[], T], path: Path, reading: Reading, doing: str, isolate: bool = True) -> T:
-    """What `work` makes of the file. However it goes wrong, the error is an UnreadableError."""
+    """Return what `work` makes of a file. However that goes wrong, the error is an `UnreadableError`."""
 
     def attempt() -> T:
         try:
-            if (size := path.stat().st_size / MB) > reading.max_file_mb:
+            size = path.stat().st_size / MB
+            if size > reading.max_file_mb:
                 raise UnreadableError(f"it is {size:,.1f} MB, and max_file_mb is {reading.max_file_mb:g}")
             return work()
         except (UnreadableError, StorageError):  # a full disk is no fault of the file's
@@ -50,17 +52,19 @@ def guarded(work: Callable[[], T], path: Path, reading: Reading, doing: str, iso
 
 
 def renew(share: float = 1) -> None:
-    """Work that is getting on has its time again, or a multiple of it. Outside a child, this does nothing."""
+    """Restart the time limit at `share` times its length, as work makes progress. Outside a child, do nothing."""
     if _seconds:
         signal.setitimer(signal.ITIMER_PROF, _seconds * share)
         signal.setitimer(signal.ITIMER_REAL, _seconds * share * WALL_FACTOR)
 
 
 def isolated(work: Callable[[], T], reading: Reading) -> T:
+    """Run `work` in a child process, within the limits on time and memory, and return its result or raise its error."""
     receiving, sending = os.pipe()
-    if not (child := os.fork()):
+    child = os.fork()
+    if child == 0:
         os.close(receiving)
-        _serve(work, sending, reading.max_seconds)
+        _run_child(work, sending, reading.max_seconds)
     os.close(sending)
     try:
         with os.fdopen(receiving, "rb") as pipe:
@@ -70,7 +74,8 @@ def isolated(work: Callable[[], T], reading: Reading) -> T:
         os.kill(child, signal.SIGKILL)
         raise
     finally:
-        code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        _, status = os.waitpid(child, 0)
+    code = os.waitstatus_to_exitcode(status)
     if code:
         raise UnreadableError(_why_ended(code, reading))
     outcome, prerequisites = cast("tuple[T | Exception, set[Prerequisite]]", pickle.loads(sent))
@@ -80,7 +85,8 @@ def isolated(work: Callable[[], T], reading: Reading) -> T:
     return outcome
 
 
-def _serve(work: Callable[[], object], sending: int, seconds: float) -> NoReturn:
+def _run_child(work: Callable[[], object], sending: int, seconds: float) -> NoReturn:
+    """Do the work under the timers, send its result or error down the pipe, and exit."""
     global _seconds
     try:
         _seconds = seconds
@@ -101,20 +107,28 @@ def _serve(work: Callable[[], object], sending: int, seconds: float) -> NoReturn
 
 
 def _watch(child: int, pipe: BinaryIO, most_mb: float) -> None:
-    """Until the child replies or ends. Most do so before psutil is worth importing."""
-    while not select.select([pipe], [], [], WATCH_SECONDS)[0]:
+    """Wait until the child replies or ends, and raise `UnreadableError` if it takes too much memory meanwhile."""
+    while True:
+        ready, _, _ = select.select([pipe], [], [], WATCH_SECONDS)
+        if ready:
+            return
+        # Most children finish before psutil is worth importing.
         import psutil
 
         with suppress(psutil.NoSuchProcess):
             # A child starts with its parent's own memory, and with none of the libraries that the parent has mapped.
-            theirs, ours = psutil.Process(child).memory_info(), psutil.Process().memory_info()
-            if (theirs.rss - theirs.shared) - (ours.rss - ours.shared) > most_mb * MB:
+            child_memory = psutil.Process(child).memory_info()
+            parent_memory = psutil.Process().memory_info()
+            growth = (child_memory.rss - child_memory.shared) - (parent_memory.rss - parent_memory.shared)
+            if growth > most_mb * MB:
                 raise UnreadableError(f"the parser ran out of memory, and max_memory_mb is {most_mb:g}")
 
 
 def _why_ended(code: int, reading: Reading) -> str:
+    """Explain a child's exit code, which is minus the signal's number if a signal ended it."""
     if -code in (signal.SIGPROF, signal.SIGALRM):
         return f"the parser timed out, and max_seconds is {reading.max_seconds:g}"
     if -code == signal.SIGKILL:
         return "the parser was killed, most likely for want of memory"
-    return f"it crashed the parser ({signal.strsignal(-code) if code < 0 else f'exit status {code}'})"
+    cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+    return f"it crashed the parser ({cause})"

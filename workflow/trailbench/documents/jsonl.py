@@ -1,4 +1,4 @@
-"""Reading a JSONL file that a person wrote."""
+"""Reads a JSONL file that a person wrote."""
 
 import json
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ from trailbench.documents.decoding import to_text
 from trailbench.errors import TrailbenchError
 
 Row = tuple[str, dict[str, Any]]
-"""The words that locate it in a message, and its fields."""
+"""A row's location for messages, such as "questions.jsonl, line 3", and its fields."""
 
 
 def read_text_file(path: Path) -> str:
+    """Return a file's text, or raise an error that names the file."""
     try:
         return decode(path.read_bytes(), path)
     except OSError as error:
@@ -20,6 +21,7 @@ def read_text_file(path: Path) -> str:
 
 
 def decode(content: bytes, path: Path) -> str:
+    """Decode a file's bytes, or raise an error that names the file."""
     try:
         return to_text(content)
     except ValueError as error:
@@ -27,19 +29,20 @@ def decode(content: bytes, path: Path) -> str:
 
 
 def read_rows(path: Path) -> Iterator[Row]:
+    """Read a file, and return an iterator over its rows."""
     return parse_rows(read_text_file(path), path)
 
 
 def parse_rows(text: str, path: Path) -> Iterator[Row]:
-    """Each line's object. Numbers stay as they were typed."""
+    """Yield the object on each line, with its location. Decimal numbers stay as they were typed."""
     for number, line in enumerate(text.split("\n"), 1):
         if not line.strip():
             continue
-        place = f"{path}, line {number}"
+        location = f"{path}, line {number}"
         try:
             row = json.loads(line, parse_float=str)
         except json.JSONDecodeError as error:
-            raise TrailbenchError(f"{place}: not JSON ({error.msg}). Each line must be one whole object.") from error
+            raise TrailbenchError(f"{location}: not JSON ({error.msg}). Each line must be one whole object.") from error
         if not isinstance(row, dict):
-            raise TrailbenchError(f"{place}: each line must be one JSON object.")
-        yield place, row
+            raise TrailbenchError(f"{location}: each line must be one JSON object.")
+        yield location, row

@@ -1,4 +1,4 @@
-"""What the author of a Markdown note says of it: its front matter, its headings and its links."""
+"""Parses a Markdown note's front matter, headings and links."""
 
 import re
 from collections.abc import Iterator
@@ -12,10 +12,15 @@ import yaml
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
+# YAML at the very start, between a line of `---` and a line of `---` or `...`.
 FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
+# A fenced block, or `inline code`.
 _CODE = re.compile(r"^(```|~~~).*?(?:^\1|\Z)|`[^`\n]+`", re.DOTALL | re.MULTILINE)
+# `[[target#section|label]]`. The groups are the target and the label.
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|#\n]*)(?:#[^\[\]|\n]*)?(?:\\?\|([^\[\]\n]*))?\]\]")
+# `[label](<target>)` or `[label](target "title")`, but not an image. The groups are the label and each form of target.
 _LINK = re.compile(r"(?<!!)\[([^\[\]\n]*)\]\(\s*(?:<([^>\n]+)>|([^()\s]+))[^()\n]*\)")
+# `[label]: target`, but not a footnote.
 _DEFINITION = re.compile(r"^ {0,3}\[[^\]^\n]+\]:\s*<?([^\s>]+)", re.MULTILINE)
 # Every value stays as it was typed: a title such as "No" or "1.10" is text.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -23,6 +28,8 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 @dataclass(frozen=True)
 class FrontMatter:
+    """The fields of a note's front matter, with its length in characters and any problem in parsing it."""
+
     length: int = 0
     title: str = ""
     summary: str = ""
@@ -33,7 +40,9 @@ class FrontMatter:
 
 
 def read_front_matter(text: str) -> FrontMatter:
-    if not (match := FRONT_MATTER.match(text)):
+    """Parse a note's front matter. The fields are empty if it has none."""
+    match = FRONT_MATTER.match(text)
+    if not match:
         return FrontMatter()
     try:
         fields = yaml.load(match[1], _LOADER) or {}
@@ -47,65 +56,97 @@ def read_front_matter(text: str) -> FrontMatter:
         match.end(),
         title=_text(fields.get("title")),
         summary=_text(fields.get("summary") or fields.get("description")),
-        aliases=[text for alias in _listed(fields.get("aliases") or fields.get("alias")) if (text := _text(alias))],
-        tags=[text for tag in _listed(fields.get("tags")) if (text := _text(tag))],
-        links=[text for link in links if (text := _text(link)) and "[[" not in text and not urlsplit(text).scheme],
+        aliases=_texts(_listed(fields.get("aliases") or fields.get("alias"))),
+        tags=_texts(_listed(fields.get("tags"))),
+        links=[link for link in _texts(links) if "[[" not in link and not urlsplit(link).scheme],
     )
 
 
 def _text(value: Any) -> str:
+    """Return a YAML value on one line, or nothing if it is not a string."""
     return " ".join(value.split()) if isinstance(value, str) else ""
 
 
+def _texts(values: list[Any]) -> list[str]:
+    """Return the YAML values that are strings and not blank, each on one line."""
+    return [text for text in map(_text, values) if text]
+
+
 def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else value.split(",") if isinstance(value, str) else []
+    """Return the items of a YAML list, or of a string that has commas between them."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, str):
+        return value.split(",")
+    return []
 
 
 def blocks(text: str) -> list["Token"]:
-    """Its blocks, whose lines are counted from the top of the front matter."""
+    """Parse a note into block tokens, whose lines are counted from the top of the front matter."""
     from markdown_it import MarkdownIt
 
     body = FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     return MarkdownIt().enable("table").disable("inline").parse(body)
 
 
-class Heading(NamedTuple):
+class MarkdownHeading(NamedTuple):
+    """A heading of a note. `start` and `end` are the offsets of its lines in the text."""
+
     level: int
     title: str
     start: int
     end: int
 
 
-def find_headings(text: str) -> list[Heading]:
-    offsets, tokens = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0)), blocks(text)
-    return [
-        Heading(int(token.tag[1]), " ".join(title.content.split()), offsets[token.map[0]], offsets[token.map[1]])
-        for token, title in pairwise(tokens)
-        if token.type == "heading_open" and token.level == 0 and token.map and title.content
-    ]
+def find_headings(text: str) -> list[MarkdownHeading]:
+    """Return a note's headings, but for empty ones and those inside a list or a quotation."""
+    line_lengths = (len(line) + 1 for line in text.split("\n"))
+    offsets = list(accumulate(line_lengths, initial=0))
+    headings = []
+    for token, following in pairwise(blocks(text)):
+        if token.type == "heading_open" and token.level == 0 and token.map and following.content:
+            level = int(token.tag.removeprefix("h"))
+            title = " ".join(following.content.split())
+            start_line, end_line = token.map
+            headings.append(MarkdownHeading(level, title, offsets[start_line], offsets[end_line]))
+    return headings
 
 
 def find_links(text: str) -> Iterator[str]:
-    """The targets of `[[links]]` and of ordinary links, outside code. Those that leave the corpus are passed over."""
+    """Yield the targets of `[[links]]` and of ordinary links, but for those in code or that leave the corpus."""
     text = _CODE.sub("", text)
-    yield from filter(None, (match[1].strip(" \\") for match in _WIKI_LINK.finditer(text)))
-    addresses = [match[2] or match[3] for match in _LINK.finditer(text)] + _DEFINITION.findall(text)
-    yield from filter(None, map(local_target, addresses))
+    targets = [target.strip(" \\") for target, _ in _WIKI_LINK.findall(text)]
+    targets += [local_target(bracketed or bare) for _, bracketed, bare in _LINK.findall(text)]
+    targets += [local_target(address) for address in _DEFINITION.findall(text)]
+    yield from filter(None, targets)
 
 
 def local_target(address: str) -> str:
-    """Empty for one that leaves the corpus."""
-    return "" if re.match(r"[a-zA-Z][\w+.-]*:|//", address) else unquote(re.split("[#?]", address)[0])
+    """Return the path that a link's address names, or nothing if the link leaves the corpus."""
+    has_scheme_or_host = re.match(r"[a-zA-Z][\w+.-]*:|//", address)
+    if has_scheme_or_host:
+        return ""
+    path, *_ = re.split("[#?]", address)
+    return unquote(path)
 
 
 def is_index(text: str) -> bool:
-    """Whether a note is mostly a list of links: a way to other notes, with nothing of its own to read."""
+    """Say whether a note is mostly a list of links: a way to other notes, with nothing of its own to read."""
     lines = [line for line in FRONT_MATTER.sub("", text).splitlines() if line.strip() and not line.startswith("#")]
-    return 2 * sum(bool(re.match(r"\s*[-*+] \[.+\][\](]", line)) for line in lines) > len(lines) > 2
+    listed_links = [line for line in lines if re.match(r"\s*[-*+] \[.+\][\](]", line)]
+    return len(lines) > 2 and 2 * len(listed_links) > len(lines)
 
 
 def plain(text: str) -> str:
-    """The words of some Markdown, without its headings and markup."""
-    text = _WIKI_LINK.sub(lambda match: match[2] or match[1].rsplit("/", 1)[-1], FRONT_MATTER.sub("", text))
-    text = re.sub(r"^#{1,6} .*$|^\s*(?:>|[-*+] )|\*\*|`", "", _LINK.sub(r"\1", text), flags=re.MULTILINE)
+    """Return the words of some Markdown, without its headings and markup."""
+    text = FRONT_MATTER.sub("", text)
+    text = _WIKI_LINK.sub(_wiki_link_label, text)
+    text = _LINK.sub(r"\1", text)
+    # Headings go whole. Of quotations, bullets, bold text and code, only the signs go.
+    text = re.sub(r"^#{1,6} .*$|^\s*(?:>|[-*+] )|\*\*|`", "", text, flags=re.MULTILINE)
     return " ".join(text.split())
+
+
+def _wiki_link_label(link: re.Match[str]) -> str:
+    target, label = link.groups()
+    return label or target.rsplit("/", 1)[-1]

@@ -1,4 +1,4 @@
-"""A document that has no pages is cut into numbered parts, which stand for pages everywhere."""
+"""Cuts a document that has no pages into numbered parts, which stand for pages everywhere."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -11,38 +11,63 @@ from trailbench.records.documents import Document, PageTable
 # In characters. The longest is about a printed page.
 LONGEST_PART = 3500
 SHORTEST_PART = 400
+# Where to cut, from the best to the worst.
 _BREAKS = ("\n\n", "\n", ". ", "。", " ")
 
 
 def parted(
     text: str, tables: Sequence[Located] = (), *, markdown: bool = True, sheets: Sequence[int] | None = None
 ) -> Document:
-    """The parts, joined, are the text. `sheets` are where a spreadsheet's begin, and each begins a part."""
+    """Cut a text into a document's parts, and give each table the number of the part in which it begins.
+
+    The parts, joined, are the text. `sheets` are the offsets of a spreadsheet's sheets, each of which begins a part.
+    """
     starts = [0, *_cuts(text, markdown, sheets or ())]
-    document = Document("", "", [text[a:b] for a, b in pairwise([*starts, len(text)])], markdown=markdown, parts=True)
-    at = 0
+    parts = [text[start:end] for start, end in pairwise([*starts, len(text)])]
+    document = Document("", "", parts, markdown=markdown, parts=True)
+    offset = 0
     for table, opening, title in tables:
-        at = max(at, text.find(opening, at))
-        page = bisect_right(starts, at)
+        offset = max(offset, text.find(opening, offset))
+        page = bisect_right(starts, offset)
         document.tables.append(PageTable(table.columns, table.rows, page, title, embedded=sheets is None))
-        at += 1
+        offset += 1
     return document
 
 
 def _cuts(text: str, markdown: bool, sheets: Sequence[int]) -> Iterator[int]:
-    headings = find_headings(text) if markdown and len(text) > LONGEST_PART else []
-    # A heading stays with the one that follows it at once.
-    opening = {one.start for one in headings} - {
-        b.start for a, b in pairwise(headings) if not text[a.end : b.start].strip()
-    }
-    start, matter = 0, FRONT_MATTER.match(text) if markdown else None
-    for end in [*sorted({*opening, *sheets[1:]}), len(text)]:
+    """Yield the offset of each part after the first: at sheets and sections, and within those that are too long."""
+    sections = _section_starts(text) if markdown and len(text) > LONGEST_PART else set()
+    later_sheets = set(sheets[1:])
+    front_matter = FRONT_MATTER.match(text) if markdown else None
+    body_start = front_matter.end() if front_matter else 0
+    start = 0
+    for end in [*sorted(sections | later_sheets), len(text)]:
         while end - start > LONGEST_PART:
-            least = max(start + LONGEST_PART // 2, matter.end() if matter else 0)
-            most = min(least + LONGEST_PART // 2, end - SHORTEST_PART)
-            if least >= most:
+            earliest = max(start + LONGEST_PART // 2, body_start)
+            latest = min(earliest + LONGEST_PART // 2, end - SHORTEST_PART)
+            if earliest >= latest:
                 break
-            found = (at + len(mark) for mark in _BREAKS if (at := text.rfind(mark, least, most)) >= 0)
-            yield (start := next(found, most))
-        if start < end < len(text) and (end - start >= SHORTEST_PART or end in sheets[1:]):
-            yield (start := end)
+            start = _best_cut(text, earliest, latest)
+            yield start
+        if start < end < len(text) and (end - start >= SHORTEST_PART or end in later_sheets):
+            start = end
+            yield start
+
+
+def _section_starts(text: str) -> set[int]:
+    """Return the offsets of the headings. One that follows another at once stays with it, and starts no section."""
+    headings = find_headings(text)
+    starts = {heading.start for heading in headings}
+    for heading, following in pairwise(headings):
+        if not text[heading.end : following.start].strip():
+            starts.discard(following.start)
+    return starts
+
+
+def _best_cut(text: str, earliest: int, latest: int) -> int:
+    """Return the offset after the last break of the best kind in a range, or else the end of the range."""
+    for separator in _BREAKS:
+        offset = text.rfind(separator, earliest, latest)
+        if offset >= 0:
+            return offset + len(separator)
+    return latest

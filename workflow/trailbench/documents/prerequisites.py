@@ -1,4 +1,4 @@
-"""What reading a file may need that is in neither the file nor the settings: passwords, and the `ocr` extra."""
+"""Tracks what reading a file may need beyond the file and the settings: passwords, and the `ocr` extra."""
 
 import hashlib
 import os
@@ -12,18 +12,21 @@ from trailbench.records.documents import Reading
 Prerequisite = Literal["passwords", "ocr"]
 
 relied_on: set[Prerequisite] = set()
-"""Those that this process has wanted, whether or not it had them."""
+"""The prerequisites that this process has wanted, whether or not it had them."""
 
 
 def rely_on(prerequisite: Prerequisite) -> None:
+    """Record that the file being read wanted a prerequisite."""
     relied_on.add(prerequisite)
 
 
 def passwords(reading: Reading) -> tuple[str, ...]:
-    return tuple(password for name in reading.password_env if (password := os.environ.get(name)))
+    """Return the passwords in those variables of `password_env` that are set."""
+    return tuple(os.environ[name] for name in reading.password_env if os.environ.get(name))
 
 
 def why_locked(reading: Reading) -> str:
+    """Explain why a locked file could not be opened."""
     if not reading.password_env:
         return "it is locked with a password; name a variable that holds it in the corpus's password_env"
     # No name is given back: somebody will have written the password itself there.
@@ -34,7 +37,7 @@ def why_locked(reading: Reading) -> str:
 
 @cache
 def ocr_version() -> str:
-    """Empty without the extra."""
+    """Return RapidOCR's version, or nothing without the `ocr` extra."""
     if not (find_spec("rapidocr") and find_spec("onnxruntime")):
         return ""
     from importlib.metadata import version
@@ -43,13 +46,13 @@ def ocr_version() -> str:
 
 
 def state_of(prerequisite: Prerequisite, reading: Reading) -> str:
-    """It changes when they do."""
+    """Return a string that changes when a prerequisite does."""
     return ocr_version() if prerequisite == "ocr" else _slow_hash(passwords(reading))
 
 
 @cache
 def _slow_hash(secrets: tuple[str, ...]) -> str:
-    """It is written down, so it must be of little help in guessing them."""
+    """Hash passwords slowly and briefly. The hash is written down, so it must be of little help in guessing them."""
     if not secrets:
         return ""
     return hashlib.scrypt(os.fsencode("\0".join(secrets)), salt=bytes(Path.cwd()), n=2**14, r=8, p=1).hex()[:8]

@@ -1,1 +1,1 @@
-"""One file a format, each with a `READER`."""
+"""Reads each format. A format has one module here, with a `READER`."""

@@ -1,4 +1,4 @@
-"""A CSV or TSV file, as a table to query and as text in which every row carries its header."""
+"""Reads a CSV or TSV file, as a table to query and as text in which every row carries its header."""
 
 import csv
 from contextlib import suppress
@@ -7,49 +7,69 @@ from pathlib import Path
 
 from trailbench.documents.isolation import UnreadableError
 from trailbench.documents.parts import parted
-from trailbench.documents.readers.reader import Reader
+from trailbench.documents.readers.reader import FormatReader
 from trailbench.documents.readers.text import decoded
 from trailbench.documents.tables.delimited import DELIMITERS, checked_cells, split_cells
-from trailbench.documents.tables.grids import Located, Parted, shows_no_header
+from trailbench.documents.tables.grids import Located, TableParts, shows_no_header
 from trailbench.documents.tables.rows import has_decimal_commas, header_row, row_text, to_table, usual_width
 from trailbench.documents.tables.stacks import stacked
 from trailbench.records.documents import Document, Reading, Table
 
 SAMPLED_ROWS = 1000
+OPENING_LENGTH = 200
 
 
 def read(path: Path, reading: Reading) -> Document:
+    """Read a CSV or TSV file."""
     return parse_csv(decoded(path.read_bytes()))
 
 
 def parse_csv(text: str) -> Document:
+    """Make a document of delimited text, guessing its delimiter and its decimal mark."""
     delimiter = max(DELIMITERS, key=lambda delimiter: _regularity(text, delimiter))
     try:
-        rows = list(map(_trimmed, checked_cells(text, delimiter)))
+        rows = [_trimmed(row) for row in checked_cells(text, delimiter)]
     except ValueError as error:
         raise UnreadableError(str(error)) from error
     if not any(rows):
         raise UnreadableError("it has no rows")
     width = max(map(len, rows))
-    spans = stacked([[*row, *[""] * (width - len(row))] for row in rows])
-    tables, texts = zip(*(_table(list(filter(None, rows[span]))) for span in spans), strict=True)
-    located = [Located(table, text[:200]) for table, text in zip(tables, texts, strict=True)]
+    texts = []
+    located = []
+    for span in stacked([[*_padded(row, width)] for row in rows]):
+        table, table_text = _table([row for row in rows[span] if row])
+        texts.append(table_text)
+        located.append(Located(table, table_text[:OPENING_LENGTH]))
     document = parted("\n\n".join(texts), located, markdown=False, sheets=[0])
-    document.table, document.tables = tables[0], document.tables[1:]
-    # Excel parts cells with semicolons where the comma is the decimal mark.
-    shown = [has_decimal_commas(column) for column in zip_longest(*rows, fillvalue="")]
-    lead = shown.count(True) - shown.count(False)
-    document.decimal_comma = lead > 0 if lead else delimiter == ";" or None
+    document.table = located[0].table
+    document.tables = document.tables[1:]
+    document.decimal_comma = _uses_decimal_comma(rows, delimiter)
     return document
 
 
+def _uses_decimal_comma(rows: list[list[str]], delimiter: str) -> bool | None:
+    """Say whether most columns show a decimal comma, or return None if the file does not tell."""
+    votes = [has_decimal_commas(column) for column in zip_longest(*rows, fillvalue="")]
+    commas = votes.count(True)
+    points = votes.count(False)
+    if commas != points:
+        return commas > points
+    # Excel separates cells with semicolons where the comma is the decimal mark.
+    return True if delimiter == ";" else None
+
+
+def _padded(row: list[str], width: int) -> list[str]:
+    return row + [""] * (width - len(row))
+
+
 def _table(rows: list[list[str]]) -> tuple[Table, str]:
-    """Lines above the header open its text."""
-    start, width = header_row(rows), max(map(len, rows))
-    header, *body = (row + [""] * (width - len(row)) for row in rows[start:])
+    """Return the table that some rows make, and its text. Lines above the header open the text."""
+    start = header_row(rows)
+    width = max(map(len, rows))
+    header, *body = (_padded(row, width) for row in rows[start:])
     titles = [" ".join(filter(None, row)) for row in rows[:start]]
     if body and shows_no_header([header, *body]):
-        labelled = Parted(titles, [], [header, *body])
+        labelled = TableParts(titles, [], [header, *body])
         return labelled.table(), "\n".join(labelled.lines())
     table = to_table(header, body)
     lines = [row_text(table.columns, row) for row in body] or [", ".join(table.columns)]
@@ -57,7 +77,7 @@ def _table(rows: list[list[str]]) -> tuple[Table, str]:
 
 
 def _trimmed(row: list[str]) -> list[str]:
-    """Without the empty cells that a spreadsheet leaves at its end."""
+    """Tidy a row's spaces, and drop the empty cells that a spreadsheet leaves at its end. Empty a `sep=` line."""
     row = [" ".join(cell.split()) for cell in row]
     while row and not row[-1]:
         row.pop()
@@ -65,12 +85,20 @@ def _trimmed(row: list[str]) -> list[str]:
 
 
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:
-    """The right delimiter gives the header, too, the usual number of cells. A decimal comma does not."""
-    rows: list[list[str]] = []
+    """Score a delimiter by how many rows it gives the usual number of cells, and then by that number.
+
+    The right delimiter gives the header, too, the usual number of cells. A decimal comma does not.
+    """
+    rows = []
     with suppress(csv.Error):
-        rows.extend(filter(None, map(_trimmed, islice(split_cells(text, delimiter), SAMPLED_ROWS))))
-    usual = usual_width(rows) if rows else 0
-    return sum(len(row) >= usual for row in rows) * (usual > 1), usual
+        for cells in islice(split_cells(text, delimiter), SAMPLED_ROWS):
+            row = _trimmed(cells)
+            if row:
+                rows.append(row)
+    width = usual_width(rows) if rows else 0
+    if width <= 1:
+        return 0, width
+    return sum(len(row) >= width for row in rows), width
 
 
-READER = Reader((".csv", ".tsv"), read, has_tables=True, isolated=False)
+READER = FormatReader((".csv", ".tsv"), read, has_tables=True, isolated=False)

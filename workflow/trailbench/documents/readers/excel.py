@@ -1,65 +1,79 @@
-"""A workbook: every sheet as text under its name, and as a table to query."""
+"""Reads a workbook: every sheet as text under its name, and as a table to query."""
 
 from collections.abc import Iterator
-from itertools import accumulate, product
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from trailbench.documents.parts import parted
-from trailbench.documents.readers.reader import Reader
-from trailbench.documents.tables.grids import Located, Parted, in_pairs, part
+from trailbench.documents.readers.reader import FormatReader
+from trailbench.documents.tables.grids import Located, TableParts, in_pairs, split_grid
 from trailbench.documents.tables.stacks import stacked
 from trailbench.records.documents import Document, Reading
 
 if TYPE_CHECKING:
     from trailbench.documents.tables.workbooks import Worksheet
 
+OPENING_LENGTH = 200
+
 
 def read(path: Path, reading: Reading) -> Document:
+    """Read the visible cells of a workbook, with caveats for hidden cells and for formulas without values."""
     from trailbench.documents.tables.workbooks import read_sheets
 
-    every = read_sheets(path, reading)
-    sheets = [sheet for each in every if (sheet := each.visible()).cells or sheet.uncalculated]
-    sections, tables = [f"# {path.stem}"], []  # or a lone sheet's name would be taken for the title
+    all_sheets = read_sheets(path, reading)
+    visible = [sheet.visible() for sheet in all_sheets]
+    sheets = [sheet for sheet in visible if sheet.cells or sheet.uncalculated]
+    sections = [f"# {path.stem}"]  # or a lone sheet's name would be taken for the title
+    tables = []
     for sheet in sheets:
-        found = list(_tables(sheet))
-        texts = [seen.markdown() for seen, _ in found] or [""]
+        sheet_tables = list(_tables(sheet))
+        texts = [shown.markdown() for shown, _ in sheet_tables] or [""]
         texts[0] = f"## {sheet.name}\n{texts[0]}".strip()
         sections.append("\n\n".join(texts))
-        tables += [
-            Located(exact.table(), text[:200], sheet.name) for (_, exact), text in zip(found, texts, strict=False)
-        ]
-    document = parted("\n\n".join(sections), tables, sheets=list(accumulate(len(each) + 2 for each in sections[:-1])))
-    if uncalculated := sum(len(sheet.uncalculated) for sheet in sheets):
+        for (_, exact), text in zip(sheet_tables, texts, strict=False):
+            tables.append(Located(exact.table(), text[:OPENING_LENGTH], sheet.name))
+    separator = "\n\n"
+    sheet_starts = list(accumulate(len(section) + len(separator) for section in sections[:-1]))
+    document = parted(separator.join(sections), tables, sheets=sheet_starts)
+
+    uncalculated = sum(len(sheet.uncalculated) for sheet in sheets)
+    if uncalculated:
         document.caveats["formulas without values"] = (
             f"{uncalculated} cells are read as their formulas. Open the workbook in a spreadsheet program and save it."
         )
-    if hidden := [sheet.name for sheet in every if sheet.hidden]:
+    hidden = [sheet.name for sheet in all_sheets if sheet.hidden]
+    if hidden:
         document.caveats["hidden text left out"] = (
             f"Hidden cells of {', '.join(hidden)}. Unhide them to have them read."
         )
     return document
 
 
-def _tables(sheet: "Worksheet") -> Iterator[tuple[Parted, Parted]]:
-    """Each as it is shown, and with the digits that its formats hide."""
+def _tables(sheet: "Worksheet") -> Iterator[tuple[TableParts, TableParts]]:
+    """Yield each table of a sheet in two forms: as it is shown, and with the digits that its formats hide."""
     shown, exact, bold = sheet.grids()
-    emphasised = {
-        down
-        for down, row in enumerate(shown)
-        if any(row) and all((down, across) in bold for across, cell in enumerate(row) if cell)
-    }
-    for rows in stacked(shown, emphasised):
-        if not any(map(any, shown[rows])):
+    bold_rows = set()
+    for down, row in enumerate(shown):
+        if any(row) and all((down, across) in bold for across, cell in enumerate(row) if cell):
+            bold_rows.add(down)
+    for span in stacked(shown, bold_rows):
+        rows = shown[span]
+        if not any(any(row) for row in rows):
             continue
-        cells = product(range(len(shown[rows])), range(len(shown[0])))
-        labels = {(down, across) for down, across in cells if (rows.start + down, across) in bold}
-        if pairs := in_pairs(shown[rows], labels):
-            yield part(pairs, None), part(in_pairs(exact[rows], labels) or pairs, None)
+        labels: set[tuple[int, int]] = set()
+        for down, row in enumerate(rows):
+            labels.update((down, across) for across in range(len(row)) if (span.start + down, across) in bold)
+        pairs = in_pairs(rows, labels)
+        if pairs:
+            exact_pairs = in_pairs(exact[span], labels) or pairs
+            yield split_grid(pairs, None), split_grid(exact_pairs, None)
             continue
-        marked = int(rows.start in emphasised and all(shown[rows.start]) and len(shown[rows.start]) == 2)
-        seen = part(shown[rows], marked)
-        yield seen, Parted([], seen.header, part(exact[rows], marked).body)
+        opens_with_bold_pair = span.start in bold_rows and all(rows[0]) and len(rows[0]) == 2
+        header_count = 1 if opens_with_bold_pair else 0
+        shown_parts = split_grid(rows, header_count)
+        exact_body = split_grid(exact[span], header_count).body
+        yield shown_parts, TableParts([], shown_parts.header, exact_body)
 
 
-READER = Reader((".xlsx", ".xlsm"), read, has_tables=True)
+READER = FormatReader((".xlsx", ".xlsm"), read, has_tables=True)

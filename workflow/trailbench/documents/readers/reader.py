@@ -1,4 +1,4 @@
-"""What a format declares."""
+"""Defines what each file format declares."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,14 +8,16 @@ from trailbench.records.documents import Document, Reading
 
 
 @dataclass(frozen=True)
-class Reader:
+class FormatReader:
+    """Says which files are of a format, and how to read them."""
+
     suffixes: tuple[str, ...]
     read: Callable[[Path, Reading], Document]
-    """Raises `UnreadableError`. The caller fills in the id and the hash. A heavy library is imported within it."""
+    """Reads a file or raises `UnreadableError`, and imports any heavy library. The caller fills in the id and hash."""
     paged: bool = False
-    """Any other file is cut into parts, which stand for pages."""
+    """Whether the format has pages. Any other file is cut into parts, which stand for pages."""
     has_tables: bool = False
     isolated: bool = True
-    """It is read in a child process, since its parser may hang or crash."""
+    """Whether a file is read in a child process, since its parser may hang or crash."""
     preload: str | None = None
-    """A module to import before that, or the process of every file would import it again."""
+    """A module to import before the child is forked, or the process of every file would import it again."""

@@ -1,15 +1,18 @@
-"""Every format that is read. A new one is a file in this folder, and an entry here."""
+"""Lists every format that is read. A new one is a file in this folder, and an entry here."""
 
 from pathlib import Path
 
 from trailbench.documents.readers import collection, csv, excel, html, pdf, text, word
-from trailbench.documents.readers.reader import Reader
+from trailbench.documents.readers.reader import FormatReader
 
 _READERS = (pdf.READER, text.MARKDOWN_READER, text.READER, csv.READER, html.READER, word.READER, excel.READER)
 _BY_SUFFIX = {suffix: reader for reader in _READERS for suffix in reader.suffixes}
 READABLE = (*_BY_SUFFIX, collection.SUFFIX)
 
 
-def reader_of(path: str | Path) -> Reader:
-    """A file of no known suffix is taken for a PDF, whose reader then says that it is none."""
+def reader_of(path: str | Path) -> FormatReader:
+    """Return the reader for a file's suffix.
+
+    A file of no known suffix goes to the PDF reader, which then says that it is no PDF.
+    """
     return _BY_SUFFIX.get(Path(path).suffix.lower(), pdf.READER)

@@ -1,1 +1,1 @@
-"""Rows and cells, from any format, and their database."""
+"""Makes tables of rows and cells from any format, and keeps them in a database."""

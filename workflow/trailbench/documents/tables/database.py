@@ -1,4 +1,4 @@
-"""A corpus's tables in SQLite, and queries on them that can only read."""
+"""Keeps a corpus's tables in SQLite, and runs queries on them that can only read."""
 
 import re
 import sqlite3
@@ -19,7 +19,9 @@ from trailbench.text.languages import Language
 MOST_ROWS = 200
 SECONDS = 2.0
 LONGEST_VALUE = 100_000
+# A table with more cells is made in advance, and not kept as a row of the catalogue.
 MOST_CELLS_KEPT = 5000
+STEPS_BETWEEN_TIME_CHECKS = 1000
 _CATALOGUE = "_documents"
 _RESERVED = ("sqlite_", "pragma_")
 _SOURCE = re.compile(r"\b(?:from|join)\b\W*(\w+)", re.IGNORECASE)
@@ -27,14 +29,17 @@ _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECUR
 
 
 class QueryError(Exception):
-    """The message says what is wrong with the query."""
+    """A query failed or was refused. The message says what is wrong with it."""
 
 
 def quoted(name: str) -> str:
-    return name if re.fullmatch(r"[a-z_]\w*", name, re.I | re.A) and not _is_keyword(name) else _identifier(name)
+    """Write a name for SQL, in quotation marks only if it needs them."""
+    is_plain = re.fullmatch(r"[a-z_]\w*", name, re.IGNORECASE | re.ASCII) and not _is_keyword(name)
+    return name if is_plain else _identifier(name)
 
 
 def _identifier(name: str) -> str:
+    """Write a name for SQL, in quotation marks."""
     return '"' + name.replace('"', '""').replace("\0", "") + '"'
 
 
@@ -49,8 +54,9 @@ def _is_keyword(name: str) -> bool:
 
 
 def load_tables(documents: Iterable[Document], path: Path, language: Language = "english") -> None:
-    """Tables are kept as rows of the catalogue, since SQLite takes longer over each table than over the one before.
+    """Write a database of the documents' tables.
 
+    Tables are kept as rows of the catalogue, since SQLite takes longer over each table than over the one before.
     A query makes those that it names. Only a long one is worth making in advance.
     """
     with new_database(path) as database:
@@ -60,21 +66,35 @@ def load_tables(documents: Iterable[Document], path: Path, language: Language = 
         )
         taken = {_CATALOGUE: 1}
         for document in documents:
-            # A workbook's figures are given a point.
+            # A workbook's figures are always written with a decimal point.
             comma = False if document.markdown and document.sheets else document.decimal_comma
             for table in _tables_of(document):
                 name = _table_name(document, table, taken)
-                names = distinct(table.columns)
-                cells = [[row[index] if index < len(row) else "" for row in table.rows] for index in range(len(names))]
-                kinds, values = zip(*(typed_column(column, language, comma) for column in cells), strict=True)
-                columns = ", ".join(map(_column, names, kinds, cells))
-                rows = list(zip(*values, strict=True))
-                if made := len(rows) * len(names) > MOST_CELLS_KEPT:
-                    _make(database, name, columns, rows)
-                about = [f"page {table.page}"] * (len(document.pages) > 1) + [table.title] * bool(table.title)
-                signature = ", ".join([f"{quoted(name)}({columns})", f"{len(rows)} rows", *about])
-                entry = (name, document.id, signature, table.page, columns, None if made else json.encode(rows))
+                columns, rows = _typed_table(table, language, comma)
+                if len(rows) * len(table.columns) > MOST_CELLS_KEPT:
+                    _create_table(database, name, columns, rows)
+                    content = None
+                else:
+                    content = json.encode(rows)
+                signature = f"{quoted(name)}({columns}), {len(rows)} rows"
+                if len(document.pages) > 1:
+                    signature += f", page {table.page}"
+                if table.title:
+                    signature += f", {table.title}"
+                entry = (name, document.id, signature, table.page, columns, content)
                 database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?, ?, ?, ?)", entry)
+
+
+def _typed_table(table: PageTable, language: Language, comma: bool | None) -> tuple[str, list[tuple[str | None, ...]]]:
+    """Return the SQL that defines a table's columns, and its rows with their figures as SQLite reads them."""
+    definitions = []
+    columns = []
+    for index, name in enumerate(distinct(table.columns)):
+        cells = [row[index] if index < len(row) else "" for row in table.rows]
+        kind, values = typed_column(cells, language, comma)
+        definitions.append(_column(name, kind, cells))
+        columns.append(values)
+    return ", ".join(definitions), list(zip(*columns, strict=True))
 
 
 def _tables_of(document: Document) -> list[PageTable]:
@@ -83,12 +103,16 @@ def _tables_of(document: Document) -> list[PageTable]:
 
 
 def _column(name: str, kind: str, cells: list[str]) -> str:
-    percent = kind != "TEXT" and all("%" in cell for cell in cells if any(map(str.isdigit, cell)))
-    unit = "%" if percent else kind != "TEXT" and unit_of(cells)
-    return f"{quoted(name)} {kind}" + f" /* {unit} */" * bool(unit)
+    """Return a column's SQL definition, with the unit of its figures as a comment."""
+    definition = f"{quoted(name)} {kind}"
+    if kind == "TEXT":
+        return definition
+    figures = (cell for cell in cells if any(map(str.isdigit, cell)))
+    unit = "%" if all("%" in figure for figure in figures) else unit_of(cells)
+    return f"{definition} /* {unit} */" if unit else definition
 
 
-def _make(
+def _create_table(
     database: sqlite3.Connection, name: str, columns: str, rows: Sequence[Sequence[str | None]], kind: str = ""
 ) -> None:
     database.execute(f"CREATE {kind} TABLE {_identifier(name)} ({columns})")
@@ -97,26 +121,42 @@ def _make(
 
 
 def _table_name(document: Document, table: PageTable, taken: dict[str, int]) -> str:
-    """After its file, or the file's whole path where that is taken; then its page, or else its sheet."""
+    """Name a table after its file, or the file's whole path where that is taken, and then its page or its sheet.
+
+    The name is added to `taken`, which holds the last number that was put after each name to make it distinct.
+    """
     paged = len(document.pages) > 1 and not document.sheets
-    part = f" p{table.page}" if paged else f" {table.title}".rstrip() if len(document.tables) > 1 else ""
-    stem, whole = (re.sub(r"\W+", "_", text + part).lower() for text in (document.id.rsplit("/", 1)[-1], document.id))
-    stem, whole = (f"t_{name}" if name.startswith(_RESERVED) else name for name in (stem, whole))
-    name = whole if stem in taken and not paged else stem
+    if paged:
+        ending = f" p{table.page}"
+    elif len(document.tables) > 1:
+        ending = f" {table.title}".rstrip()
+    else:
+        ending = ""
+    _, _, file_name = document.id.rpartition("/")
+    short_name = _sql_name(file_name + ending)
+    name = _sql_name(document.id + ending) if short_name in taken and not paged else short_name
     while name in taken:
-        taken[stem] += 1
-        name = f"{stem}_{taken[stem]}"
+        taken[short_name] += 1
+        name = f"{short_name}_{taken[short_name]}"
     taken[name] = 1
     return name
 
 
+def _sql_name(text: str) -> str:
+    """Turn text into a name in lower case that SQLite does not reserve."""
+    name = re.sub(r"\W+", "_", text).lower()
+    return f"t_{name}" if name.startswith(_RESERVED) else name
+
+
 @dataclass(frozen=True)
-class Result:
+class SqlResult:
+    """The rows that a query gave. `cut` says that there were more than `MOST_ROWS`."""
+
     columns: list[str]
     rows: list[tuple[object, ...]]
     cut: bool
     pages: list[Page]
-    """Those whose tables were read."""
+    """The pages whose tables were read."""
 
     @property
     def documents(self) -> list[str]:
@@ -124,6 +164,8 @@ class Result:
 
 
 class Database:
+    """Runs queries on the file that `load_tables` wrote."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._pages: dict[str, Page] = {}
@@ -131,8 +173,8 @@ class Database:
         self._signatures: dict[str | None, list[str]] = {}
         with closing(open_database(path)) as database:
             # A file from before tables had pages has three columns, and every table made.
-            found = {column[1] for column in database.execute(f"PRAGMA table_info({_CATALOGUE})")}
-            rest = "page, content IS NOT NULL" if "page" in found else "1, 0"
+            columns = {name for _, name, *_ in database.execute(f"PRAGMA table_info({_CATALOGUE})")}
+            rest = "page, content IS NOT NULL" if "page" in columns else "1, 0"
             catalogue = database.execute(f"SELECT name, document, signature, {rest} FROM {_CATALOGUE}")
             for name, owner, signature, page, unmade in catalogue:
                 if unmade:
@@ -142,20 +184,25 @@ class Database:
                     self._signatures.setdefault(scope, []).append(signature)
 
     def signatures(self, document: str | None) -> list[str]:
+        """Describe each table of a document, or of the whole corpus if the document is None."""
         return self._signatures.get(document, [])
 
     def _open_for(self, sql: str) -> sqlite3.Connection:
-        """The tables that the query names are made in memory, where they stand before those of the file."""
+        """Open the database, and make the tables that a query names in memory, where SQLite looks first."""
         database = open_database(self._path)
         database.execute("PRAGMA temp_store=MEMORY")
         for name in self._unmade.intersection(re.findall(r"\w+", sql.lower())):
             entry = database.execute(f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ?", (name,)).fetchone()
-            _make(database, name, entry[0], json.decode(entry[1]), "TEMP")
+            columns, content = entry
+            _create_table(database, name, columns, json.decode(content), "TEMP")
         database.commit()
         return database
 
-    def query(self, sql: str, document: str | None) -> Result:
-        """The file is opened read-only, and SQLite's authorizer allows nothing but reading the tables in scope."""
+    def query(self, sql: str, document: str | None) -> SqlResult:
+        """Run a query on the tables of a document, or of the whole corpus if the document is None.
+
+        The file is opened read-only, and SQLite's authorizer allows nothing but reading the tables in scope.
+        """
         read: dict[Page, None] = {}
 
         def authorise(action: int, table: str | None, *_: str | None) -> int:
@@ -177,13 +224,13 @@ class Database:
         with closing(self._open_for(sql)) as database:
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
             database.set_authorizer(authorise)
-            database.set_progress_handler(lambda: time.thread_time() > deadline, 1000)
+            database.set_progress_handler(lambda: time.thread_time() > deadline, STEPS_BETWEEN_TIME_CHECKS)
             try:
                 cursor = database.execute(sql)
                 rows = cursor.fetchmany(MOST_ROWS + 1)
             except (sqlite3.Error, ValueError, MemoryError) as error:
-                raise QueryError(
-                    f"it ran for over {SECONDS:g} s" if time.thread_time() > deadline else str(error)
-                ) from error
-            columns = [column[0] for column in cursor.description or []]
-        return Result(columns, rows[:MOST_ROWS], len(rows) > MOST_ROWS, list(read))
+                if time.thread_time() > deadline:
+                    raise QueryError(f"it ran for over {SECONDS:g} s") from error
+                raise QueryError(str(error)) from error
+            columns = [name for name, *_ in cursor.description or []]
+        return SqlResult(columns, rows[:MOST_ROWS], len(rows) > MOST_ROWS, list(read))

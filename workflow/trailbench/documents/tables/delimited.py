@@ -1,4 +1,4 @@
-"""The cells of a CSV or TSV file."""
+"""Splits a CSV or TSV file into cells."""
 
 import csv
 import io
@@ -8,11 +8,12 @@ DELIMITERS = ",;\t|"
 
 
 def split_cells(text: str, delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    """Return an iterator over the cells of each row."""
     return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def checked_cells(text: str, delimiter: str) -> list[list[str]]:
-    """Raises `ValueError`, whose message begins with the row."""
+    """Return the cells of each row. Broken quoting raises `ValueError`, whose message begins with the row."""
     rows: list[list[str]] = []
     try:
         rows.extend(split_cells(text, delimiter))
@@ -29,6 +30,10 @@ def checked_cells(text: str, delimiter: str) -> list[list[str]]:
 
 
 def _holds_rows(cell: str, delimiter: str, width: int) -> bool:
-    """A quotation mark that was left open is closed by the next mark for inches, and no reader minds."""
-    inner = cell.split("\n")[1:-1]
-    return cell[-1:].isdigit() and width > 2 and {line.count(delimiter) + 1 for line in inner} == {width}
+    """Say whether a cell has swallowed whole rows.
+
+    A quotation mark that was left open is closed by the next mark for inches, and even a strict reader accepts that.
+    """
+    inner_lines = cell.split("\n")[1:-1]
+    widths = {line.count(delimiter) + 1 for line in inner_lines}
+    return cell[-1:].isdigit() and width > 2 and widths == {width}

@@ -1,4 +1,4 @@
-"""The names that people give to the fields of a question."""
+"""Recognises the names that people give to the fields of a question."""
 
 import re
 import unicodedata
@@ -30,30 +30,41 @@ _IN_SPREADSHEETS = {
 
 
 def plain_name(header: str) -> str:
-    """Without case, accents, punctuation, or a remark in brackets."""
+    """Return a header's words without case, accents, punctuation, or a remark in brackets."""
+    # `goldAnswer` and `questionID` are two words each.
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-zD])|\s\(.*\)", " ", header.strip())
-    letters = "".join(each for each in unicodedata.normalize("NFKD", spaced.lower()) if not unicodedata.combining(each))
+    decomposed = unicodedata.normalize("NFKD", spaced.lower())
+    letters = "".join(character for character in decomposed if not unicodedata.combining(character))
     return " ".join(re.findall(r"[^\W_]+|^#$", letters))
 
 
 @cache
 def find_fields(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
-    """The position of each field that is there."""
-    names, fields = [plain_name(header) for header in headers], {}
+    """Return the position of each field of a question that the headers name."""
+    names = [plain_name(header) for header in headers]
+    fields = {}
     for field, known in _NAMES.items():
-        more = _IN_SPREADSHEETS.get(field, "") if spreadsheet else ""
-        if name := next((name for name in f"{known}, {more}".split(", ") if name and name in names), None):
-            fields[field] = names.index(name)
+        synonyms = known.split(", ")
+        if spreadsheet and field in _IN_SPREADSHEETS:
+            synonyms += _IN_SPREADSHEETS[field].split(", ")
+        for synonym in synonyms:
+            if synonym in names:
+                fields[field] = names.index(synonym)
+                break
     return fields
 
 
 def check_headers(headers: Sequence[str], fields: dict[str, int]) -> None:
-    """Other fields are the user's own business, but a misspelt or a second `answer` would go unscored."""
+    """Raise `ValueError` if a header repeats a field, or looks like a misspelling of one that is missing.
+
+    Other fields are the user's own business, but a misspelt or a second `answer` would go unscored.
+    """
     taken = {plain_name(headers[index]) for index in fields.values()}
     for index, header in enumerate(headers):
         if index in fields.values():
             continue
         if plain_name(header) in taken:
             raise ValueError(f"`{header}` is there twice.")
-        if meant := get_close_matches(plain_name(header), _NAMES.keys() - fields.keys(), n=1, cutoff=0.8):
+        meant = get_close_matches(plain_name(header), _NAMES.keys() - fields.keys(), n=1, cutoff=0.8)
+        if meant:
             raise ValueError(f"unknown field `{header}`. Did you mean `{meant[0]}`?")

@@ -1,4 +1,4 @@
-"""The cells of an Excel workbook."""
+"""Reads the cells of an Excel workbook."""
 
 import warnings
 from dataclasses import dataclass
@@ -11,118 +11,154 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from trailbench.documents.archives import check_archive
+from trailbench.documents.inline_formats import struck, superscript
 from trailbench.documents.isolation import UnreadableError
-from trailbench.documents.marks import struck, superscript
 from trailbench.documents.tables.cell_formats import shown
 from trailbench.documents.tables.grids import Grid
 from trailbench.records.documents import Reading
 
-Place = tuple[int, int]
+Address = tuple[int, int]
+"""A cell's row and column."""
 SHOWS_NOTHING = ";;;"
 
 
 @dataclass(frozen=True)
 class Worksheet:
+    """The cells of one sheet that hold anything."""
+
     name: str
-    cells: dict[Place, Any]
-    """By row and column. A merged cell is repeated downwards, and has None to its right."""
-    uncalculated: dict[Place, str]
+    cells: dict[Address, Any]
+    """A merged cell is repeated downwards, and has None to its right."""
+    uncalculated: dict[Address, str]
     """Formulas that were saved without their values, as libraries write them."""
-    hidden: set[Place]
-    """Those of a hidden sheet, row or column. Rows that a filter passes over are still the table's."""
+    hidden: set[Address]
+    """The cells of a hidden sheet, row or column. Rows that a filter passes over are still the table's."""
 
     def visible(self) -> "Worksheet":
-        cells = {place: cell for place, cell in self.cells.items() if place not in self.hidden}
-        formulas = {place: text for place, text in self.uncalculated.items() if place not in self.hidden}
+        """Return the sheet without its hidden cells."""
+        cells = {address: cell for address, cell in self.cells.items() if address not in self.hidden}
+        formulas = {address: text for address, text in self.uncalculated.items() if address not in self.hidden}
         return Worksheet(self.name, cells, formulas, self.hidden)
 
     def grid(self, rounded: bool = True) -> dict[int, list[str | None]]:
-        """The rows and columns that hold anything, with the rows' numbers."""
-        rows, columns = _filled(texts := self._texts(rounded))
+        """Return the text of each row by its number, without empty rows and columns."""
+        texts = self._texts(rounded)
+        rows, columns = _filled(texts)
         return {row: [texts.get((row, column), "") for column in columns] for row in rows}
 
-    def grids(self) -> tuple[Grid, Grid, set[Place]]:
-        """As it is shown; with the digits that its formats hide; and where in those it is bold.
+    def grids(self) -> tuple[Grid, Grid, set[Address]]:
+        """Return the grid as it is shown, the grid with the digits that its formats hide, and their bold positions.
 
         Each cell is on one line, and one blank row stands for each run of them.
         """
-        seen, exact = (
-            {place: text and " ".join(text.split()) for place, text in self._texts(rounded).items()}
-            for rounded in (True, False)
-        )
-        rows, columns = _filled(seen)
+        shown_texts = _on_one_line(self._texts(rounded=True))
+        exact_texts = _on_one_line(self._texts(rounded=False))
+        rows, columns = _filled(shown_texts)
         gaps = {row + 1 for row in rows} - {row for row, _ in self.hidden}
-        places = [[(row, column) for column in columns] for row in sorted({*rows, *gaps})]
-        bold = {
-            (down, across)
-            for down, row in enumerate(places)
-            for across, place in enumerate(row)
-            if (cell := self.cells.get(place)) and cell.font.b
-        }
-        shown_grid, exact_grid = (
-            [[texts.get(place, "") for place in row] for row in places] for texts in (seen, exact)
-        )
+        shown_grid = []
+        exact_grid = []
+        bold = set()
+        for down, row in enumerate(sorted({*rows, *gaps})):
+            shown_grid.append([shown_texts.get((row, column), "") for column in columns])
+            exact_grid.append([exact_texts.get((row, column), "") for column in columns])
+            for across, column in enumerate(columns):
+                cell = self.cells.get((row, column))
+                if cell and cell.font.b:
+                    bold.add((down, across))
         return shown_grid, exact_grid, bold
 
-    def _texts(self, rounded: bool) -> dict[Place, str | None]:
-        return {place: cell and _text(cell, rounded) for place, cell in self.cells.items()} | self.uncalculated
+    def _texts(self, rounded: bool) -> dict[Address, str | None]:
+        """Return each cell's text, or its formula if it has no value."""
+        texts = {address: None if cell is None else _text(cell, rounded) for address, cell in self.cells.items()}
+        return texts | self.uncalculated
 
 
-def _filled(texts: dict[Place, str | None]) -> list[list[int]]:
-    """The rows, and the columns."""
-    return [sorted({place[axis] for place, text in texts.items() if text}) for axis in (0, 1)]
+def _on_one_line(texts: dict[Address, str | None]) -> dict[Address, str | None]:
+    return {address: None if text is None else " ".join(text.split()) for address, text in texts.items()}
+
+
+def _filled(texts: dict[Address, str | None]) -> tuple[list[int], list[int]]:
+    """Return the rows and the columns that hold any text, in order."""
+    addresses = [address for address, text in texts.items() if text]
+    rows = {row for row, _ in addresses}
+    columns = {column for _, column in addresses}
+    return sorted(rows), sorted(columns)
 
 
 def _text(cell: Any, rounded: bool) -> str:
+    """Write a cell's value as it is shown, with its struck and raised runs."""
     if isinstance(cell.value, CellRichText):
         runs = [(unescape(str(run)), getattr(run, "font", cell.font)) for run in cell.value]
     else:
         runs = [(unescape(shown(cell.value, cell.number_format, rounded)), cell.font)]
     text = ""
     for words, font in runs:
-        marked = superscript(words, text) if text and font.vertAlign == "superscript" else words
-        text += struck(marked) if font.strike else marked
+        written = superscript(words, text) if text and font.vertAlign == "superscript" else words
+        text += struck(written) if font.strike else written
     return text.strip()
 
 
-def _hidden(sheet: Any, places: set[Place]) -> set[Place]:
+def _hidden(sheet: Any, addresses: set[Address]) -> set[Address]:
+    """Return the addresses that are hidden by their sheet, row, column or number format."""
     if sheet.sheet_state != "visible":
-        return places
-    filters = [
-        (sheet.auto_filter, sheet.auto_filter.ref),
-        *((each.autoFilter, each.ref) for each in sheet.tables.values()),
-    ]
-    filtered = [range_boundaries(area) for each, area in filters if each and each.filterColumn and area]
-    rows = {
-        number
-        for number, row in sheet.row_dimensions.items()
-        if row.hidden and not any((top or 0) < number <= (bottom or number) for _, top, _, bottom in filtered)
-    }
-    columns = {n for each in sheet.column_dimensions.values() if each.hidden for n in range(each.min, each.max + 1)}
-    blanked = {place for place in places if sheet._cells[place].number_format == SHOWS_NOTHING}
-    return blanked | {(row, column) for row, column in places if row in rows or column in columns}
+        return addresses
+    rows = _hidden_rows(sheet)
+    columns: set[int] = set()
+    for group in sheet.column_dimensions.values():
+        if group.hidden:
+            columns.update(range(group.min, group.max + 1))
+    blanked = {address for address in addresses if sheet._cells[address].number_format == SHOWS_NOTHING}
+    return blanked | {(row, column) for row, column in addresses if row in rows or column in columns}
+
+
+def _hidden_rows(sheet: Any) -> set[int]:
+    """Return the numbers of the hidden rows, but for those in an area that is being filtered."""
+    filters = [(sheet.auto_filter, sheet.auto_filter.ref)]
+    filters += [(table.autoFilter, table.ref) for table in sheet.tables.values()]
+    filtered = [range_boundaries(area) for setting, area in filters if setting and setting.filterColumn and area]
+
+    def is_filtered(number: int) -> bool:
+        return any((top or 0) < number <= (bottom or number) for _, top, _, bottom in filtered)
+
+    return {number for number, row in sheet.row_dimensions.items() if row.hidden and not is_filtered(number)}
 
 
 def read_sheets(path: Path, reading: Reading) -> list[Worksheet]:
+    """Read every sheet of a workbook, hidden or not."""
     check_archive(path, reading)
-    sheets, formulas = [], None
+    sheets = []
+    formulas = None  # the workbook is loaded a second time only if a cell may have a formula and no value
     for sheet in _load(path, values=True).worksheets:
         # The public iterators would make every cell up to the farthest that has a style.
-        stored: dict[Place, Any] = sheet._cells
-        cells = {place: cell for place, cell in stored.items() if cell.value is not None}
+        stored: dict[Address, Any] = sheet._cells
+        cells = {address: cell for address, cell in stored.items() if cell.value is not None}
+        blank = [address for address, cell in stored.items() if cell.value is None and cell.data_type == "n"]
         uncalculated = {}
-        if blank := [place for place, cell in stored.items() if cell.value is None and cell.data_type == "n"]:
+        if blank:
             formulas = formulas or _load(path, values=False)
-            written = {place: formulas[sheet.title]._cells[place].value for place in blank}
-            uncalculated = {place: str(getattr(each, "text", each)) for place, each in written.items() if each}
-        for merged in sheet.merged_cells.ranges:
-            if first := cells.get((merged.min_row, merged.min_col)):
-                cells |= {place: first if place[1] == merged.min_col else None for place in merged.cells}
+            uncalculated = _formulas_at(formulas[sheet.title], blank)
+        _spread_merged(sheet, cells)
         sheets.append(Worksheet(sheet.title, cells, uncalculated, _hidden(sheet, {*cells, *uncalculated})))
     return sheets
 
 
+def _formulas_at(sheet: Any, addresses: list[Address]) -> dict[Address, str]:
+    formulas = {address: sheet._cells[address].value for address in addresses}
+    # An array formula is an object, which holds its text.
+    return {address: str(getattr(formula, "text", formula)) for address, formula in formulas.items() if formula}
+
+
+def _spread_merged(sheet: Any, cells: dict[Address, Any]) -> None:
+    """Repeat each merged cell downwards in `cells`, and put None to its right."""
+    for merged in sheet.merged_cells.ranges:
+        first = cells.get((merged.min_row, merged.min_col))
+        if first:
+            for row, column in merged.cells:
+                cells[row, column] = first if column == merged.min_col else None
+
+
 def _load(path: Path, values: bool) -> Any:
+    """Load a workbook with its cells' values, or else with their formulas."""
     try:
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:  # of styles that it does not keep
             return openpyxl.load_workbook(file, data_only=values, keep_links=False, rich_text=values)

@@ -1,1 +1,1 @@
-"""What mammoth does not read in a Word file, written out as plain runs before it is given the file."""
+"""Writes out, as plain runs, what mammoth does not read in a Word file, before mammoth is given the file."""

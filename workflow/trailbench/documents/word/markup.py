@@ -1,4 +1,4 @@
-"""WordprocessingML's names, and the properties that a paragraph or a run has from its styles."""
+"""Reads WordprocessingML, and the properties that a paragraph or a run has from its styles."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -10,26 +10,33 @@ W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
 def value(element: Element | None, name: str) -> str | None:
-    """The `val` of a child. A child without one is switched on."""
-    child = None if element is None else element.find(W + name)
+    """Return the `val` of an element's child, or None if there is no such child. One without a `val` is switched on."""
+    if element is None:
+        return None
+    child = element.find(W + name)
     return None if child is None else str(child.get(W + "val", "1"))
 
 
 def is_on(setting: str | None) -> bool:
+    """Say whether a setting is there and switched on."""
     return setting not in (None, "0", "false", "off")
 
 
 def text_run(text: str) -> Element:
+    """Make a run that holds this text."""
     run = etree.Element(W + "r")
     etree.SubElement(run, W + "t").text = text
     return run
 
 
 class Styles:
+    """Looks up properties through a Word file's styles."""
+
     def __init__(self, styles: Element) -> None:
         self._styles = {style.get(W + "styleId"): style for style in styles.iter(W + "style")}
 
     def lineage(self, name: str | None) -> Iterator[Element]:
+        """Yield a style, then the style that it is based on, and so on."""
         seen = set()
         while name in self._styles and name not in seen:
             seen.add(name)
@@ -37,17 +44,26 @@ class Styles:
             name = value(self._styles[name], "basedOn")
 
     def name(self, style: str | None) -> str | None:
+        """Return the name of the style that has this id."""
         return value(self._styles.get(style), "name")
 
     def of_paragraph(self, paragraph: Element, path: str) -> str | None:
+        """Return a paragraph's property: its own, or else its style's."""
         holders = (paragraph, *self.lineage(value(paragraph, f"pPr/{W}pStyle")))
         return _first(holders, f"pPr/{W}{path}")
 
     def of_run(self, run: Element, name: str) -> str | None:
+        """Return a run's property: its own, or else its style's, or else that of its paragraph's style."""
         paragraph = next(run.iterancestors(W + "p"), None)
-        styles = (value(run, f"rPr/{W}rStyle"), value(paragraph, f"pPr/{W}pStyle"))
-        return _first((run, *(each for style in styles for each in self.lineage(style))), f"rPr/{W}{name}")
+        run_styles = self.lineage(value(run, f"rPr/{W}rStyle"))
+        paragraph_styles = self.lineage(value(paragraph, f"pPr/{W}pStyle"))
+        return _first((run, *run_styles, *paragraph_styles), f"rPr/{W}{name}")
 
 
 def _first(holders: tuple[Element, ...], path: str) -> str | None:
-    return next((found for holder in holders if (found := value(holder, path)) is not None), None)
+    """Return a property's value from the first element that has it."""
+    for holder in holders:
+        setting = value(holder, path)
+        if setting is not None:
+            return setting
+    return None

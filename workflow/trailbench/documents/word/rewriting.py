@@ -1,4 +1,4 @@
-"""A copy of a Word file in which what a reader sees is written out, and what is hidden is gone."""
+"""Makes a copy of a Word file in which what a reader sees is written out, and what is hidden is gone."""
 
 import io
 import re
@@ -10,60 +10,77 @@ from lxml import etree
 
 from trailbench.documents.word.equations import M, linear
 from trailbench.documents.word.markup import Element, Styles, W, is_on, text_run, value
-from trailbench.documents.word.numbering import Numbering
+from trailbench.documents.word.numbering import ParagraphCounter
 
 _TEXTS = ("word/document", "word/footnotes", "word/endnotes")
 # The style by which a table says that its first row is no header.
 HEADLESS = "Headless"
+# The bit of `tblLook` that says that the first row is a header.
 _FIRST_ROW = 0x20
-WIDEST_TABLE, LONGEST_HEADING = 63, 120
+WIDEST_TABLE = 63
+LONGEST_HEADING = 120
+_HEADING_LEVELS = ("0", "1", "2", "3", "4", "5")
 _COMPATIBLE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 # Elements that mammoth would pass over, with the runs in them.
 _WRAPPERS = ("fldSimple", "moveTo", "ruby", "rubyBase", "dir", "bdo", "customXml")
-_STRICT = (b"http://purl.oclc.org/ooxml/wordprocessingml/main", W[1:-1].encode())
+_STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
+_USUAL_NAMESPACE = W.strip("{}").encode()
 
 
 @dataclass
 class Rewritten:
+    """The copy of a Word file, and the number of hidden characters that it leaves out."""
+
     file: io.BytesIO = field(default_factory=io.BytesIO)
     hidden_characters: int = 0
 
 
 def rewrite(path: Path) -> Rewritten:
+    """Copy a Word file into memory, without its pictures, in a form that mammoth reads in full."""
     result = Rewritten()
     with ZipFile(path) as archive, ZipFile(result.file, "w") as copy:
-
-        def parse(name: str) -> Element:
-            content = archive.read(name).replace(*_STRICT) if name in archive.namelist() else b"<none/>"
-            return etree.fromstring(content, etree.XMLParser(resolve_entities=False, remove_comments=True))
-
-        styles = Styles(parse("word/styles.xml"))
-        numbering = Numbering(parse("word/numbering.xml"), styles)
+        styles = Styles(_parse(archive, "word/styles.xml"))
+        counter = ParagraphCounter(_parse(archive, "word/numbering.xml"), styles)
         for name in archive.namelist():
             if name.startswith(_TEXTS) and name.endswith(".xml"):
-                result.hidden_characters += _drop_hidden(root := parse(name), styles)
+                root = _parse(archive, name)
+                result.hidden_characters += _drop_hidden(root, styles)
                 _simplify(root)
-                _write_out(root, styles)
-                _number(root, numbering)
-                _mark_headings(root, styles)
+                _write_out_equations(root)
+                _write_out_choices(root)
+                _write_out_run_formats(root, styles)
+                _style_headless_tables(root)
+                _write_out_numbers(root, counter)
+                _style_headings(root, styles)
                 copy.writestr(name, etree.tostring(root))
             else:
                 copy.writestr(name, b"" if name.startswith("word/media/") else archive.read(name))
     return result
 
 
+def _parse(archive: ZipFile, name: str) -> Element:
+    """Parse an XML file of the archive. One that is missing gives an empty element."""
+    content = archive.read(name) if name in archive.namelist() else b"<none/>"
+    content = content.replace(_STRICT_NAMESPACE, _USUAL_NAMESPACE)
+    return etree.fromstring(content, etree.XMLParser(resolve_entities=False, remove_comments=True))
+
+
 def _drop_hidden(root: Element, styles: Styles) -> int:
-    words = [each for run in root.iter(W + "r") if is_on(styles.of_run(run, "vanish")) for each in run.findall(W + "t")]
-    for each in words:
-        each.getparent().remove(each)
-    return sum(len((each.text or "").strip()) for each in words)
+    """Remove the text of hidden runs, and return how many characters it had."""
+    hidden = []
+    for run in root.iter(W + "r"):
+        if is_on(styles.of_run(run, "vanish")):
+            hidden += run.findall(W + "t")
+    for element in hidden:
+        element.getparent().remove(element)
+    return sum(len((element.text or "").strip()) for element in hidden)
 
 
 def _simplify(root: Element) -> None:
-    """To the elements that mammoth reads, with each text once."""
+    """Reduce the markup to the elements that mammoth reads, with each text once."""
     # Text that was moved while changes were tracked stands in both places.
-    for mark in root.findall(f".//{W}pPr/{W}rPr/{W}moveFrom"):
-        mark.tag = W + "del"
+    for move in root.findall(f".//{W}pPr/{W}rPr/{W}moveFrom"):
+        move.tag = W + "del"
     # A drawing is given twice, and mammoth reads the fallback.
     for choice in root.findall(f".//{_COMPATIBLE}AlternateContent[{_COMPATIBLE}Fallback]/{_COMPATIBLE}Choice"):
         choice.clear()
@@ -79,54 +96,80 @@ def _simplify(root: Element) -> None:
             skipped.getparent().addnext(etree.Element(W + "tc"))
 
 
-def _write_out(root: Element, styles: Styles) -> None:
+def _write_out_equations(root: Element) -> None:
     for equation in list(root.iter(M + "oMath")):
         etree.strip_elements(equation, W + "del", with_tail=False)
-        equation.getparent().replace(equation, text_run(" ".join(linear(equation).split())))
+        text = " ".join(linear(equation).split())
+        equation.getparent().replace(equation, text_run(text))
+
+
+def _write_out_choices(root: Element) -> None:
+    """Put the chosen entry of each drop-down list before it, as text."""
     for choices in root.iter(W + "ddList"):
-        entries, chosen = (
-            choices.findall(W + "listEntry"),
-            int(value(choices, "result") or value(choices, "default") or 0),
-        )
+        entries = choices.findall(W + "listEntry")
+        chosen = int(value(choices, "result") or value(choices, "default") or 0)
         for entry in entries[chosen : chosen + 1]:
-            next(choices.iterancestors(W + "r")).addprevious(text_run(entry.get(W + "val", "")))
+            run = next(choices.iterancestors(W + "r"))
+            run.addprevious(text_run(entry.get(W + "val", "")))
+
+
+def _write_out_run_formats(root: Element, styles: Styles) -> None:
+    """Make each run that is struck or raised, by whatever means, say so in the one way that mammoth reads."""
     for run in root.iter(W + "r"):
         if any(is_on(styles.of_run(run, name)) for name in ("strike", "dstrike")):
             _set(run, "rPr", "strike", "1")
-        lifted = re.fullmatch(r"[3-9]|\d\d", styles.of_run(run, "position") or "") and len(_words(run).strip()) <= 2
-        if lifted or styles.of_run(run, "vertAlign") == "superscript":
+        rise = styles.of_run(run, "position") or ""  # in half points
+        is_lifted = re.fullmatch(r"[3-9]|\d\d", rise) and len(_words(run).strip()) <= 2
+        if is_lifted or styles.of_run(run, "vertAlign") == "superscript":
             _set(run, "rPr", "vertAlign", "superscript")
+
+
+def _style_headless_tables(root: Element) -> None:
+    """Give the `HEADLESS` style to each table that says that its first row is no header."""
     for look in list(root.iter(W + "tblLook")):
-        if not is_on(look.get(W + "firstRow", str(int(look.get(W + "val", "20"), 16) & _FIRST_ROW))):
-            _set(look.getparent().getparent(), "tblPr", "tblStyle", HEADLESS)
+        flags = int(look.get(W + "val", "20"), 16)
+        first_row = look.get(W + "firstRow", str(flags & _FIRST_ROW))
+        if not is_on(first_row):
+            table = look.getparent().getparent()
+            _set(table, "tblPr", "tblStyle", HEADLESS)
 
 
 def _words(element: Element) -> str:
-    return "".join(each.text or "" for each in element.iter(W + "t"))
+    return "".join(piece.text or "" for piece in element.iter(W + "t"))
 
 
-def _mark_headings(root: Element, styles: Styles) -> None:
-    """mammoth knows Word's own heading styles, and none that a writer has made."""
+def _style_headings(root: Element, styles: Styles) -> None:
+    """Give every heading one of Word's own heading styles, since mammoth knows none that a writer has made."""
     for paragraph in root.iter(W + "p"):
-        level, own = styles.of_paragraph(paragraph, "outlineLvl"), value(paragraph, f"pPr/{W}pStyle")
-        if level in tuple("012345") and styles.name(own) != "Title" and len(_words(paragraph)) <= LONGEST_HEADING:
+        level = styles.of_paragraph(paragraph, "outlineLvl")
+        if level is None or level not in _HEADING_LEVELS:
+            continue
+        style = value(paragraph, f"pPr/{W}pStyle")
+        if styles.name(style) != "Title" and len(_words(paragraph)) <= LONGEST_HEADING:
             _set(paragraph, "pPr", "pStyle", f"Heading{int(level) + 1}")
 
 
-def _number(root: Element, numbering: Numbering) -> None:
+def _write_out_numbers(root: Element, counter: ParagraphCounter) -> None:
+    """Begin each numbered paragraph with its label, as text."""
     for paragraph in root.iter(W + "p"):
-        mark = paragraph.find(f"{W}pPr/{W}rPr")
-        gone = value(mark, "del") or (is_on(value(mark, "vanish")) and not _words(paragraph))
-        if not gone and (label := numbering.label(paragraph)):
+        properties = paragraph.find(f"{W}pPr/{W}rPr")
+        is_hidden = is_on(value(properties, "vanish")) and not _words(paragraph)
+        if value(properties, "del") or is_hidden:
+            continue
+        label = counter.label(paragraph)
+        if label:
             # No list is numbered 0, so mammoth does not count the paragraph again.
-            listed = _set(paragraph, "pPr", "numPr", "")
-            listed.extend(etree.Element(W + name, {W + "val": "0"}) for name in ("ilvl", "numId"))
+            numbering = _set(paragraph, "pPr", "numPr", "")
+            numbering.extend(etree.Element(W + name, {W + "val": "0"}) for name in ("ilvl", "numId"))
             paragraph.insert(1, text_run(f"{label} "))
 
 
 def _set(element: Element, group: str, name: str, setting: str) -> Element:
-    if (properties := element.find(W + group)) is None:
-        element.insert(0, properties := etree.Element(W + group))
+    """Set a property in one of an element's groups of properties, such as `rPr`, and return the property."""
+    properties = element.find(W + group)
+    if properties is None:
+        properties = etree.Element(W + group)
+        element.insert(0, properties)
     for old in properties.findall(W + name):
         properties.remove(old)
     return etree.SubElement(properties, W + name, {W + "val": setting})
