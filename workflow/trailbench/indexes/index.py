@@ -1,4 +1,4 @@
-"""What an index declares."""
+"""The declaration that every index makes, and the opening of a corpus's indexes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,28 +17,32 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Index(Generic[T]):
-    """Planning a run imports every index, so one imports a heavy library only within `build` and `open`."""
+    """How one index is built and opened, and what it depends on.
+
+    Planning a run imports every index, so an index imports a heavy library only within `build` and `open`.
+    """
 
     name: str
     rule: str
     """The name of its Snakemake rule."""
     build: Callable[..., IndexBuild]
-    """Takes the `Library`, the `Models`, and its settings as keywords."""
+    """Builds the index. It takes the `Library`, the `Models`, and the index's settings as keywords."""
     open: Callable[["OpenIndexes"], T]
     files: Callable[[CorpusFiles], list[Path]] = lambda files: []
-    """Beside its record, `files.index(name)`."""
+    """Returns the files that the index writes in addition to its record, `files.index(name)`."""
     settings: Callable[[Settings], dict[str, Any]] = lambda settings: {}
-    """All that it depends on. A model goes under the name of its role."""
+    """Returns all the settings that the index depends on. A model goes under the name of its role."""
     built_from: tuple[str, ...] = ()
-    """Other indexes. All are built from the pages."""
+    """The names of the indexes that must be built first. Every index also depends on the pages."""
     per_file: Callable[[CorpusFiles, list[Source], Reading], object] | None = None
     """A first pass over the files themselves, which the workflow runs as jobs of their own."""
     environment: str | None = None
-    """One of envs/, which it runs in."""
+    """The environment in envs/ that the build runs in."""
     reported: bool = True
     """Whether a report gives what it took to build."""
 
     def roles(self, settings: Settings) -> dict[str, Model]:
+        """Return the models that building the index uses, by role."""
         return {role: model for role, model in self.settings(settings).items() if isinstance(model, Model)}
 
 

@@ -1,4 +1,4 @@
-"""A forest's nodes and links, and what building it came to."""
+"""A forest's nodes and links, and the statistics of its build."""
 
 from typing import Literal
 
@@ -14,7 +14,10 @@ CONFIDENCE: dict[LinkKind, float] = {"child": 1.0, "author": 1.0, "reference": 0
 
 
 class Passport(Struct):
-    """Nodes are numbered in reading order, so a node's descendants are those after it, up to `last`."""
+    """A node's position in the forest, and the short description by which it is found.
+
+    Nodes are numbered in reading order, so a node's descendants are those after it, up to `last`.
+    """
 
     id: int
     last: int
@@ -26,11 +29,13 @@ class Passport(Struct):
     title: str
     aliases: str = ""
     tags: str = ""
-    """Both are separated by semicolons."""
+    """Tags are separated by semicolons, as aliases are."""
     summary: str = ""
 
 
 class Link(Struct, frozen=True):
+    """A directed link between two nodes, given by their ids."""
+
     source: int
     target: int
     kind: LinkKind
@@ -39,6 +44,8 @@ class Link(Struct, frozen=True):
 
 
 class Problem(Struct):
+    """Something that went wrong while a forest was built, such as a link with no target."""
+
     kind: str
     subject: str
     detail: str
@@ -46,12 +53,14 @@ class Problem(Struct):
 
 
 class ForestStats(Stored):
+    """What a built forest holds, what went wrong, and how long the build took."""
+
     nodes: dict[str, int]
     links: dict[str, int]
     broken_links: int
     passports: dict[str, int]
-    """By who wrote the summary: author, extract, model, or fallback where the model's would not do."""
+    """Counts by the summary's origin: author, extract, model, or fallback where the model gave no usable one."""
     within_contract: int
     problems: list[Problem]
     seconds: dict[str, float]
-    """By document: its tree, and its share of the forest."""
+    """For each document, the time for its tree plus its share of the time for the forest."""

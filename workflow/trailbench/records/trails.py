@@ -1,4 +1,4 @@
-"""What a hunt leaves behind."""
+"""The stored record of a hunt through a forest."""
 
 from typing import Literal
 
@@ -21,6 +21,8 @@ class Stop(Struct, frozen=True):
 
 
 class Trail(Stored):
+    """The nodes that one hunt visited, and whether the hunt succeeded."""
+
     question: str
     document: str | None
     """The scope of the question."""
@@ -30,6 +32,6 @@ class Trail(Stored):
     day: float
     name: str = ""
     direct: bool = False
-    """Release 0.1 wrote it, and nothing reads it."""
+    """Release 0.1 wrote this field, and nothing reads it."""
     marked: bool = False
-    """Its stops are only those that the answer cited or a user marked."""
+    """Whether the stops are only those that the answer cited or a user marked."""

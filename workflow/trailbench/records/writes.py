@@ -8,17 +8,17 @@ from trailbench.records.stored import Stored
 
 
 class Address(Struct, frozen=True):
-    """A node, in terms that hold when its document is edited."""
+    """A way to name a node that stays valid when its document is edited."""
 
     document: str
     headings: list[str]
-    """From the document down to the node. The document itself has none."""
+    """The titles from the document down to the node. The document itself has none."""
     page: int
-    """It counts only among nodes with the same headings."""
+    """The node's first page. It is used only to tell apart nodes with the same headings."""
 
 
 class Write(Stored):
-    """It is known by its place in the journal, counted from 1."""
+    """One change to a forest. Its number is its position in the journal, counted from 1."""
 
     action: Literal["note", "link", "summary", "aliases", "tags", "undo"]
     time: str
@@ -27,3 +27,4 @@ class Write(Stored):
     text: str = ""
     """A note's body, a link's reason, or a passport's new words."""
     undoes: int = 0
+    """For an undo, the number of the write that it takes back."""
