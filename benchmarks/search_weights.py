@@ -105,7 +105,7 @@ def main(data: Path, work: Path) -> None:
                     firsts.append(first)
                     hops += steps
     weights = fit(firsts)
-    print(f"Weights: {weights}\nHopWeights: {fit(hops)}")
+    print(f"PageWeights: {weights}\nHopWeights: {fit(hops)}")
     for corpus in FITTED_ON:
         own = [each for each in firsts if each.corpus == corpus]
         without = fit([each for each in firsts if each.corpus != corpus])

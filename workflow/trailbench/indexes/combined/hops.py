@@ -1,16 +1,16 @@
 """Following bridges from the best pages, for questions whose evidence lies a step beyond their words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from trailbench.indexes.combined.bridges import Bridge, Bridges
-from trailbench.indexes.combined.numbering import Numbering
+from trailbench.indexes.combined.numbering import CorpusNumbering
 from trailbench.indexes.combined.weights import HopWeights, softmax, weighed
-from trailbench.indexes.combined.words import Words
+from trailbench.indexes.combined.words import QuestionTerms
 from trailbench.indexes.search.postings import Scores
 
+# Bridges are followed from this many pages.
 STARTS = 5
 
 
@@ -26,6 +26,8 @@ class Steps:
 
 @dataclass(frozen=True)
 class Hop:
+    """How a page was reached: from which page, by which bridge, and with which terms still unanswered."""
+
     start: int
     bridge: Bridge
     unanswered: list[str]
@@ -34,7 +36,9 @@ class Hop:
 class Hopping:
     """One question's hops, within the pages of its scope."""
 
-    def __init__(self, bridges: Bridges, numbering: Numbering, words: Words, vectors: Scores, scope: range) -> None:
+    def __init__(
+        self, bridges: Bridges, numbering: CorpusNumbering, words: QuestionTerms, vectors: Scores, scope: range
+    ) -> None:
         self._bridges = bridges
         self._numbering = numbering
         self._words = words
@@ -47,18 +51,23 @@ class Hopping:
         reached: dict[int, Hop] = {}
         followed: set[int] = set()
         while len(followed) < min(STARTS, len(chances)):
-            start = max((page for page in chances if page not in followed), key=chances.__getitem__)
+            not_followed = [page for page in chances if page not in followed]
+            start = max(not_followed, key=chances.__getitem__)
             followed.add(start)
-            steps = self.steps(start, reached[start].unanswered if start in reached else self.asked)
+            wanted = reached[start].unanswered if start in reached else self.asked
+            steps = self.steps(start, wanted)
             if not steps.pages:
                 continue
             # The last choice, whose log odds are 0, is to need no further page.
-            shares = softmax(np.append(weighed(steps.signals, weights), 0.0))[:-1]
+            log_odds = np.append(weighed(steps.signals, weights), 0.0)
+            shares = softmax(log_odds)[:-1]
             passed_on = dict.fromkeys(steps.pages, 0.0)
             best_bridge = {}
-            for place in np.argsort(shares, kind="stable"):
-                passed_on[steps.pages[place]] += chances[start] * shares[place]
-                best_bridge[steps.pages[place]] = steps.bridges[place]
+            # Shares rise, so the bridge that is kept for a page is its best.
+            for step in np.argsort(shares, kind="stable"):
+                page = steps.pages[step]
+                passed_on[page] += chances[start] * shares[step]
+                best_bridge[page] = steps.bridges[step]
             for page, chance in passed_on.items():
                 if page not in followed and chance > chances.get(page, 0.0):
                     chances[page] = chance
@@ -67,27 +76,29 @@ class Hopping:
 
     def steps(self, start: int, wanted: list[str]) -> Steps:
         """Return the steps from a page, given the terms that no earlier page has answered."""
-        words, document_of = self._words, self._numbering.document_of_page
+        words = self._words
         unanswered = [term for term in wanted if not _has(words.terms[term].pages, start)]
         matches = words.on_pages(unanswered)
-        pages, bridges = [], []
+        pages = []
+        bridges = []
         for bridge in self._bridges.of(start):
             ends = slice(bridge.pages.start, bridge.pages.stop)
-            page = bridge.pages[int(np.argmax(matches[ends] + self._vectors[ends]))]
+            best_end = int(np.argmax(matches[ends] + self._vectors[ends]))
+            page = bridge.pages[best_end]
             if page != start and page in self._scope:
                 pages.append(page)
                 bridges.append(bridge)
 
-        def of_bridges(signal: Callable[[Bridge], float]) -> Scores:
-            return np.array(list(map(signal, bridges)), float)
-
+        question_terms = set(words.in_order)
+        context_rarities = [words.rarity_of(bridge.context - bridge.label_terms) for bridge in bridges]
+        document_of = self._numbering.document_of_page
         signals = {
-            "link": of_bridges(lambda bridge: bridge.kind == "link"),
-            "backlink": of_bridges(lambda bridge: bridge.kind == "backlink"),
-            "name": of_bridges(lambda bridge: bridge.kind == "name"),
-            "rivals": np.log(of_bridges(lambda bridge: bridge.rivals)),
-            "asked": of_bridges(lambda bridge: bridge.label_terms <= set(words.in_order)),
-            "context": of_bridges(lambda bridge: words.rarity_of(bridge.context - bridge.label_terms)) / words.scale,
+            "link": np.array([bridge.kind == "link" for bridge in bridges], float),
+            "backlink": np.array([bridge.kind == "backlink" for bridge in bridges], float),
+            "name": np.array([bridge.kind == "name" for bridge in bridges], float),
+            "fan_out": np.log(np.array([bridge.fan_out for bridge in bridges], float)),
+            "asked": np.array([bridge.label_terms <= question_terms for bridge in bridges], float),
+            "context": np.array(context_rarities, float) / words.scale,
             "same_document": (document_of[pages] == document_of[start]).astype(float),
             "unanswered": np.full(len(pages), words.rarity_of(set(unanswered)) / words.total_rarity),
             "words": matches[pages],
@@ -97,4 +108,5 @@ class Hopping:
 
 
 def _has(ordered: np.ndarray, number: int) -> bool:
+    """Say whether a sorted array has the number."""
     return bool(np.searchsorted(ordered, number, "right") > np.searchsorted(ordered, number))

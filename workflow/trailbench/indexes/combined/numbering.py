@@ -1,4 +1,4 @@
-"""Chunks, pages and documents as places in arrays, so that a signal can score all of them at once."""
+"""Chunks, pages and documents as positions in arrays, so that a signal can score all of them at once."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,21 +9,21 @@ from trailbench.records.documents import Page, Passage
 Numbers = NDArray[np.intp]
 
 
-class Numbering:
-    """It numbers the pages and documents that have text, in the order of their chunks."""
+class CorpusNumbering:
+    """Consecutive numbers for the pages and documents that have text, in the order of their chunks."""
 
     def __init__(self, chunks: list[Passage]) -> None:
         self.chunks = chunks
         self.documents = list(dict.fromkeys(chunk.document for chunk in chunks))
         self.document_numbers = {name: number for number, name in enumerate(self.documents)}
         self.document_of_chunk = np.array([self.document_numbers[chunk.document] for chunk in chunks], np.intp)
-        in_file = np.array([chunk.page for chunk in chunks], np.intp)
+        page_in_file = np.array([chunk.page for chunk in chunks], np.intp)
 
         starts_document = np.diff(self.document_of_chunk, prepend=-1) != 0
-        starts_page = starts_document | (np.diff(in_file, prepend=-1) != 0)
+        starts_page = starts_document | (np.diff(page_in_file, prepend=-1) != 0)
         self.page_of_chunk = np.cumsum(starts_page) - 1
         self.document_of_page = self.document_of_chunk[starts_page]
-        self._page_in_file = in_file[starts_page]
+        self._page_in_file = page_in_file[starts_page]
 
         # Each of these has one entry more than it has items, at which the last item ends.
         self.first_chunk_of_page = np.append(np.flatnonzero(starts_page), len(chunks))
@@ -32,6 +32,7 @@ class Numbering:
         self.chunk_counts = np.diff(self.first_chunk_of_document)
 
     def page(self, number: int) -> Page:
+        """Return the document and page that a number stands for."""
         return Page(self.documents[self.document_of_page[number]], int(self._page_in_file[number]))
 
     def pages_in(self, document: str | None) -> range:
@@ -50,11 +51,14 @@ class Numbering:
         return pages[start:stop]
 
     def chunks_in(self, pages: range) -> slice:
+        """Return the numbers of the chunks on these pages."""
         return slice(self.first_chunk_of_page[pages.start], self.first_chunk_of_page[pages.stop])
 
-    def best_on_each_page(self, of_chunks: Scores) -> Scores:
-        return np.maximum.reduceat(of_chunks, self.first_chunk_of_page[:-1])
+    def best_on_each_page(self, chunk_scores: Scores) -> Scores:
+        """Return, for each page, the highest score of its chunks."""
+        return np.maximum.reduceat(chunk_scores, self.first_chunk_of_page[:-1])
 
     def count_by_document(self, chunks: NDArray[np.integer]) -> Numbers:
         """Count how many of these chunks, which must be in order, each document has."""
-        return np.diff(np.searchsorted(chunks, self.first_chunk_of_document.astype(chunks.dtype)))
+        boundaries = self.first_chunk_of_document.astype(chunks.dtype)
+        return np.diff(np.searchsorted(chunks, boundaries))

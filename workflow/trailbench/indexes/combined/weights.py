@@ -12,7 +12,9 @@ from trailbench.indexes.search.postings import Scores
 
 
 @dataclass(frozen=True)
-class Weights:
+class PageWeights:
+    """The weights that give the odds that a page is evidence for the question."""
+
     words: float = 1.1
     """BM25 on the page, with each term weighed by its rarity in the page's document."""
     coverage: float = 2.57
@@ -32,7 +34,7 @@ class Weights:
     tables: float = 0.92
     """The share of the page that is rows of figures, which words and vectors both underrate."""
     tables_for_figures: float = 3.85
-    """The same again, if the question has a figure."""
+    """That share counts again if the question has a figure."""
     contents: float = -1.49
     """The page is a table of contents."""
     pointers: float = 2.96
@@ -43,18 +45,18 @@ class Weights:
 
 @dataclass(frozen=True)
 class HopWeights:
-    """These give the odds that a page which a bridge leads to is needed next, against no further page being needed."""
+    """The weights that give the odds that a bridge's far page is needed next, against no further page being needed."""
 
     link: float = -1.48
     backlink: float = -5.34
     name: float = -3.55
-    rivals: float = -1.2
+    fan_out: float = -1.2
     """The log of the number of pages that such a bridge leads to."""
     same_document: float = -1.28
     asked: float = -1.82
     """The question itself has the name or the title, so that it is no discovery."""
     context: float = 0.41
-    """The question's terms stand around the link or the name."""
+    """The question's terms occur around the link or the name."""
     unanswered: float = 1.5
     """The share of the question that the page before does not have."""
     words: float = 1.6
@@ -62,7 +64,7 @@ class HopWeights:
     vectors: float = 0.21
 
 
-def weighed(signals: Mapping[str, Scores], weights: Weights | HopWeights) -> Scores:
+def weighed(signals: Mapping[str, Scores], weights: PageWeights | HopWeights) -> Scores:
     """Return the sum of the signals, each multiplied by the weight of its name."""
     return np.asarray(sum(getattr(weights, name) * values for name, values in signals.items()))
 

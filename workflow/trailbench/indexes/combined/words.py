@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from trailbench.indexes.combined.numbering import Numbering, Numbers
+from trailbench.indexes.combined.numbering import CorpusNumbering, Numbers
 from trailbench.indexes.search.postings import InvertedIndex, Rows, Scores
 from trailbench.text.languages import Language
 from trailbench.text.terms import stopwords, terms
@@ -23,7 +23,7 @@ class Term:
     chunks: Rows
     pages: Numbers
     frequencies: Scores
-    """For each of `pages`, BM25's weight for how often the term stands there, from 0 to 1."""
+    """For each of `pages`, BM25's weight for how often the term occurs there, from 0 to 1."""
     counts: Numbers
     """For each document, how many of its chunks have the term."""
     rarity: float
@@ -31,26 +31,34 @@ class Term:
     """For each document, the term's rarity there. In a document of one chunk it is about that in the corpus."""
 
 
-class Words:
-    def __init__(self, text: str, index: InvertedIndex, numbering: Numbering, language: Language) -> None:
+class QuestionTerms:
+    """A question's terms, each with where the corpus has it and how rare it is."""
+
+    def __init__(self, text: str, index: InvertedIndex, numbering: CorpusNumbering, language: Language) -> None:
         self._numbering = numbering
         self.in_order = terms([text], language)[0]
-        telling = [term for term in self.in_order if term not in _common_terms(language)] or self.in_order
-        looked_up = {term: _look_up(term, index, numbering) for term in dict.fromkeys(telling)}
-        self.terms = {term: found for term, found in looked_up.items() if found}
+        common = _common_terms(language)
+        telling = [term for term in self.in_order if term not in common] or self.in_order
+        self.terms: dict[str, Term] = {}
+        for term in dict.fromkeys(telling):
+            entry = _look_up(term, index, numbering)
+            if entry:
+                self.terms[term] = entry
         self.total_rarity = sum(term.rarity for term in self.terms.values()) or 1.0
         self.scale = math.sqrt(self.total_rarity)
         """Chance matches add up with the root of a question's length, so sums over its terms are divided by this."""
 
     def rarity_of(self, some: Set[str]) -> float:
         """Return the summed rarity of the question's terms that are among these."""
-        return sum(found.rarity for term, found in self.terms.items() if term in some)
+        return sum(entry.rarity for term, entry in self.terms.items() if term in some)
 
     def on_pages(self, asked: Iterable[str]) -> Scores:
         """Return each page's BM25 score for these terms, each weighed by its rarity in the page's own document."""
         scores = np.zeros(len(self._numbering.document_of_page))
-        for term in map(self.terms.__getitem__, asked):
-            scores[term.pages] += term.frequencies * term.rarity_within[self._numbering.document_of_page[term.pages]]
+        for term in asked:
+            entry = self.terms[term]
+            documents = self._numbering.document_of_page[entry.pages]
+            scores[entry.pages] += entry.frequencies * entry.rarity_within[documents]
         return scores / self.scale
 
     def coverage(self) -> Scores:
@@ -68,24 +76,28 @@ class Words:
         return scores / self.scale
 
 
-def _look_up(term: str, index: InvertedIndex, numbering: Numbering) -> Term | None:
+def _look_up(term: str, index: InvertedIndex, numbering: CorpusNumbering) -> Term | None:
+    """Return where the corpus has a term and how rare it is, or None if no chunk has it."""
     chunks, weights = index.postings(term)
     if not len(chunks):
         return None
     # This is the inverse document frequency that the index has multiplied its weights by.
     rarity = math.log(1 + (index.size - len(chunks) + 0.5) / (len(chunks) + 0.5))
     pages = numbering.page_of_chunk[chunks]
-    firsts = np.flatnonzero(np.diff(pages, prepend=-1))
-    frequencies = np.minimum(np.maximum.reduceat(weights, firsts) / rarity, 1.0)
+    page_starts = np.flatnonzero(np.diff(pages, prepend=-1))
+    best_weights = np.maximum.reduceat(weights, page_starts)
+    frequencies = np.minimum(best_weights / rarity, 1.0)
 
     # One chunk is left out of the count, so that a page's own use of a term does not make the term look common.
     counts = numbering.count_by_document(chunks)
-    others = np.maximum(counts - 1, 0) + PRIOR_CHUNKS * len(chunks) / index.size
-    rarity_within = np.minimum(-np.log(others / (numbering.chunk_counts + PRIOR_CHUNKS)), rarity + 1)
-    return Term(chunks, pages[firsts], frequencies, counts, rarity, rarity_within)
+    smoothed_counts = np.maximum(counts - 1, 0) + PRIOR_CHUNKS * len(chunks) / index.size
+    rates = smoothed_counts / (numbering.chunk_counts + PRIOR_CHUNKS)
+    rarity_within = np.minimum(-np.log(rates), rarity + 1)
+    return Term(chunks, pages[page_starts], frequencies, counts, rarity, rarity_within)
 
 
 @cache
 def _common_terms(language: Language) -> frozenset[str]:
-    """A word such as "what" is rare in documents, and yet says nothing of where the answer is."""
-    return frozenset(terms([" ".join(stopwords(language, many=True))], language)[0])
+    """Return the terms of words such as "what", which are rare in documents and yet do not locate an answer."""
+    text = " ".join(stopwords(language, many=True))
+    return frozenset(terms([text], language)[0])

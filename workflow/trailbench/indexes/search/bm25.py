@@ -28,28 +28,34 @@ DOCUMENTS_IN_MEMORY = 256
 
 
 class _Terms(Stored):
-    """`terms.json`, beside a stored index. One that has none is of version 1."""
+    """The content of `terms.json`, beside a stored index. An index without that file has terms of version 1."""
 
     terms_version: int
 
 
 def build(library: Library, models: Models) -> IndexBuild:
+    """Index all the chunks of the corpus, and store the index."""
     start = time.process_time()
     files = library.files
-    shutil.rmtree(_folder(files).parent, ignore_errors=True)
-    index = InvertedIndex.of(_corpus_terms(each_line(files.chunks, Passage), library.language), library.language)
-    with writing(_folder(files)):
-        index.save(_folder(files))
-    write_json(_folder(files) / "terms.json", _Terms(TERMS_VERSION))
+    folder = _folder(files)
+    shutil.rmtree(folder.parent, ignore_errors=True)
+    chunks = each_line(files.chunks, Passage)
+    index = InvertedIndex.of(_corpus_terms(chunks, library.language), library.language)
+    with writing(folder):
+        index.save(folder)
+    write_json(folder / "terms.json", _Terms(TERMS_VERSION))
     items = index.size if library.manifest.has_text else 0
     return IndexBuild(file_digest(files.chunks), items, time.process_time() - start)
 
 
 def _corpus_terms(chunks: Iterable[Passage], language: Language) -> Iterator[list[str]]:
+    """Yield the terms of each chunk, followed by those of its document's name."""
     for document, group in groupby(chunks, key=lambda chunk: chunk.document):
-        name, *split = terms([readable_name(document), *(chunk.text for chunk in group)], language)
-        # A name tells documents apart. Within one, it would only make its own words look common.
-        yield from (words + name for words in split)
+        texts = [chunk.text for chunk in group]
+        name_terms, *terms_by_chunk = terms([readable_name(document), *texts], language)
+        # A name tells documents apart. Within one document, it would only make its own words look common.
+        for chunk_terms in terms_by_chunk:
+            yield chunk_terms + name_terms
 
 
 def _folder(files: CorpusFiles) -> Path:
@@ -57,6 +63,8 @@ def _folder(files: CorpusFiles) -> Path:
 
 
 class Bm25:
+    """A searcher that ranks chunks by BM25."""
+
     def __init__(self, files: CorpusFiles, chunks: list[Passage], language: Language = "english") -> None:
         self._language = language
         self._files = files
@@ -66,8 +74,9 @@ class Bm25:
         """Returns the inverted index of a document's chunks, or for None of the corpus's."""
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """Chunks that share no term with the text are never returned."""
-        if not (rows := self._ranges.get(document)):
+        """Return the best chunks first. Chunks that share no term with the text are never returned."""
+        rows = self._ranges.get(document)
+        if not rows:
             return []
         index = self.index(document)
         with meter.timing():
@@ -77,7 +86,7 @@ class Bm25:
             return [self._chunks[rows[row]] for row in best]
 
     def _load(self, document: str | None) -> InvertedIndex:
-        """One document's index takes milliseconds to make, and is not stored."""
+        """Load the corpus's index, or make one document's, which takes milliseconds and so is not stored."""
         if document is not None:
             texts = [self._chunks[row].text for row in self._ranges[document]]
             return InvertedIndex.of(terms(texts, self._language), self._language)
@@ -89,10 +98,10 @@ class Bm25:
 
 
 INDEX = Index(
-    "bm25",
-    "index_bm25",
-    build,
-    lambda indexes: Bm25(indexes.library.files, indexes[CHUNKS], indexes.library.language),
+    name="bm25",
+    rule="index_bm25",
+    build=build,
+    open=lambda indexes: Bm25(indexes.library.files, indexes[CHUNKS], indexes.library.language),
     files=lambda files: [_folder(files) / "params.index.json"],
     built_from=("chunks",),
 )

@@ -1,4 +1,4 @@
-"""Windows of words that never cross a page."""
+"""Splitting pages into chunks: overlapping windows of words that never cross a page."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -23,50 +23,58 @@ _word_tokens = lru_cache(1 << 17)(count_tokens.__wrapped__)
 
 
 def labelled(chunk: Passage) -> str:
-    """A chunk as it is embedded and reranked."""
+    """Return the chunk's text under a line with its document and page, as it is embedded and reranked."""
     return f"{readable_name(chunk.document)}, page {chunk.page}\n{chunk.text}"
 
 
 def readable_name(document: str) -> str:
+    """Return a document's id with spaces for its underscores and slashes."""
     return re.sub(r"[_/]+", " ", document)
 
 
 def split_page(page: Passage, settings: ChunkSettings) -> Iterator[Passage]:
-    """Overlapping chunks that cover the page. With its label, each is within `settings.tokens`."""
-    label = count_tokens(labelled(Passage(page.document, page.page, "")))
-    size = max(settings.tokens - label, settings.tokens // 2)
+    """Yield overlapping chunks that cover the page. With its label, each is within `settings.tokens`."""
+    label_tokens = count_tokens(labelled(Passage(page.document, page.page, "")))
+    size = max(settings.tokens - label_tokens, settings.tokens // 2)
+    overlap = int(size * settings.overlap)
     words = _WORD.findall(page.text)
-    tokens = list(accumulate(map(_word_tokens, words), initial=0))
+    tokens_before = list(accumulate(map(_word_tokens, words), initial=0))
     offsets = list(accumulate(map(len, words), initial=0))
     first = 0
     while first < len(words):
-        end = max(first + 1, bisect_right(tokens, tokens[first] + size) - 1)
+        furthest_end = bisect_right(tokens_before, tokens_before[first] + size) - 1
+        end = max(first + 1, furthest_end)
         text = page.text[offsets[first] : offsets[end]].lstrip()
         yield Passage(page.document, page.page, text, offsets[end] - len(text))
         if end == len(words):
             return
-        first = max(first + 1, bisect_left(tokens, tokens[end] - int(size * settings.overlap)))
+        overlap_start = bisect_left(tokens_before, tokens_before[end] - overlap)
+        first = max(first + 1, overlap_start)
 
 
 def document_ranges(chunks: list[Passage]) -> dict[str | None, range]:
-    """Where each document's chunks lie. None stands for the whole corpus."""
+    """Return the rows of each document's chunks. The key None stands for the whole corpus."""
     ranges: dict[str | None, range] = {None: range(len(chunks))}
     start = 0
     for document, group in groupby(chunks, key=lambda chunk: chunk.document):
-        ranges[document] = range(start, start := start + sum(1 for _ in group))
+        stop = start + len(list(group))
+        ranges[document] = range(start, stop)
+        start = stop
     return ranges
 
 
 def build(library: Library, models: Models, chunks: ChunkSettings) -> IndexBuild:
-    write_lines(library.files.chunks, (chunk for page in library.passages(None) for chunk in split_page(page, chunks)))
+    """Split every page of the corpus, and store the chunks."""
+    all_chunks = (chunk for page in library.passages(None) for chunk in split_page(page, chunks))
+    write_lines(library.files.chunks, all_chunks)
     return IndexBuild(file_digest(library.files.chunks), 0)
 
 
 INDEX = Index(
-    "chunks",
-    "chunk_pages",
-    build,
-    lambda indexes: read_lines(indexes.library.files.chunks, Passage),
+    name="chunks",
+    rule="chunk_pages",
+    build=build,
+    open=lambda indexes: read_lines(indexes.library.files.chunks, Passage),
     files=lambda files: [files.chunks],
     settings=lambda settings: {"chunks": settings.chunks},
     reported=False,

@@ -1,4 +1,4 @@
-"""Several rankings made one, and a cross-encoder over the best of it."""
+"""Fusing several rankings into one, and reranking its best passages with a cross-encoder."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -15,7 +15,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 def reciprocal_rank_fusion(rankings: Iterable[Sequence[T]], k: int = 60) -> list[T]:
-    """Cormack, Clarke and Büttcher (2009). Ties keep the order of first appearance."""
+    """Merge rankings as in Cormack, Clarke and Büttcher (2009). Ties keep the order of first appearance."""
     scores: defaultdict[T, float] = defaultdict(float)
     for ranking in rankings:
         for rank, item in enumerate(ranking, 1):
@@ -25,15 +25,25 @@ def reciprocal_rank_fusion(rankings: Iterable[Sequence[T]], k: int = 60) -> list
 
 @dataclass(frozen=True)
 class Reranked:
+    """A searcher that fuses the rankings of other searchers, and reranks the first `pool` passages."""
+
     searchers: Sequence[Searcher]
     reranker: Reranker
     pool: int
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """Past the pool, passages keep their fused order, so asking for more never changes the first ones."""
-        rankings = [each.search(text, document, max(self.pool, count), meter) for each in self.searchers]
-        if not (pool := reciprocal_rank_fusion(ranking[: self.pool] for ranking in rankings)[: self.pool]):
+        """Return the best passages first.
+
+        Past the pool, passages keep their fused order, so asking for more never changes the first ones.
+        """
+        depth = max(self.pool, count)
+        rankings = [searcher.search(text, document, depth, meter) for searcher in self.searchers]
+        heads = [ranking[: self.pool] for ranking in rankings]
+        pool = reciprocal_rank_fusion(heads)[: self.pool]
+        if not pool:
             return []
         scores = self.reranker.score(text, [labelled(chunk) for chunk in pool], meter)
-        best = [pool[row] for row in sorted(range(len(pool)), key=lambda row: -scores[row])]
-        return list(dict.fromkeys([*best, *reciprocal_rank_fusion(rankings)]))[:count]
+        best_rows = sorted(range(len(pool)), key=lambda row: -scores[row])
+        reranked = [pool[row] for row in best_rows]
+        fused = reciprocal_rank_fusion(rankings)
+        return list(dict.fromkeys(reranked + fused))[:count]

@@ -21,6 +21,8 @@ SHORTEST_PART = 4
 
 
 class InvertedIndex:
+    """A bm25s index whose postings can be read term by term."""
+
     def __init__(self, index: Any, language: Language) -> None:
         self._index = index
         self._language = language
@@ -36,24 +38,34 @@ class InvertedIndex:
         # bm25s cannot index an empty vocabulary, and no query holds this term.
         numbered = [array("i", map(vocabulary.__getitem__, words or ["-"])) for words in texts]
         index = bm25s.BM25(csc_backend="scipy")
-        index.index(Tokenized(numbered or [array("i", [vocabulary["-"]])], dict(vocabulary)), show_progress=False)
+        if not numbered:
+            numbered = [array("i", [vocabulary["-"]])]
+        index.index(Tokenized(numbered, dict(vocabulary)), show_progress=False)
         return cls(index, language)
 
     @classmethod
     def load(cls, folder: Path, language: Language) -> Self:
+        """Read the index that `save` wrote to this folder."""
         import bm25s
 
         return cls(bm25s.BM25.load(folder, show_progress=False), language)
 
     def save(self, folder: Path) -> None:
+        """Write the index to a folder, in the format of bm25s."""
         self._index.save(folder, show_progress=False)
 
     def scores(self, asked: Iterable[str]) -> Scores:
         """Return the BM25 score of each text for these terms."""
         scores = np.zeros(self.size)
-        for rows, weights in map(self.postings, asked):
+        for term in asked:
+            rows, weights = self.postings(term)
             scores[rows] += weights
         return scores
+
+    def rows_with(self, term: str) -> Rows:
+        """Return the texts that have a term, in order."""
+        rows, _ = self.postings(term)
+        return rows
 
     def postings(self, term: str) -> tuple[Rows, NDArray[np.float32]]:
         """Return the texts that have a term, in order, and what it adds to the score of each.
@@ -64,35 +76,44 @@ class InvertedIndex:
         if not has_compounds(self._language) or not term.isalpha() or len(term) < SHORTEST_PART:
             return self._exact(term)
         best = np.zeros(self.size, np.float32)
-        for other in {term, *self._compounds_with(term), *_parts_of(term)}:
-            rows, weights = self._exact(other)
-            share = min(len(term), len(other)) / max(len(term), len(other))
+        for word in {term, *self._compounds_with(term), *_parts_of(term)}:
+            rows, weights = self._exact(word)
+            share = min(len(term), len(word)) / max(len(term), len(word))
             best[rows] = np.maximum(best[rows], share * weights)
         rows = np.flatnonzero(best).astype(np.int32)
         return rows, best[rows]
 
     def _exact(self, term: str) -> tuple[Rows, NDArray[np.float32]]:
-        number = self._index.vocab_dict.get(term)
+        """Return the postings of this very term, which are one column of a sparse matrix."""
+        column = self._index.vocab_dict.get(term)
         matrix = self._index.scores
-        stretch = slice(0, 0) if number is None else slice(*matrix["indptr"][number : number + 2])
-        return matrix["indices"][stretch], matrix["data"][stretch]
+        start = stop = 0
+        if column is not None:
+            start, stop = matrix["indptr"][column : column + 2]
+        return matrix["indices"][start:stop], matrix["data"][start:stop]
 
     def _compounds_with(self, part: str) -> list[str]:
+        """Return the indexed words that begin or end with this part, and are clearly longer."""
         beginning = _starting_with(self._forwards, part)
         ending = [word[::-1] for word in _starting_with(self._backwards, part[::-1])]
         return [word for word in beginning + ending if len(word) - len(part) >= SHORTEST_PART - 1]
 
     @cached_property
     def _forwards(self) -> list[str]:
+        """Return the indexed words in order, for finding them by their beginnings."""
         return sorted(filter(str.isalpha, self._index.vocab_dict))
 
     @cached_property
     def _backwards(self) -> list[str]:
+        """Return the indexed words reversed and in order, for finding them by their ends."""
         return sorted(word[::-1] for word in self._forwards)
 
 
 def _starting_with(ordered: list[str], start: str) -> list[str]:
-    return ordered[bisect_left(ordered, start) : bisect_left(ordered, start + "\U0010ffff")]
+    """Return the words of a sorted list that have this start."""
+    first = bisect_left(ordered, start)
+    stop = bisect_left(ordered, start + "\U0010ffff")  # no character sorts later
+    return ordered[first:stop]
 
 
 def _parts_of(compound: str) -> list[str]:

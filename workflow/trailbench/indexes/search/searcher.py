@@ -7,5 +7,7 @@ from trailbench.records.documents import Passage
 
 
 class Searcher(Protocol):
+    """Anything that finds passages for a text."""
+
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """At most `count` passages of one document, or of the corpus, best first."""
+        """Return at most `count` passages of one document, or of the corpus, best first."""

@@ -17,8 +17,9 @@ from trailbench.storage import file_digest, read_lines, replacing
 
 
 def build(library: Library, models: Models, embedding: EmbeddingModel) -> IndexBuild:
-    """Writes a row for each chunk. A document whose embedding fails keeps rows of zeros, and is named in the result."""
-    files, embedder = library.files, models.embedder(embedding)
+    """Store a vector for each chunk. A document whose embedding fails keeps zeros, and is named in the result."""
+    files = library.files
+    embedder = models.embedder(embedding)
     chunks = read_lines(files.chunks, Passage)
     ranges = {document: rows for document, rows in document_ranges(chunks).items() if document}
     failed: dict[str, tuple[FailureKind, str]] = {}
@@ -35,7 +36,8 @@ def build(library: Library, models: Models, embedding: EmbeddingModel) -> IndexB
     width = max((result.vectors.shape[1] for result in embedded.values()), default=1)
     vectors = np.zeros((len(chunks), width), np.float32)
     for document, result in embedded.items():
-        vectors[ranges[document].start : ranges[document].stop] = result.vectors
+        rows = ranges[document]
+        vectors[rows.start : rows.stop] = result.vectors
     with replacing(files.vectors) as file:
         np.save(file, vectors)
     return IndexBuild(
@@ -48,10 +50,10 @@ def build(library: Library, models: Models, embedding: EmbeddingModel) -> IndexB
 
 
 INDEX = Index(
-    "vectors",
-    "embed_chunks",
-    build,
-    lambda indexes: np.load(indexes.library.files.vectors, mmap_mode="r"),
+    name="vectors",
+    rule="embed_chunks",
+    build=build,
+    open=lambda indexes: np.load(indexes.library.files.vectors, mmap_mode="r"),
     files=lambda files: [files.vectors],
     settings=lambda settings: {"embedding": settings.models.embedding},
     built_from=("chunks",),

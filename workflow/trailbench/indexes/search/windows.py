@@ -16,29 +16,36 @@ _UNIT = re.compile(r"\S.*?(?:[.!?。](?=\s)|$)", re.MULTILINE)
 def best_window(passage: Passage, question: str, tokens: int, language: Language) -> Passage:
     """Return the stretch of at most `tokens` that has most of the question's rarer terms, or else the beginning."""
     units = list(_UNIT.finditer(passage.text))
-    asked, *of_units = map(set, terms([question, *(unit[0] for unit in units)], language))
-    matches = [asked & each for each in of_units]
-    holders = Counter(term for each in matches for term in each)
-    weights = {term: math.log(1 + len(units) / count) for term, count in holders.items()}
-    sizes = [count_tokens(unit[0]) + 1 for unit in units]
+    unit_texts = [unit.group() for unit in units]
+    question_terms, *terms_by_unit = terms([question, *unit_texts], language)
+    asked = set(question_terms)
+    matches = [asked.intersection(unit_terms) for unit_terms in terms_by_unit]
+    sizes = [count_tokens(text) + 1 for text in unit_texts]
+    scores = _window_scores(matches, sizes, tokens)
 
-    def worth(first: int) -> float:
-        found: set[str] = set()
-        room = tokens
-        for place in range(first, len(units)):
-            room -= sizes[place]
-            if room < 0 and place > first:
-                break
-            found |= matches[place]
-        return sum(weights[term] for term in sorted(found))
-
-    # Of equally good windows the middle one is taken, so that the matches have text on both sides of them.
-    worths = [worth(first) for first in range(len(units))]
-    most = max(worths, default=0.0)
+    best_score = max(scores, default=0.0)
     start = 0
-    if worths and worths[0] < most:
-        first = last = worths.index(most)
-        while last + 1 < len(worths) and worths[last + 1] == most and sum(sizes[last:]) > tokens:
+    if scores and scores[0] < best_score:
+        # Of equally good windows the middle one is taken, so that the matches have text on both sides of them.
+        first = last = scores.index(best_score)
+        while last + 1 < len(scores) and scores[last + 1] == best_score and sum(sizes[last:]) > tokens:
             last += 1
         start = units[(first + last) // 2].start()
     return Passage(passage.document, passage.page, clip(passage.text[start:], tokens), passage.start + start)
+
+
+def _window_scores(matches: list[set[str]], sizes: list[int], tokens: int) -> list[float]:
+    """Score the window that starts at each unit, given each unit's size and the question's terms that it has."""
+    units_with_term = Counter(term for matched in matches for term in matched)
+    weights = {term: math.log(1 + len(matches) / count) for term, count in units_with_term.items()}
+    scores = []
+    for first in range(len(matches)):
+        in_window: set[str] = set()
+        room = tokens
+        for unit in range(first, len(matches)):
+            room -= sizes[unit]
+            if room < 0 and unit > first:
+                break
+            in_window |= matches[unit]
+        scores.append(sum(weights[term] for term in sorted(in_window)))
+    return scores
