@@ -12,12 +12,14 @@ from trailbench.storage import write_json
 
 
 def build(library: Library, models: Models, index: ChatModel | None) -> IndexBuild:
+    """Build the forest, with the model of the `index` role if there is one, and store its statistics."""
     from trailbench.indexes.forest.building import build_forest
 
     thresholds = gc.get_threshold()
     gc.set_threshold(1_000_000)  # nearly all that is made here lives to the end
     try:
-        built, forest_stats = build_forest(library.files, models.chat("index", index) if index else None)
+        chat = models.chat("index", index) if index else None
+        built, forest_stats = build_forest(library.files, chat)
     finally:
         gc.set_threshold(*thresholds)
     write_json(library.files.forest_stats, forest_stats)
@@ -25,10 +27,10 @@ def build(library: Library, models: Models, index: ChatModel | None) -> IndexBui
 
 
 INDEX = Index(
-    "forest",
-    "grow_forest",
-    build,
-    lambda indexes: Forest(indexes.library.files.forest, indexes.library.language),
+    name="forest",
+    rule="grow_forest",
+    build=build,
+    open=lambda indexes: Forest(indexes.library.files.forest, indexes.library.language),
     files=lambda files: [files.forest, files.forest_stats],
     settings=lambda settings: {"index": settings.summariser},
     built_from=("trees",),

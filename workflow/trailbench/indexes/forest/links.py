@@ -4,178 +4,260 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 
 from trailbench.documents.markdown import find_links
 from trailbench.documents.readers.registry import READABLE
-from trailbench.indexes.forest.mentions import Names, name_key
+from trailbench.indexes.forest.mentions import Names, name_key, name_keys
 from trailbench.indexes.forest.nodes import Draft
 from trailbench.indexes.tree.labels import BARE, parse_label, references
 from trailbench.records.forests import NO_TARGET, Link, Passport, Problem
 
+# A link's context has up to this many characters before the link, and half as many after it.
 CONTEXT = 90
+# A missing target is part of a menu if this many web pages link to it, and at least half of them do.
+FEWEST_MENU_PAGES = 3
+# Namesakes are told apart by their titles, and by this many characters of their openings.
+OPENING_CHARACTERS = 400
+SHORTEST_NAME = 4
+# A name that ends in lower case counts as a mention only if it is this long, and written as in the title.
+SHORTEST_LOWER_CASE_NAME = 7
 # A name that so many nodes share points at none of them.
 MOST_NAMESAKES = 3
+# A full stop or semicolon, except after an initial as in "J. Smith", or a blank line.
 _SENTENCE_END = re.compile(r"[.;](?<![A-Z]\.)\s|\n\n")
 # Words that are more than grammar, and years.
 _TELLING = re.compile(r"(?!with|from|that|this|were|also|have|been)\b[^\W\d_]{4,}|\d{4}")
 # West Virginia is not Virginia.
 _OTHER_PLACE = re.compile(r"\b(?:New|North|South|East|West|Upper|Lower) $")
+# Paris Hilton is not Paris.
+_NEXT_NAME = re.compile(r" [A-Z][a-z]")
+# Henry Ford II is not Henry Ford.
+_GENERATION = re.compile(r" (?:[IVX]{2,}\b|Jr\b)")
 _ATTACHMENT = re.compile(r"\.(png|jpe?g|gif|svg|webp|mp[34]|zip)$", re.IGNORECASE)
 
 
 def find_all_links(nodes: list[Draft], problems: list[Problem]) -> list[Link]:
-    """One link for each pair of nodes, of the surest kind that joins them."""
-    links: dict[tuple[int, int], Link] = {}
+    """Return one link for each pair of nodes, of the surest kind that joins them. Add broken ones to `problems`."""
     documents = [list(group) for name, group in groupby(nodes, key=lambda node: node.passport.document) if name]
-    found = [
-        *_by_author(documents, problems),
-        *(link for document in documents if len(document) > 1 for link in _by_reference(document)),
-        *_by_mention(nodes, documents),
-    ]
-    for link in found:
-        source, target = nodes[link.source].passport, nodes[link.target].passport
-        if not _holds(source, target) and not _holds(target, source):
+    surest_first = _by_author(documents, problems)
+    for document in documents:
+        if len(document) > 1:
+            surest_first += _by_reference(document)
+    surest_first += _by_mention(nodes, documents)
+
+    links: dict[tuple[int, int], Link] = {}
+    for link in surest_first:
+        if not are_nested(nodes[link.source].passport, nodes[link.target].passport):
             links.setdefault((link.source, link.target), link)
     return list(links.values())
 
 
-def _holds(node: Passport, other: Passport) -> bool:
-    return node.id <= other.id <= node.last
+def are_nested(first: Passport, second: Passport) -> bool:
+    """Say whether two nodes are the same, or one lies below the other."""
+    return first.id <= second.id <= first.last or second.id <= first.id <= second.last
 
 
 def _around(text: str, start: int, end: int) -> str:
-    """The words near a place, within its sentence."""
+    """Return a span of the text with the words near it, within its sentence."""
     before = _SENTENCE_END.split(text[max(0, start - CONTEXT) : start])[-1]
     after = _SENTENCE_END.split(text[end : end + CONTEXT // 2], maxsplit=1)[0]
     return " ".join(f"{before}{text[start:end]}{after}".split())
 
 
-def _names(node: Draft) -> set[str]:
-    return {name_key(name) for name in (node.passport.title, *node.passport.aliases.split("; ")) if name} - {""}
+class _Targets:
+    """The documents that an author's link may lead to, by path and by name."""
+
+    def __init__(self, roots: list[Passport]) -> None:
+        self._by_path = {root.document.casefold(): root.id for root in roots}
+        self._by_name: defaultdict[str, set[int]] = defaultdict(set)
+        for root in roots:
+            names = name_keys(root) - {""}
+            names.add(name_key(posixpath.basename(root.document)))
+            for name in names:
+                self._by_name[name].add(root.id)
+
+    def resolve(self, target: str, folder: str) -> int | None:
+        """Return the node of the document at this path, from the folder or the root, or else the only one so named."""
+        stem = target
+        if target.lower().endswith(READABLE):
+            stem, _ = posixpath.splitext(target)
+        for name in (target, stem):
+            for base in (folder, ""):
+                path = posixpath.normpath(posixpath.join(base, name)).lstrip("/").casefold()
+                if path in self._by_path:
+                    return self._by_path[path]
+        namesakes = self._by_name.get(name_key(stem), set())
+        return next(iter(namesakes)) if len(namesakes) == 1 else None
 
 
-def _by_author(documents: list[list[Draft]], problems: list[Problem]) -> Iterator[Link]:
-    notes = [node for document in documents for node in document if node.markdown]
-    by_path = {root.passport.document.casefold(): root.passport.id for root, *_ in documents}
-    by_name = defaultdict(set)
-    for root, *_ in documents if notes else ():
-        for name in {name_key(posixpath.basename(root.passport.document)), *_names(root)}:
-            by_name[name].add(root.passport.id)
-
-    def resolve(target: str, folder: str) -> int | None:
-        stem = posixpath.splitext(target)[0] if target.lower().endswith(READABLE) else target
-        paths = (
-            posixpath.normpath(posixpath.join(base, name)).lstrip("/")
-            for name in (target, stem)
-            for base in (folder, "")
-        )
-        namesakes = by_name.get(name_key(stem), set())
-        only = next(iter(namesakes)) if len(namesakes) == 1 else None
-        return next((by_path[path.casefold()] for path in paths if path.casefold() in by_path), only)
-
-    menus = {root.passport.document: root.navigation for root, *_ in documents if root.navigation is not None}
-    missing: dict[tuple[str, str], None] = {}
+def _by_author(documents: list[list[Draft]], problems: list[Problem]) -> list[Link]:
+    """Return the links that authors wrote in Markdown, and add those that lead nowhere to `problems`."""
+    notes = [node for node in chain.from_iterable(documents) if node.markdown]
+    if not notes:
+        return []
+    roots = [document[0] for document in documents]
+    targets = _Targets([root.passport for root in roots])
+    links = []
+    missing: list[tuple[str, str]] = []
     for node in notes:
-        body, document = node.body, node.passport.document
+        body = node.body
+        document = node.passport.document
         written = find_links("\n".join(passage.text for passage in node.texts))
         for target in dict.fromkeys([*written, *node.front_matter.links]):
-            if (number := resolve(target, posixpath.dirname(document))) is not None:
-                at = body.find(target)
-                yield Link(node.passport.id, number, "author", _around(body, at, at + len(target)) if at >= 0 else "")
+            number = targets.resolve(target, posixpath.dirname(document))
+            if number is not None:
+                start = body.find(target)
+                context = _around(body, start, start + len(target)) if start >= 0 else ""
+                links.append(Link(node.passport.id, number, "author", context))
             elif not _ATTACHMENT.search(target):
-                missing[document, target] = None
-    problems += _without_target(list(missing), menus)
+                missing.append((document, target))
+    menus = {root.passport.document: root.navigation for root in roots if root.navigation is not None}
+    problems += _without_target(list(dict.fromkeys(missing)), menus)
+    return links
 
 
 def _without_target(links: list[tuple[str, str]], menus: dict[str, list[str]]) -> list[Problem]:
-    """A site's menus lead to pages that were not saved. They are marked as menus, or repeated from page to page."""
-    pages = Counter(target for document, target in links if document in menus)
-    repeated = {target for target, count in pages.items() if count >= max(3, len(menus) / 2)}
-    broken = [
-        Problem(NO_TARGET, document, f"No one document is named {target}.")
-        for document, target in links
-        if document not in menus or not (target in repeated or target in menus[document])
-    ]
-    detail = f"{len(links) - len(broken)} links in the menus of web pages lead out of the corpus. They are not broken."
-    return broken + [Problem("navigation links", "", detail)] * (len(broken) < len(links))
+    """Return a problem for each pair of a document and its missing target, but only one for all those in menus.
+
+    A site's menus lead to pages that were not saved. They are marked as menus, or repeated from page to page.
+    """
+    linking_pages = Counter(target for document, target in links if document in menus)
+    fewest_pages = max(FEWEST_MENU_PAGES, len(menus) / 2)
+    problems = []
+    in_menus = 0
+    for document, target in links:
+        if document in menus and (linking_pages[target] >= fewest_pages or target in menus[document]):
+            in_menus += 1
+        else:
+            problems.append(Problem(NO_TARGET, document, f"No one document is named {target}."))
+    if in_menus:
+        detail = f"{in_menus} links in the menus of web pages lead out of the corpus. They are not broken."
+        problems.append(Problem("navigation links", "", detail))
+    return problems
 
 
 def _by_reference(document: list[Draft]) -> Iterator[Link]:
-    """Where attachments reuse a number, the nearest section that has it is meant."""
-    labelled = defaultdict(list)
-    by_id = {node.passport.id: node.passport for node in document}
-    for node in document[1:]:
-        parent = by_id[node.passport.parent or 0].title.lower()
-        for label in filter(None, map(parse_label, (node.passport.title, *node.key_items))):
-            # "12. Debt" is Note 12 under a heading that speaks of notes, and otherwise Section 12.
-            words = (
-                [label.series]
-                if label.rank < BARE
-                else ["note"]
-                if "notes" in parent
-                else ["section", "clause", "chapter"]
-            )
-            for word in words:
-                labelled[word, label.number].append(node.passport.id)
+    """Yield a link for each reference such as "see Note 12".
+
+    Where attachments reuse a number, the nearest section that has it is meant.
+    """
+    sections = _sections_by_label(document)
     for node in document:
         body = node.body
         for cited, span in references(body):
-            if targets := labelled.get((cited.series, cited.number)):
+            targets = sections.get((cited.series, cited.number))
+            if targets:
                 nearest = min(targets, key=lambda target: abs(target - node.passport.id))
                 yield Link(node.passport.id, nearest, "reference", _around(body, *span))
 
 
+def _sections_by_label(document: list[Draft]) -> dict[tuple[str, tuple[int, ...]], list[int]]:
+    """Return a document's sections under each series and number by which they may be cited."""
+    sections: defaultdict[tuple[str, tuple[int, ...]], list[int]] = defaultdict(list)
+    titles = {node.passport.id: node.passport.title for node in document}
+    for node in document[1:]:
+        parent_title = titles[node.passport.parent or 0].lower()
+        for title in (node.passport.title, *node.key_items):
+            label = parse_label(title)
+            if not label:
+                continue
+            # "12. Debt" is Note 12 under a heading that speaks of notes, and otherwise Section 12.
+            if label.rank < BARE:
+                possible_series = [label.series]
+            elif "notes" in parent_title:
+                possible_series = ["note"]
+            else:
+                possible_series = ["section", "clause", "chapter"]
+            for series in possible_series:
+                sections[series, label.number].append(node.passport.id)
+    return sections
+
+
 def _by_mention(nodes: list[Draft], documents: list[list[Draft]]) -> Iterator[Link]:
-    """A document may be mentioned anywhere, and a section within its own document."""
-    everywhere = Names(
-        (name, root.passport.id) for root, *_ in documents for name in _names(root) if _is_distinctive(name)
-    )
+    """Yield a link for each mention of a title. A document may be mentioned anywhere, and a section within its own."""
+    document_names = Names(_document_names(documents))
     for document in documents:
-        titles = ((_without_label(node.passport.title), node.passport.id) for node in document[1:] if node.named)
-        searches = [(everywhere, MOST_NAMESAKES)]
+        searches = [(document_names, MOST_NAMESAKES)]
         if len(document) > 1:
-            searches.append((Names((name, number) for name, number in titles if " " in name), 1))
+            searches.append((Names(_section_names(document)), 1))
+        root = document[0].passport.id
         for node in document:
             body = node.body
-            for names, most in searches:
+            for names, most_namesakes in searches:
                 for key, start, end in names.find(body):
                     targets = names.nodes[key]
-                    if document[0].passport.id in targets:
-                        continue  # its own name
-                    if len(targets) <= most and _is_used_as_name(body, start, end, nodes[targets[0]].passport.title):
-                        context = _around(body, start, end)
-                        meant = _meant(body, key, [nodes[target] for target in targets])
-                        yield from (Link(node.passport.id, each.passport.id, "mention", context) for each in meant)
+                    is_own_name = root in targets
+                    if is_own_name or len(targets) > most_namesakes:
+                        continue
+                    if not _is_used_as_name(body, start, end, nodes[targets[0]].passport.title):
+                        continue
+                    context = _around(body, start, end)
+                    for meant in _meant(body, key, [nodes[target] for target in targets]):
+                        yield Link(node.passport.id, meant.passport.id, "mention", context)
+
+
+def _document_names(documents: list[list[Draft]]) -> Iterator[tuple[str, int]]:
+    """Yield the key and node of each distinctive title or alias of a document."""
+    for document in documents:
+        root = document[0].passport
+        for name in name_keys(root):
+            if _is_distinctive(name):
+                yield name, root.id
+
+
+def _section_names(document: list[Draft]) -> Iterator[tuple[str, int]]:
+    """Yield the key and node of each section's title that has several words besides its label."""
+    for node in document[1:]:
+        if node.named:
+            name = _without_label(node.passport.title)
+            if " " in name:
+                yield name, node.passport.id
 
 
 def _meant(text: str, name: str, namesakes: list[Draft]) -> list[Draft]:
-    """Those whose title and opening have most in common with the text. "Mercury (planet)" must have something."""
+    """Return the namesakes whose title and opening have most words in common with the text.
+
+    One with a qualifier, such as "Mercury (planet)", is meant only if it has some word in common.
+    """
     if len(namesakes) == 1 and not namesakes[0].passport.title.endswith(")"):
         return namesakes
     words = set(_TELLING.findall(text.lower())) - set(name.split())
-    shared = [len(words & {*_TELLING.findall(f"{x.passport.title} {x.material[:400]}".lower())}) for x in namesakes]
-    best = [each for each, count in zip(namesakes, shared, strict=True) if count == max(shared)]
-    return best if max(shared) else [each for each in best if name_key(each.passport.title) == name]
+    shared_counts = []
+    for node in namesakes:
+        description = f"{node.passport.title} {node.material[:OPENING_CHARACTERS]}".lower()
+        shared_counts.append(len(words.intersection(_TELLING.findall(description))))
+    most_shared = max(shared_counts)
+    if not most_shared:
+        return [node for node in namesakes if name_key(node.passport.title) == name]
+    return [node for node, count in zip(namesakes, shared_counts, strict=True) if count == most_shared]
 
 
 def _without_label(title: str) -> str:
+    """Return the key of a title, without a label such as "Note 12"."""
     label = parse_label(title)
     return name_key(title[label.length :] if label else title)
 
 
 def _is_distinctive(name: str) -> bool:
-    return len(name) >= 4 and not name.replace(" ", "").isdigit()
+    return len(name) >= SHORTEST_NAME and not name.replace(" ", "").isdigit()
 
 
 def _is_used_as_name(text: str, start: int, end: int, title: str) -> bool:
-    """ "The Mask" is a film and "the mask" is not; nor is "Paris" a mention in "Paris Hilton"."""
+    """Say whether a span of the text that matches a title is really a mention of it.
+
+    "The Mask" is a film and "the mask" is not; nor is "Paris" a mention in "Paris Hilton".
+    """
     written = text[start:end]
-    if " " not in written and re.match(r" [A-Z][a-z]", text[end : end + 3]):
+    following = text[end : end + 6]
+    if " " not in written and _NEXT_NAME.match(following):
         return False
-    if _OTHER_PLACE.search(text, max(0, start - 12), start):
-        return False
-    if re.match(r" (?:[IVX]{2,}\b|Jr\b)", text[end : end + 6]):
+    if _OTHER_PLACE.search(text, max(0, start - 12), start) or _GENERATION.match(following):
         return False
     last_word = written.rsplit(maxsplit=1)[-1]
-    return not last_word.islower() or (written in title and len(written) > 6) or sum(map(str.isupper, written)) > 1
+    if not last_word.islower():
+        return True
+    if written in title and len(written) >= SHORTEST_LOWER_CASE_NAME:
+        return True
+    capitals = [character for character in written if character.isupper()]
+    return len(capitals) > 1

@@ -1,4 +1,4 @@
-"""The three ways of finding entry nodes."""
+"""Finding entry nodes: by BM25 over passports with flat or weighted fields, or by that fused with vectors."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -20,41 +20,66 @@ from trailbench.storage import read_json
 
 POOL = 30
 # What is left of the score of a node that only leads to others. Its short passport is all names, so BM25 overrates it.
-SIGNPOST = 0.5
+LISTING_DISCOUNT = 0.5
+# How fast a node's score falls with its rank in a fused ranking.
+RANK_DECAY = 0.15
 
 
 class Locator:
+    """Finds the nodes at which to enter a forest."""
+
     def __init__(self, files: CorpusFiles, forest: Forest, mode: LocateMode, embedder: Callable[[], Embedder]) -> None:
-        self._files, self._forest, self._mode, self._embedder = files, forest, mode, embedder
+        self._files = files
+        self._forest = forest
+        self._mode = mode
+        self._embedder = embedder
         forest.search_words("a")  # loads the stop words, or the first search would be timed with it
 
     def locate(
         self, text: str, scope: Passport, count: int, meter: Meter, guidance: Guidance = UNGUIDED
     ) -> list[tuple[Passport, float]]:
-        """Nodes with their strength, from 1 for the best."""
+        """Return the best nodes first, each with its strength, scaled so that the best is 1."""
+        pool = max(count, POOL)
         with meter.timing():
-            weighting: Weighting = "flat" if self._mode == "flat" else "weighted"
-            found = self._forest.match(text, scope, max(count, POOL), weighting)
-            found = [(node, score * (SIGNPOST if self._forest.is_signpost(node) else 1)) for node, score in found]
-            found.sort(key=lambda pair: -pair[1])
+            scores = self._by_words(text, scope, pool)
+            ranked = _best_first(scores)
         if self._mode == "fused":
-            fused = reciprocal_rank_fusion(
-                [[node for node, _ in found], self._nearest(text, scope, max(count, POOL), meter)]
-            )
-            found = [(node, 1 / (1 + 0.15 * rank)) for rank, node in enumerate(fused)]
-        found = sorted(((node, score * guidance.warmth(node)) for node, score in found), key=lambda pair: -pair[1])
-        return [(self._forest.node(node), score / found[0][1]) for node, score in found[:count]]
+            ranked = reciprocal_rank_fusion([ranked, self._nearest(text, scope, pool, meter)])
+            scores = {node: 1 / (1 + RANK_DECAY * rank) for rank, node in enumerate(ranked)}
+        strengths = {node: scores[node] * guidance.warmth(node) for node in ranked}
+        best = _best_first(strengths)[:count]
+        return [(self._forest.node(node), strengths[node] / strengths[best[0]]) for node in best]
+
+    def _by_words(self, text: str, scope: Passport, count: int) -> dict[int, float]:
+        """Score the nodes whose passports match best by BM25, with a discount for mere lists."""
+        weighting: Weighting = "flat" if self._mode == "flat" else "weighted"
+        scores = dict(self._forest.match(text, scope, count, weighting))
+        for node in scores:
+            if self._forest.is_listing(node):
+                scores[node] *= LISTING_DISCOUNT
+        return scores
 
     def _nearest(self, text: str, scope: Passport, count: int, meter: Meter) -> list[int]:
+        """Return the nodes whose passports' vectors are nearest to the text's, nearest first."""
         vectors = self._vectors[scope.id : scope.last + 1]
         query = self._embedder().embed([text], "query")
         meter.add("embedding", query.usage)
         with meter.timing():
-            return [scope.id + int(row) for row in np.argsort(-(vectors @ query.vectors[0]), kind="stable")[:count]]
+            cosines = vectors @ query.vectors[0]
+            rows = np.argsort(-cosines, kind="stable")[:count]
+            return [scope.id + int(row) for row in rows]
 
     @cached_property
     def _vectors(self) -> Vectors:
-        for kind, cause in read_json(self._files.index("passports"), IndexBuild).failed.values():
+        """Load the passports' vectors, or raise the failure that kept them from being made."""
+        failed = read_json(self._files.index("passports"), IndexBuild).failed
+        if failed:
+            kind, cause = next(iter(failed.values()))
             raise Failure(kind, f"the passports could not be embedded: {cause}")
         vectors: Vectors = np.load(self._files.passport_vectors)
         return vectors
+
+
+def _best_first(scores: dict[int, float]) -> list[int]:
+    """Return the nodes by falling score. Ties keep their order."""
+    return sorted(scores, key=lambda node: -scores[node])

@@ -14,7 +14,13 @@ from trailbench.text.tokens import clip, count_tokens
 SUMMARY_TOKENS = 60
 ATTEMPTS = 3
 MATERIAL_TOKENS = 1500
+TITLE_TOKENS = 60
+# A model is shown this much of a summary that it must write again.
+REJECTED_TOKENS = 100
+# A clipped summary ends at its last whole sentence, if that keeps more than this share of it.
+LEAST_KEPT = 0.7
 SCHEMA = record(summary=TEXT)
+# An opening that says nothing, such as "This document describes".
 _FILLER = re.compile(
     r"(?:in )?(?:this|the) (?:document|section|note|page|file|text|node|chapter)\b,? ?(?:briefly )?"
     r"(?:describes|discusses|contains|covers|provides|presents|explains|outlines|is about)\b:? ?",
@@ -23,42 +29,60 @@ _FILLER = re.compile(
 
 
 def breach(summary: str) -> str | None:
-    """How a summary breaks the contract, if it does."""
-    if not any(map(str.isalnum, summary)):
+    """Return how a summary breaks the contract, or None if it keeps it."""
+    if not _has_words(summary):
         return "it is empty"
     if count_tokens(summary) > SUMMARY_TOKENS:
         return "it is too long"
-    return "it opens with words that say nothing" if _FILLER.match(summary) else None
+    if _FILLER.match(summary):
+        return "it opens with words that say nothing"
+    return None
 
 
 def extract(node: Draft) -> tuple[str, str]:
-    """A summary that needs no model, and where it is from: the author, if theirs keeps the contract, or the text."""
+    """Return a summary that needs no model, and its origin: "author" if theirs keeps the contract, else "extract"."""
     given = node.front_matter.summary
     if not breach(given):
         return given, "author"
-    text = given or node.material
-    while match := _FILLER.match(text):
-        text = text[match.end() :]
+    text = _without_filler(given or node.material)
     summary = clip(text, SUMMARY_TOKENS)
-    sentences = summary.rpartition(". ")[0]
-    summary = f"{sentences}." if summary != text and len(sentences) > 0.7 * len(summary) else summary
-    return (summary if any(map(str.isalnum, summary)) else clip(node.passport.title, SUMMARY_TOKENS)), "extract"
+    sentences, _, _ = summary.rpartition(". ")
+    if summary != text and len(sentences) > LEAST_KEPT * len(summary):
+        summary = f"{sentences}."
+    if not _has_words(summary):
+        summary = clip(node.passport.title, SUMMARY_TOKENS)
+    return summary, "extract"
 
 
 def write(node: Draft, chat: Chat, meter: Meter) -> str:
-    """A model's summary. One that breaks the contract is asked for again, with the reason."""
+    """Ask a model for a summary. One that breaks the contract is asked for again, with the reason."""
     material = clip(f"{node.material}\n\n{node.body}", min(MATERIAL_TOKENS, chat.room // 2))
     messages: list[Message] = [
         {"role": "system", "content": prompt("forest_passport")},
-        {"role": "user", "content": f"Title: {clip(node.passport.title, 60)}\n\n{material}"},
+        {"role": "user", "content": f"Title: {clip(node.passport.title, TITLE_TOKENS)}\n\n{material}"},
     ]
     for _ in range(ATTEMPTS):
-        summary = " ".join(chat.ask(messages, SCHEMA, meter)["summary"].split())
-        if not (reason := breach(summary)):
+        reply = chat.ask(messages, SCHEMA, meter)
+        summary = " ".join(reply["summary"].split())
+        reason = breach(summary)
+        if not reason:
             return summary
         messages = [
             *messages,
-            {"role": "assistant", "content": clip(summary, 100)},
+            {"role": "assistant", "content": clip(summary, REJECTED_TOKENS)},
             {"role": "user", "content": prompt("forest_passport_again", reason=reason)},
         ]
     raise Failure("cut_off", f"after {ATTEMPTS} attempts, {reason}")
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _without_filler(text: str) -> str:
+    """Remove every opening that says nothing from the start of the text."""
+    while True:
+        filler = _FILLER.match(text)
+        if not filler:
+            return text
+        text = text[filler.end() :]

@@ -9,12 +9,16 @@ from trailbench.text.tokens import clip
 
 CANDIDATES = 6
 MOST_LINKS = 3
+TITLE_TOKENS = 30
 
 
 def propose_links(node: Passport, candidates: list[Passport], chat: Chat, meter: Meter) -> list[Link]:
-    """Candidates go by letters, so the schema admits no other target, and renumbering the forest changes no prompt."""
+    """Ask a model which of the candidates the node should link to.
+
+    Candidates go by letters, so the schema allows no other target, and renumbering the forest changes no prompt.
+    """
     lettered = dict(zip("ABCDEF", candidates, strict=False))
-    listing = "\n".join(f"{letter}. {_described(each)}" for letter, each in lettered.items())
+    listing = "\n".join(f"{letter}. {_described(candidate)}" for letter, candidate in lettered.items())
     reply = chat.ask(
         [
             {"role": "system", "content": prompt("forest_links", most=MOST_LINKS)},
@@ -23,8 +27,9 @@ def propose_links(node: Passport, candidates: list[Passport], chat: Chat, meter:
         record(related={"type": "array", "items": choice(lettered)}),
         meter,
     )
-    return [Link(node.id, lettered[letter].id, "model") for letter in dict.fromkeys(reply["related"])][:MOST_LINKS]
+    chosen = [lettered[letter] for letter in dict.fromkeys(reply["related"])]
+    return [Link(node.id, target.id, "model") for target in chosen[:MOST_LINKS]]
 
 
 def _described(passport: Passport) -> str:
-    return f"{clip(passport.title, 30)}: {passport.summary}"
+    return f"{clip(passport.title, TITLE_TOKENS)}: {passport.summary}"

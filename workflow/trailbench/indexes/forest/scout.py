@@ -3,9 +3,11 @@
 import heapq
 import math
 import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 from trailbench.documents.markdown import is_index
 from trailbench.indexes.forest.catalogue import Forest
@@ -15,7 +17,7 @@ from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance, Visit
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Step
 from trailbench.records.documents import Passage, pages_of
-from trailbench.records.forests import Passport
+from trailbench.records.forests import Link, Passport
 from trailbench.text.languages import Language
 from trailbench.text.terms import terms
 
@@ -23,15 +25,21 @@ ENTRIES = 20
 # A node longer than this is a branch to look at, and no page to read.
 LONGEST_PICK = 5
 MOST_LINKS = 60
+# This many of the question's phrases are sniffed for, once this many pages are read.
 PHRASES = 6
 BEFORE_SNIFFING = 4
+# A phrase counts only if no more texts than this have it.
 RARE = 5
-# A node is a hub once more than this share of the forest links to it.
+# A node is a hub once this many nodes, plus this share of the forest, link to it.
+HUB_LINKS = 3
 HUB_SHARE = 0.01
+_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True)
-class Weights:
+class WalkWeights:
+    """The weights by which the scout decides which node to read next."""
+
     entry: float = 0.7
     """What the best node that `locate` finds is worth, beside 1 for a document that the question names in full."""
     sharpness: float = 2.0
@@ -45,7 +53,7 @@ class Weights:
     index: float = 0.3
     """The share that a link in a mere list of links passes on."""
     floor: float = 0.7
-    """The share that it passes on when neither its words nor its target's have any of the question's."""
+    """The share that a link passes on when neither its words nor its target's have any of the question's."""
     shortcut: float = 1.2
     """A shortcut stands for several links. Once it is promoted, it is tried before any one of them."""
     dead_end: float = 0.6
@@ -54,8 +62,10 @@ class Weights:
 
 @dataclass(frozen=True, order=True)
 class _Lead:
+    """A node that the walk may visit next."""
+
     rank: float
-    """Its value as trails weigh it; negative, so that the best is first on a heap."""
+    """The value as trails weigh it, negated so that the best lead is first on a heap."""
     node: int
     entry: bool
     value: float
@@ -63,12 +73,21 @@ class _Lead:
     after: int | None = field(compare=False)
 
 
+class _FarEnd(NamedTuple):
+    """A node at the far end of a link."""
+
+    link: Link
+    node: int
+    ease: float
+    """The share of worth that the link passes on, judged only by its direction and by the number of links."""
+
+
 @dataclass
 class Hunt:
     """Every call that the scout made, and what it read."""
 
     rarity: dict[str, float]
-    """Of each term of the question."""
+    """The rarity of each term of the question."""
     most_pages: int
     steps: list[Step] = field(default_factory=list)
     visits: list[Visit] = field(default_factory=list)
@@ -76,44 +95,53 @@ class Hunt:
 
     @property
     def full(self) -> bool:
+        """Say whether as many pages have been read as are allowed."""
         return len(pages_of(self.read)) >= self.most_pages
 
     def pick(self, forest: Forest, visit: Visit) -> bool:
-        """Says whether the node has anything to read. A mere list of links has not."""
-        node, new = forest.node(visit.node), []
+        """Read as much of a node as the page limit allows. Return False if the node is a mere list of links."""
+        node = forest.node(visit.node)
         texts = forest.texts(node, below=node.end - node.start < LONGEST_PICK)
         readable = not any(is_index(passage.text) for passage in texts)
-        for passage in texts if readable else ():
-            if passage not in self.read and len(pages_of([*self.read, passage])) <= self.most_pages:
-                self.read.append(passage)
-                new.append(passage)
-        self.steps.append(Step("pick", node.title, read=pages_of(new)))
+        newly_read = []
+        if readable:
+            for passage in texts:
+                if passage not in self.read and len(pages_of([*self.read, passage])) <= self.most_pages:
+                    self.read.append(passage)
+                    newly_read.append(passage)
+        self.steps.append(Step("pick", node.title, read=pages_of(newly_read)))
         self.visits.append(Visit(visit.node, visit.after, readable))
         return readable
 
     def coverage(self, language: Language) -> float:
-        """How much of the question, by the rarity of its terms, stands in what was read."""
-        found = set(terms([" ".join(passage.text for passage in self.read)], language)[0])
-        return _share(found & self.rarity.keys(), set(self.rarity), self.rarity)
+        """Return the share of the question, by the rarity of its terms, that is in what was read."""
+        text = " ".join(passage.text for passage in self.read)
+        read_terms = set(terms([text], language)[0])
+        return _share(read_terms & self.rarity.keys(), set(self.rarity), self.rarity)
 
 
 class ForestScout:
+    """A searcher that walks a forest with no language model."""
+
     def __init__(self, forest: Forest, locator: Locator) -> None:
-        self.weights = Weights()
+        self.weights = WalkWeights()
         self._forest = forest
         self._locator = locator
         self._terms = partial(terms, language=forest.language)
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """The text of the nodes that it picks, up to `count` pages."""
+        """Return the text of the nodes that the scout picks, up to `count` pages."""
         return self.hunt(text, document, count, meter, UNGUIDED).read
 
     def hunt(self, text: str, document: str | None, count: int, meter: Meter, guidance: Guidance) -> Hunt:
-        """It sniffs only once it has read its best entries, and only for phrases that those do not have."""
+        """Read up to `count` pages for a question, and return the record of the walk.
+
+        The scout sniffs only once it has read its best entries, and only for phrases that those do not have.
+        """
         scope = self._forest.scope(document)
         with meter.timing():
             hunt = Hunt(rarities(self._forest, text), count)
-            # What answered this very question is all that it needs. A like question's trail more often misleads it.
+            # What answered this very question is all that it needs. A similar question's trail more often misleads.
             for visit in guidance.route(None, count):
                 if not hunt.full and scope.id <= visit.node <= scope.last:
                     hunt.pick(self._forest, visit)
@@ -128,12 +156,14 @@ class ForestScout:
             self._walk(worth, scope, hunt, guidance, min(BEFORE_SNIFFING, count // 2))
             if not hunt.full:
                 for number, share in self._sniffed(text, scope, hunt).items():
-                    worth[number] = 1 - (1 - min(1.0, worth.get(number, 0.0))) * (1 - self.weights.phrase * share)
+                    worth[number] = _either(min(1.0, worth.get(number, 0.0)), self.weights.phrase * share)
                 self._walk(worth, scope, hunt, guidance, count)
             return hunt
 
     def _walk(self, worth: dict[int, float], scope: Passport, hunt: Hunt, guidance: Guidance, pages: int) -> None:
-        rarity, weights = hunt.rarity, self.weights
+        """Visit the most promising node, starting from the entries in `worth`, until the hunt has `pages` pages."""
+        rarity = hunt.rarity
+        weights = self.weights
         frontier: list[_Lead] = []
 
         def push(value: float, node: int, wanted: frozenset[str], after: int | None, entry: bool = False) -> None:
@@ -142,78 +172,121 @@ class ForestScout:
 
         for number, value in worth.items():
             push(value, number, frozenset(rarity), None, entry=True)
-        picked = {visit.node: visit.read for visit in hunt.visits}
+        was_readable = {visit.node: visit.read for visit in hunt.visits}
         visited: set[int] = set()
-        explained: set[str] = set()
+        read_names: set[str] = set()
         while frontier and len(pages_of(hunt.read)) < pages:
             lead = heapq.heappop(frontier)
             node = self._forest.node(lead.node)
             if node.id in visited or not node.document:
                 continue
-            called, told = map(set, self._terms([f"{node.title} {node.aliases}", node.summary]))
-            if lead.entry and explained:
-                novelty = _share((called | told) - explained, called | told, rarity)
+            name_terms, summary_terms = map(set, self._terms([f"{node.title} {node.aliases}", node.summary]))
+            if lead.entry and read_names:
+                # The entry goes back on the heap, worth less as far as it repeats the names of what was read.
+                passport_terms = name_terms | summary_terms
+                novelty = _share(passport_terms - read_names, passport_terms, rarity)
                 push(lead.value * (weights.repeat + (1 - weights.repeat) * novelty), node.id, lead.wanted, None)
                 continue
+
             visited.add(node.id)
+            readable = was_readable.get(node.id)
+            if readable is None:
+                readable = hunt.pick(self._forest, Visit(node.id, lead.after))
             passes_on = min(1.0, lead.value)
-            if picked[node.id] if node.id in picked else hunt.pick(self._forest, Visit(node.id, lead.after)):
-                explained |= called
+            if readable:
+                read_names |= name_terms
             else:
                 passes_on *= weights.index
-            # What this node is called has been found. The rest of the question says where to go next.
-            wanted = lead.wanted - called
-            for target, share in self._ways_on(node, scope, {term: rarity[term] for term in wanted}, guidance).items():
-                # Being both linked to and located is better evidence than either.
-                value = 1 - (1 - passes_on * share) * (1 - weights.repeat * min(1.0, worth.get(target, 0.0)))
-                push(value, target, wanted, node.id)
 
-    def _ways_on(
+            # What this node is called has been found. The rest of the question says where to go next.
+            wanted = lead.wanted - name_terms
+            wanted_rarity = {term: rarity[term] for term in wanted}
+            for target, share in self._neighbour_shares(node, scope, wanted_rarity, guidance).items():
+                # Being both linked to and located is better evidence than either.
+                located = weights.repeat * min(1.0, worth.get(target, 0.0))
+                push(_either(passes_on * share, located), target, wanted, node.id)
+
+    def _neighbour_shares(
         self, node: Passport, scope: Passport, wanted: dict[str, float], guidance: Guidance
     ) -> dict[int, float]:
-        """The share of its worth that a node passes to each neighbour."""
-        forest, weights = self._forest, self.weights
-        outbound, inbound = guidance.links(forest, node, scope), guidance.links(forest, node, scope, inbound=True)
-        usual = 3 + HUB_SHARE * (forest.node(0).last + 1)
-        # A link to what everything links to says little, and so does one among very many.
-        forwards = (
-            (link, link.target, _crowding(len(outbound), forest.count_links(link.target) / usual)) for link in outbound
-        )
-        backwards = ((link, link.source, weights.backwards * _crowding(len(inbound) ** 2, 1)) for link in inbound)
-        if not (ways := list(islice(chain(forwards, backwards), MOST_LINKS))):
+        """Return the share of its worth that a node passes to each neighbour."""
+        weights = self.weights
+        outbound = guidance.links(self._forest, node, scope)
+        inbound = guidance.links(self._forest, node, scope, inbound=True)
+        neighbours = list(islice(self._neighbours(outbound, inbound), MOST_LINKS))
+        if not neighbours:
             return {}
-        words = self._terms([f"{link.context} {(far := forest.node(to)).title} {far.summary}" for link, to, _ in ways])
-        fits = [sum(wanted.get(term, 0.0) for term in sorted(set(each))) for each in words]
-        confidence, best = outbound | inbound, max(fits)
+        fits = self._fits(neighbours, wanted)
+        best_fit = max(fits)
+        confidence = outbound | inbound
         shares: dict[int, float] = {}
-        for (link, target, ease), fit in zip(ways, fits, strict=True):
-            promise = weights.floor + (1 - weights.floor) * (fit / best if best else 1.0)
-            share = math.sqrt(confidence[link]) * (weights.shortcut if link.kind == "shortcut" else ease * promise)
+        for (link, target, ease), fit in zip(neighbours, fits, strict=True):
+            relative_fit = fit / best_fit if best_fit else 1.0
+            promise = weights.floor + (1 - weights.floor) * relative_fit
+            strength = weights.shortcut if link.kind == "shortcut" else ease * promise
+            share = math.sqrt(confidence[link]) * strength
             shares[target] = max(shares.get(target, 0.0), share)
         return shares
 
+    def _neighbours(self, outbound: Collection[Link], inbound: Collection[Link]) -> Iterator[_FarEnd]:
+        """Yield the far end of each of a node's links, the outbound ones first."""
+        links_of_a_hub = HUB_LINKS + HUB_SHARE * (self._forest.node(0).last + 1)
+        for link in outbound:
+            popularity = self._forest.count_links(link.target) / links_of_a_hub
+            yield _FarEnd(link, link.target, _crowding(len(outbound), popularity))
+        for link in inbound:
+            yield _FarEnd(link, link.source, self.weights.backwards * _crowding(len(inbound) ** 2, 1))
+
+    def _fits(self, neighbours: list[_FarEnd], wanted: dict[str, float]) -> list[float]:
+        """Return, for each neighbour, the summed rarity of the wanted terms around its link and in its passport."""
+        descriptions = []
+        for neighbour in neighbours:
+            passport = self._forest.node(neighbour.node)
+            descriptions.append(f"{neighbour.link.context} {passport.title} {passport.summary}")
+        return [
+            sum(wanted.get(term, 0.0) for term in sorted(set(description_terms)))
+            for description_terms in self._terms(descriptions)
+        ]
+
     def _sniffed(self, text: str, scope: Passport, hunt: Hunt) -> dict[int, float]:
-        """Nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
-        words, meaningful = re.findall(r"[^\W_]+", text.lower()), set(self._forest.search_words(text))
-        read = " ".join(re.findall(r"[^\W_]+", " ".join(passage.text for passage in hunt.read).lower()))
-        pairs = {
-            pair: math.fsum(hunt.rarity.get(term, 0.0) for term in self._terms([" ".join(pair)])[0])
-            for pair in pairwise(words)
-            if meaningful.issuperset(pair) and " ".join(pair).removesuffix("s") not in read
-        }
+        """Score the nodes whose bodies have a rare phrase of the question, which their passports may well lack."""
         worth: dict[int, float] = {}
-        for first, second in sorted(pairs, key=lambda pair: -pairs[pair])[:PHRASES]:
-            hunt.steps.append(Step("sniff", f"{first} {second.removesuffix('s')}"))
-            found = self._forest.containing(hunt.steps[-1].argument, scope, RARE + 1)
-            for node, *_ in found if len(found) <= RARE else ():
-                worth[node.id] = min(1.0, worth.get(node.id, 0.0) + 1 / math.sqrt(len(found)))
+        for phrase in self._unread_phrases(text, hunt)[:PHRASES]:
+            hunt.steps.append(Step("sniff", phrase))
+            matches = self._forest.containing(phrase, scope, RARE + 1)
+            if len(matches) > RARE:
+                continue
+            for node, _, _ in matches:
+                worth[node.id] = min(1.0, worth.get(node.id, 0.0) + 1 / math.sqrt(len(matches)))
         return worth
 
+    def _unread_phrases(self, text: str, hunt: Hunt) -> list[str]:
+        """Return the question's pairs of words that the hunt has not read, rarest first and without a plural's s."""
+        meaningful = set(self._forest.search_words(text))
+        read_text = " ".join(passage.text for passage in hunt.read)
+        read_words = " ".join(_WORD.findall(read_text.lower()))
+        rarity_of: dict[str, float] = {}
+        for pair in pairwise(_WORD.findall(text.lower())):
+            phrase = " ".join(pair)
+            if meaningful.issuperset(pair) and phrase.removesuffix("s") not in read_words:
+                (phrase_terms,) = self._terms([phrase])
+                rarity_of[phrase] = math.fsum(hunt.rarity.get(term, 0.0) for term in phrase_terms)
+        rarest_first = sorted(rarity_of, key=lambda phrase: -rarity_of[phrase])
+        return [phrase.removesuffix("s") for phrase in rarest_first]
 
-def _crowding(ways: int, rivals: float) -> float:
-    return float(ways**-0.1 * max(1.0, rivals) ** -0.5)
+
+def _either(first: float, second: float) -> float:
+    """Return the chance that at least one of two independent events happens."""
+    return 1 - (1 - first) * (1 - second)
+
+
+def _crowding(links: int, popularity: float) -> float:
+    """Discount a link that is one among very many, or that leads to what everything links to. Either says little."""
+    return float(links**-0.1 * max(1.0, popularity) ** -0.5)
 
 
 def _share(part: set[str], whole: set[str], rarity: dict[str, float]) -> float:
-    some, total = (math.fsum(rarity.get(term, 0.0) for term in terms) for terms in (part, whole))
-    return some / total if total else 1.0
+    """Return the share of the whole's rarity that the part has, or 1 if the whole has none."""
+    part_rarity = math.fsum(rarity.get(term, 0.0) for term in part)
+    whole_rarity = math.fsum(rarity.get(term, 0.0) for term in whole)
+    return part_rarity / whole_rarity if whole_rarity else 1.0

@@ -13,12 +13,16 @@ from trailbench.storage import file_digest, replacing
 
 
 def embed_passports(library: Library, models: Models, embedding: EmbeddingModel) -> IndexBuild:
-    files, embedder = library.files, models.embedder(embedding)
+    """Store a vector for each node's title and summary. If that fails, store none, and record the failure."""
+    files = library.files
+    embedder = models.embedder(embedding)
     texts = [f"{node.title}\n{node.summary}" for node in Forest(files.forest).nodes()]
-    build, vectors = IndexBuild("", len(texts)), np.zeros((0, 0), np.float32)
+    build = IndexBuild("", len(texts))
+    vectors = np.zeros((0, 0), np.float32)
     try:
         encoded = embedder.embed(texts, "document")
-        vectors, build.usage = encoded.vectors, {"embedding": encoded.usage}
+        vectors = encoded.vectors
+        build.usage = {"embedding": encoded.usage}
     except Failure as failure:
         build.failed = {files.corpus: (failure.kind, str(failure))}
     with replacing(files.passport_vectors) as file:
@@ -28,10 +32,10 @@ def embed_passports(library: Library, models: Models, embedding: EmbeddingModel)
 
 
 INDEX = Index(
-    "passports",
-    "embed_passports",
-    embed_passports,
-    lambda indexes: np.load(indexes.library.files.passport_vectors),
+    name="passports",
+    rule="embed_passports",
+    build=embed_passports,
+    open=lambda indexes: np.load(indexes.library.files.passport_vectors),
     files=lambda files: [files.passport_vectors],
     settings=lambda settings: {"embedding": settings.models.embedding},
     built_from=("forest",),

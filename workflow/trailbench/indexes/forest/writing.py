@@ -23,145 +23,202 @@ from trailbench.records.writes import Address, Write
 from trailbench.storage import append_line, locked, read_journal
 from trailbench.text.languages import Language
 
-LONGEST_NOTE, LONGEST_LINE = 20_000, 300
-# No file's id begins so, since hidden folders are not read.
+LONGEST_NOTE = 20_000
+LONGEST_LINE = 300
+# The ids of agents' notes begin with this. No file's id does, since hidden folders are not read.
 NOTES = ".notes"
 
 
 class WritableForest(Forest):
-    """A write that is refused raises `TrailbenchError`. One that is made returns its number."""
+    """A forest with agents' writes. A write that is made returns its number. A refused one raises `TrailbenchError`."""
 
     def __init__(self, built: Path, language: Language, journal: Path) -> None:
-        self._folder, self._journal = TemporaryDirectory(prefix="trailbench-"), journal
+        self._folder = TemporaryDirectory(prefix="trailbench-")
+        self._journal = journal
         # A rebuild must not renumber the nodes under an agent that is at work.
-        self._built = Path(shutil.copyfile(built, Path(self._folder.name, "built.sqlite")))
+        self._built = self._copy(built, "built.sqlite")
         super().__init__(self._built, language)
         self.turn = threading.RLock()
-        """Whoever reads it while another thread may write holds this."""
+        """The lock to hold while reading the forest, if another thread may write."""
         self._writes: list[Write] = []
-        self._lapsed: set[int] = set()
-        self._size = 0
+        self._orphaned: set[int] = set()
+        """The numbers of the writes whose nodes are gone."""
+        self._journal_size = 0
         self.refresh()
 
     def add_note(self, title: str, text: str) -> int:
-        if not (title := _line(title)) or not (text := text.strip()) or len(text) > LONGEST_NOTE:
+        """Add a note as a new document below the root."""
+        title = _line(title)
+        text = text.strip()
+        if not title or not text or len(text) > LONGEST_NOTE:
             raise TrailbenchError(f"a note needs a title, and a text of up to {LONGEST_NOTE:,} characters.")
-        _keep_contract(self._note(title, text, 0).summary)
+        _check_contract(self._note(title, text, 0).summary)
         return self._record(Write("note", _now(), title=title, text=text))
 
     def link(self, source: int, target: int, reason: str = "") -> int:
+        """Link one node to another that it does not link to yet."""
         ends = [self._address(source), self._address(target)]
-        if source == target or any(link.target == target for link in self.links(self.node(source), self.node(0))):
+        linked = {link.target for link in self.links(self.node(source), self.node(0))}
+        if source == target or target in linked:
             raise TrailbenchError("those nodes are linked already, or are the same.")
         return self._record(Write("link", _now(), ends, text=_line(reason)))
 
     def correct(self, node: int, text: str, field: Literal["summary", "aliases", "tags"] = "summary") -> int:
+        """Replace one field of a node's passport."""
         if field == "summary":
-            _keep_contract(text := " ".join(text.split()))
-        return self._record(
-            Write(field, _now(), [self._address(node)], text=text if field == "summary" else _line(text))
-        )
+            summary = " ".join(text.split())
+            _check_contract(summary)
+            return self._record(Write(field, _now(), [self._address(node)], text=summary))
+        return self._record(Write(field, _now(), [self._address(node)], text=_line(text)))
 
     def undo(self, number: int) -> int:
+        """Take back the write of this number, unless it is an undo or was taken back already."""
         self.refresh()
-        if not 0 < number <= len(self._writes) or number in self._undone or self._writes[number - 1].undoes:
+        exists = 0 < number <= len(self._writes)
+        if not exists or number in self._undone or self._writes[number - 1].undoes:
             raise TrailbenchError(f"there is no write {number} to take back.")
         return self._record(Write("undo", _now(), undoes=number))
 
     def history(self) -> list[str]:
+        """Return a line for each write other than an undo, which says if the write no longer applies."""
         self.refresh()
-        states = dict.fromkeys(self._lapsed, " (its node is gone)") | dict.fromkeys(self._undone, " (undone)")
-        return [
-            f"{number}. {each.action}: {each.title or ' → '.join(map(_named, each.nodes))}{states.get(number, '')}"
-            for number, each in enumerate(self._writes, 1)
-            if not each.undoes
-        ]
+        undone = self._undone
+        lines = []
+        for number, write in enumerate(self._writes, 1):
+            if write.undoes:
+                continue
+            subject = write.title or " → ".join(_named(address) for address in write.nodes)
+            line = f"{number}. {write.action}: {subject}"
+            if number in undone:
+                line += " (undone)"
+            elif number in self._orphaned:
+                line += " (its node is gone)"
+            lines.append(line)
+        return lines
 
     def refresh(self) -> None:
-        """Takes in what has been written since, here or by another process. After an undo, it starts afresh."""
+        """Apply the journal's new writes, from this process or another. After an undo, apply all of them afresh."""
         with self.turn:
-            if (size := self._journal.stat().st_size if self._journal.exists() else 0) == self._size:
+            size = self._journal.stat().st_size if self._journal.exists() else 0
+            if size == self._journal_size:
                 return
-            before, self._writes, self._size = self._writes, read_journal(self._journal, Write), size
-            if (
-                not before
-                or self._writes[: len(before)] != before
-                or any(x.undoes for x in self._writes[len(before) :])
-            ):
-                before, self._lapsed, self.remarks, old = [], set(), {}, self._path
-                self.reopen(Path(shutil.copyfile(self._built, Path(self._folder.name, f"{uuid4()}.sqlite"))))
-                if old != self._built:
-                    old.unlink()
-            for number, write in list(enumerate(self._writes, 1))[len(before) :]:
+            applied = self._writes
+            self._writes = read_journal(self._journal, Write)
+            self._journal_size = size
+
+            pending = self._writes[len(applied) :]
+            was_rewritten = self._writes[: len(applied)] != applied
+            if not applied or was_rewritten or any(write.undoes for write in pending):
+                self._start_afresh()
+                applied = []
+                pending = self._writes
+            for number, write in enumerate(pending, len(applied) + 1):
                 with closing(sqlite3.connect(self._path)) as database, database:
                     self._apply(database, number, write)
                 self.reopen(self._path)
+
+    def _start_afresh(self) -> None:
+        """Switch to a new copy of the built forest, with no writes applied."""
+        self._orphaned = set()
+        self.remarks = {}
+        old_path = self._path
+        self.reopen(self._copy(self._built, f"{uuid4()}.sqlite"))
+        if old_path != self._built:
+            old_path.unlink()
+
+    def _copy(self, source: Path, name: str) -> Path:
+        """Copy a database into this forest's private folder."""
+        return Path(shutil.copyfile(source, Path(self._folder.name, name)))
 
     @property
     def _undone(self) -> set[int]:
         return {write.undoes for write in self._writes}
 
     def _record(self, write: Write) -> int:
+        """Append a write to the journal, apply it, and return its number."""
         with self.turn, locked(self._journal) as file:
             append_line(file, write)
             self.refresh()
             return len(self._writes)
 
     def _apply(self, database: sqlite3.Connection, number: int, write: Write) -> None:
-        found = [node for node in map(self._find, write.nodes) if node is not None]
+        """Make one write's change to the database, unless it is undone or a node that it names is gone."""
         if write.action == "note":
-            self._add(database, self._note(write.title, write.text, number), write.text, number in self._undone)
-        elif write.action == "undo" or number in self._undone:
+            self._apply_note(database, number, write)
             return
-        elif len(found) < len(write.nodes):
-            self._lapsed.add(number)
+        if write.action == "undo" or number in self._undone:
+            return
+        nodes = [node for node in map(self._find, write.nodes) if node is not None]
+        if len(nodes) < len(write.nodes):
+            self._orphaned.add(number)
         elif write.action == "link":
-            add_links(database, [Link(found[0], found[1], "model", write.text)])
+            source = nodes[0]
+            target = nodes[1]
+            add_links(database, [Link(source, target, "model", write.text)])
             if write.text:
-                self.remarks.setdefault(found[0], {})[f"Why it links to {self.node(found[1]).title}"] = write.text
+                self._remark(source, f"Why it links to {self.node(target).title}", write.text)
         else:
-            remove_passport(database, old := self.node(found[0]), self.language)
+            old = self.node(nodes[0])
+            remove_passport(database, old, self.language)
             add_nodes(database, [replace(old, **{write.action: write.text})], self.language)
             if write.action == "summary":
-                self.remarks.setdefault(old.id, {})["Corrected"] = write.text
+                self._remark(old.id, "Corrected", write.text)
 
-    def _add(self, database: sqlite3.Connection, node: Passport, text: str, undone: bool) -> None:
-        """An undone note keeps its number, so that the others keep theirs."""
+    def _remark(self, node: int, label: str, text: str) -> None:
+        self.remarks.setdefault(node, {})[label] = text
+
+    def _apply_note(self, database: sqlite3.Connection, number: int, write: Write) -> None:
+        """Add a note's node and text. An undone note leaves an empty node, so that later notes keep their ids."""
+        node = self._note(write.title, write.text, number)
         database.execute("UPDATE nodes SET last = ? WHERE id = 0", (node.id,))
-        add_nodes(
-            database, [Passport(node.id, node.id, None, "folder", "", 0, 0, "") if undone else node], self.language
-        )
-        if not undone:
-            if not database.execute("SELECT 1 FROM pragma_table_info('bodies')").fetchone():  # as release 0.1 built it
-                index_bodies(database, database.execute("SELECT id, text FROM texts").fetchall())
-            row = database.execute("INSERT INTO texts VALUES (NULL, ?, 1, 0, ?)", (node.id, text)).lastrowid
-            add_bodies(database, [(row or 0, text)])
+        if number in self._undone:
+            add_nodes(database, [Passport(node.id, node.id, None, "folder", "", 0, 0, "")], self.language)
+            return
+        add_nodes(database, [node], self.language)
+        if not database.execute("SELECT 1 FROM pragma_table_info('bodies')").fetchone():  # as release 0.1 built it
+            index_bodies(database, database.execute("SELECT id, text FROM texts").fetchall())
+        row = database.execute("INSERT INTO texts VALUES (NULL, ?, 1, 0, ?)", (node.id, write.text)).lastrowid
+        add_bodies(database, [(row or 0, write.text)])
 
     def _note(self, title: str, text: str, number: int) -> Passport:
-        place, name = self.node(0).last + 1, f"{NOTES}/{number}"
-        node = Passport(place, place, 0, "document", name, 1, 1, title, tags="written by an agent")
-        node.summary = passports.extract(Draft(node, [Passage(name, 1, text)], " ".join(text.split())))[0]
+        """Return the passport of the note that write `number` adds, with the next free id."""
+        node_id = self.node(0).last + 1
+        name = f"{NOTES}/{number}"
+        node = Passport(node_id, node_id, 0, "document", name, 1, 1, title, tags="written by an agent")
+        draft = Draft(node, [Passage(name, 1, text)], material=" ".join(text.split()))
+        node.summary, _ = passports.extract(draft)
         return node
 
     def _address(self, number: int) -> Address:
+        """Return the address by which the journal names a node, or refuse a node that has no address of its own."""
         self.refresh()
-        if not 0 <= number <= self.node(0).last or not (node := self.node(number)).document:
+        exists = 0 <= number <= self.node(0).last
+        if not exists or not self.node(number).document:
             raise TrailbenchError(f"#{number} is no document or section.")
-        if self._find(address := Address(node.document, self._headings(node), node.start)) != number:
+        node = self.node(number)
+        address = Address(node.document, self._headings(node), node.start)
+        if self._find(address) != number:
             raise TrailbenchError(f"#{number} has the title and page of another node. Write to their parent.")
         return address
 
     def _headings(self, node: Passport) -> list[str]:
-        return [*self._headings(self.node(node.parent or 0)), node.title] if node.kind == "section" else []
+        """Return the titles of the sections from the document down to this node."""
+        if node.kind != "section":
+            return []
+        parent = self.node(node.parent or 0)
+        return [*self._headings(parent), node.title]
 
     def _find(self, address: Address) -> int | None:
+        """Return the node at an address, if there is exactly one."""
         try:
             nodes = [self.scope(address.document)]
         except Failure:
             return None
         for heading in address.headings:
-            nodes = [child for node in nodes for child in self.children(node) if child.title == heading]
-        nodes = [node for node in nodes if len(nodes) == 1 or node.start == address.page]
+            children = [child for node in nodes for child in self.children(node)]
+            nodes = [child for child in children if child.title == heading]
+        if len(nodes) > 1:
+            nodes = [node for node in nodes if node.start == address.page]
         return nodes[0].id if len(nodes) == 1 else None
 
 
@@ -169,13 +226,17 @@ def _named(address: Address) -> str:
     return " > ".join([address.document, *address.headings])
 
 
-def _keep_contract(summary: str) -> None:
-    if reason := passports.breach(summary):
+def _check_contract(summary: str) -> None:
+    """Refuse a summary that breaks the passport's contract."""
+    reason = passports.breach(summary)
+    if reason:
         raise TrailbenchError(f"the summary breaks the passport's contract: {reason}")
 
 
 def _line(text: str) -> str:
-    if len(line := " ".join(text.split())) > LONGEST_LINE:
+    """Return the text on one line, or refuse it if it is too long."""
+    line = " ".join(text.split())
+    if len(line) > LONGEST_LINE:
         raise TrailbenchError(f"a title, a reason or a list of names has at most {LONGEST_LINE} characters.")
     return line
 
