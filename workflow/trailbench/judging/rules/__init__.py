@@ -1,1 +1,1 @@
-"""Grading by rule, ahead of the model judge. The way in is `deciding.decide`."""
+"""Grading by rule, ahead of the model judge. The entry point is `deciding.decide`."""

@@ -1,31 +1,40 @@
-"""Which rule applies to a gold answer. Each decides a few plain shapes, and leaves the rest to the model judge."""
+"""Choosing the rule for a gold answer. Each decides a few plain shapes, and leaves the rest to the model judge."""
 
 import re
 from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 
 from trailbench.judging.rules.amounts import grade_amount
-from trailbench.judging.rules.case import Case, Ruling
+from trailbench.judging.rules.case import GradingCase, Ruling
 from trailbench.judging.rules.comparing import gold_figure
 from trailbench.judging.rules.dates import find_dates, without_dates
 from trailbench.judging.rules.figures import find_figures
 from trailbench.judging.rules.parts import grade_parts, is_list, plain
 from trailbench.judging.rules.refusals import SHORT, refuses
 from trailbench.judging.rules.strict import grade_strictly
-from trailbench.judging.rules.words import Words, normalise, tokens, words_of
+from trailbench.judging.rules.words import RuleVocabulary, normalise, tokens, words_of
 from trailbench.text.languages import Language
 
 __all__ = ["Ruling", "decide", "is_refusal"]
 
+# Where the documents do not say, an answer of up to this many words is taken for a definite one.
+MOST_DEFINITE_WORDS = 4
+# A code such as "o-338", "12-34-56" or "4.2.1".
 _CODE = re.compile(r"[a-z]{1,8}[-.]?\d[\w.-]*|\d+(?:-\d+){2,}|\d+(?:\.\d+){2,}")
+# The letters after a number that is no sum of money: the "mW" of "5 mW".
+_UNIT = re.compile(r"(?<![$€£\d.,])[\d.,]+ ?([A-Za-z]{1,4})\b")
 
 
 def decide(
     question: str, gold: str, answer: str, tolerance: float, language: Language = "english", *, strict: bool = False
 ) -> Ruling | None:
-    """None abstains. `strict` makes no allowance for rounding, and always decides a number or a bracketed list."""
+    """Grade an answer against the gold answer by rule, or return None to abstain.
+
+    `strict` makes no allowance for rounding, and always decides a number or a bracketed list.
+    """
     words = words_of(language)
-    case = Case(normalise(question), normalise(gold), normalise(answer), Decimal(str(tolerance)), words, strict)
+    case = GradingCase(normalise(question), normalise(gold), normalise(answer), Decimal(str(tolerance)), words, strict)
     if not case.answer:
         return Ruling("refused", "The answer is empty.")
     if not strict and (_differ_in_case_of_unit(gold, answer) or _differ_in_last_dash(case)):
@@ -34,13 +43,15 @@ def decide(
         return Ruling("correct", "The answer is the gold answer.")
     if len(tokens(case.gold)) <= SHORT and refuses(case.gold, case.question, words):
         return _grade_unanswerable(case)
+
     figure = gold_figure(case.gold, case)
     if figure:
         case = replace(case, answer=_in_digits(case.answer, figure.size == 0, words))
-    elif tokens(case.gold) and plain(case.gold, words) == plain(case.answer, words) and not re.search(r"\d", case.gold):
+    elif _has_same_words(case):
         return Ruling("correct", "The answer is the gold answer.")
     if refuses(case.answer, case.question, words, wants_figure=figure is not None) and not _may_answer(case):
         return Ruling("refused", "The answer says that it cannot tell.")
+
     if strict and (figure or is_list(case.gold)):
         return grade_strictly(case)
     if figure:
@@ -48,93 +59,134 @@ def decide(
     if _polarity(case.gold, words):
         return _grade_polarity(case)
     if words.is_only(case.gold, "none"):
-        return Ruling("correct", "Both say that there are none.") if words.is_only(case.answer, "none") else None
+        return _grade_none(case)
     return _grade_date(case) or _grade_code(case) or grade_parts(case)
 
 
 def is_refusal(question: str, answer: str, language: Language) -> bool:
+    """Say whether an answer declines to answer the question."""
     return refuses(normalise(answer), normalise(question), words_of(language))
 
 
 def _differ_in_case_of_unit(gold: str, answer: str) -> bool:
-    """As 5 mW and 5 MW do."""
-    units = [set(re.findall(r"(?<![$€£\d.,])[\d.,]+ ?([A-Za-z]{1,4})\b", text)) for text in (gold, answer)]
-    return any(one != other and one.lower() == other.lower() for one in units[0] for other in units[1])
+    """Say whether two texts have units that differ only in case, as 5 mW and 5 MW do."""
+    pairs = product(set(_UNIT.findall(gold)), set(_UNIT.findall(answer)))
+    return any(wanted != given and wanted.lower() == given.lower() for wanted, given in pairs)
 
 
-def _differ_in_last_dash(case: Case) -> bool:
-    """As BBB and BBB(-) do."""
-    return len({text.rstrip(".)] ").endswith("-") for text in (case.gold, case.answer)}) > 1
+def _differ_in_last_dash(case: GradingCase) -> bool:
+    """Say whether just one of the gold answer and the answer ends in a dash, as with BBB and BBB(-)."""
+    return case.gold.rstrip(".)] ").endswith("-") != case.answer.rstrip(".)] ").endswith("-")
 
 
-def _polarity(text: str, words: Words) -> str | None:
-    """Yes or no, if that is the text's first clause. "No products were recalled" has neither."""
-    opening = tokens(re.split(r"[,.;:!\n—]| - ", text, maxsplit=1)[0])
-    if not opening or not all(words["filler"].fullmatch(word) for word in opening[:-1]):
+def _has_same_words(case: GradingCase) -> bool:
+    """Say whether the gold answer has no digits, and the answer differs only in punctuation or a leading article."""
+    if not tokens(case.gold) or re.search(r"\d", case.gold):
+        return False
+    return plain(case.gold, case.words) == plain(case.answer, case.words)
+
+
+def _polarity(text: str, words: RuleVocabulary) -> str | None:
+    """Return "yes" or "no" if that is the text's first clause. "No products were recalled" gives neither."""
+    first_clause = re.split(r"[,.;:!\n—]| - ", text, maxsplit=1)[0]
+    opening = tokens(first_clause)
+    if not opening or not words.are_fillers(opening[:-1]):
         return None
-    return next((name for name in ("yes", "no") if words.is_only(opening[-1], name)), None)
+    for polarity in ("yes", "no"):
+        if words.is_only(opening[-1], polarity):
+            return polarity
+    return None
 
 
-def _grade_polarity(case: Case) -> Ruling | None:
-    """A right yes or no may rest on wrong reasons, or be half of what was asked, so one of the two must be bare."""
+def _grade_polarity(case: GradingCase) -> Ruling | None:
+    """Grade against a gold answer that opens with yes or no."""
     words = case.words
-    wanted, given = _polarity(case.gold, words), _polarity(case.answer, words)
+    wanted = _polarity(case.gold, words)
+    given = _polarity(case.answer, words)
     if given is None or words.has(case.answer, "refusal", "guess", "turn", "or"):
         return None
     if given != wanted:
         return Ruling("incorrect", f"The answer is {given}, and the gold answer is {wanted}.")
-    bare = words.is_only(case.answer, given) and not words.has(case.question, "asks_more")
-    return Ruling("correct", f"Both answers are {given}.") if bare or words.is_only(case.gold, given) else None
+    # A right yes or no may rest on wrong reasons, or be half of what was asked, so one of the two texts must be bare.
+    bare_answer_suffices = words.is_only(case.answer, given) and not words.has(case.question, "asks_more")
+    if bare_answer_suffices or words.is_only(case.gold, given):
+        return Ruling("correct", f"Both answers are {given}.")
+    return None
 
 
-def _in_digits(answer: str, gold_is_zero: bool, words: Words) -> str:
+def _grade_none(case: GradingCase) -> Ruling | None:
+    """Grade against a gold answer which says only that there are none."""
+    if case.words.is_only(case.answer, "none"):
+        return Ruling("correct", "Both say that there are none.")
+    return None
+
+
+def _in_digits(answer: str, gold_is_zero: bool, words: RuleVocabulary) -> str:
+    """Rewrite an answer that is a number in words, such as "three", in digits. Leave any other as it is."""
     if gold_is_zero and words.is_only(answer, "none"):
         return "0"
     return str(words.counts.get(answer.rstrip("."), answer))
 
 
-def _may_answer(case: Case) -> bool:
-    """Whether a seeming refusal names a part of the gold answer, or may mean that there are none."""
+def _may_answer(case: GradingCase) -> bool:
+    """Say whether a seeming refusal names a part of the gold answer, or may mean that there are none."""
     words = case.words
     if words.is_only(case.gold, "none") and len(tokens(case.answer)) > SHORT:
         return True
     if _polarity(case.gold, words):
         return _polarity(case.answer, words) is not None
-    said, asked = (f" {' '.join(tokens(text))} " for text in (case.answer, case.question))
-    return any(
-        f" {part} " in said and f" {part} " not in asked
-        for part in (plain(one, words) for one in case.gold.split(";"))
-        if not part.isdigit()
-    )
+    # The spaces at either end make `in` match whole words only.
+    said = f" {' '.join(tokens(case.answer))} "
+    asked = f" {' '.join(tokens(case.question))} "
+    parts = [plain(part, words) for part in case.gold.split(";")]
+    names = [f" {part} " for part in parts if not part.isdigit()]
+    return any(name in said and name not in asked for name in names)
 
 
-def _grade_unanswerable(case: Case) -> Ruling | None:
-    words = case.words
-    if refuses(case.answer, case.question, words):
+def _grade_unanswerable(case: GradingCase) -> Ruling | None:
+    """Grade against a gold answer which says that the documents do not answer the question."""
+    if refuses(case.answer, case.question, case.words):
         return Ruling("correct", "The documents do not say, and the answer says so.")
-    flat = any(words.is_only(case.answer, name) for name in ("none", "yes", "no"))
-    wary = words.has(case.answer, "negation", "refusal", "bare_refusal", "guess", "aside", "source")
-    has_figure = any(not figure.like_a_year for figure in find_figures(case.answer, words))
-    if flat or (not wary and (has_figure or 0 < len(tokens(case.answer)) <= 4)):
+    if _is_definite(case.answer, case.words):
         return Ruling("incorrect", "The documents do not say, but the answer is definite.")
     return None
 
 
-def _grade_date(case: Case) -> Ruling | None:
+def _is_definite(answer: str, words: RuleVocabulary) -> bool:
+    """Say whether an answer is a bare yes, no or none, or gives a figure or a few words with no caveat."""
+    if any(words.is_only(answer, name) for name in ("none", "yes", "no")):
+        return True
+    if words.has(answer, "negation", "refusal", "bare_refusal", "guess", "aside", "source"):
+        return False
+    has_figure = any(not figure.like_a_year for figure in find_figures(answer, words))
+    return has_figure or 0 < len(tokens(answer)) <= MOST_DEFINITE_WORDS
+
+
+def _grade_date(case: GradingCase) -> Ruling | None:
+    """Grade an answer that is one date against a gold answer that is one date. Abstain if it omits the gold year."""
     words = case.words
-    wanted, given = find_dates(case.gold, words), find_dates(case.answer, words)
-    rest = tokens(without_dates(f"{case.gold};{case.answer}", words))
-    if len(wanted) != 1 or len(given) != 1 or not all(words["filler"].fullmatch(word) for word in rest):
+    gold_dates = find_dates(case.gold, words)
+    given_dates = find_dates(case.answer, words)
+    other_words = tokens(without_dates(f"{case.gold};{case.answer}", words))
+    if len(gold_dates) != 1 or len(given_dates) != 1 or not words.are_fillers(other_words):
         return None
-    (year, *day), (given_year, *given_day) = wanted.pop(), given.pop()
-    if day != given_day or (year and given_year and year != given_year):
+    (wanted,) = gold_dates
+    (given,) = given_dates
+    days_differ = (wanted.month, wanted.day) != (given.month, given.day)
+    years_differ = wanted.year and given.year and wanted.year != given.year
+    if days_differ or years_differ:
         return Ruling("incorrect", "The answer is another date.")
-    return Ruling("correct", "The answer is the gold date.") if given_year or not year else None
+    if wanted.year and not given.year:
+        return None
+    return Ruling("correct", "The answer is the gold date.")
 
 
-def _grade_code(case: Case) -> Ruling | None:
-    """Two codes of one shape, such as O-338 and O-339."""
-    gold, answer = case.gold.rstrip("."), case.answer.rstrip(".")
-    if _CODE.fullmatch(gold) and gold != answer and re.sub(r"\d", "0", gold) == re.sub(r"\d", "0", answer):
+def _grade_code(case: GradingCase) -> Ruling | None:
+    """Rule an answer wrong if it is another code of the gold code's shape, as O-339 is for O-338."""
+    gold = case.gold.rstrip(".")
+    answer = case.answer.rstrip(".")
+    if gold == answer or not _CODE.fullmatch(gold):
+        return None
+    if re.sub(r"\d", "0", gold) == re.sub(r"\d", "0", answer):
         return Ruling("incorrect", "A code must match exactly.")
     return None

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 
 from trailbench.judging.rules.dates import without_dates
-from trailbench.judging.rules.words import Words, any_of
+from trailbench.judging.rules.words import RuleVocabulary, any_of
 from trailbench.text.numbers import parse_number
 
 YEARS = range(1700, 2200)
@@ -14,6 +14,8 @@ YEARS = range(1700, 2200)
 
 @dataclass(frozen=True)
 class Figure:
+    """A number in a text, with all that qualifies it. `start` and `end` are its offsets in the text."""
+
     digits: str
     size: Decimal  # without sign or scale, and as precise as it was written
     minus: bool
@@ -27,46 +29,62 @@ class Figure:
 
     @property
     def bare(self) -> bool:
+        """Say whether the figure is digits alone, with no sign, scale, currency or unit."""
         return not (self.minus or self.scale or self.percent or self.currency or self.unit)
 
     @property
     def like_a_year(self) -> bool:
+        """Say whether the figure could be a year."""
         return self.bare and self.digits.isdigit() and len(self.digits) == 4 and int(self.digits) in YEARS
 
 
-def find_figures(text: str, words: Words) -> list[Figure]:
-    """Dates, and the digits in such names as FY2022, 10-K and O-338, are not figures."""
+def find_figures(text: str, words: RuleVocabulary) -> list[Figure]:
+    """Return the figures in a text. Dates, and the digits in such names as FY2022, 10-K and O-338, are not figures."""
     figures = []
-    for found in _pattern(words).finditer(without_dates(text, words)):
-        if (size := parse_number(found["digits"], words.decimal_comma)) is None:
+    for match in _figure_pattern(words).finditer(without_dates(text, words)):
+        size = parse_number(match["digits"], words.decimal_comma)
+        if size is None:
             continue
-        start, end = found.span()
-        wrapped = text[:1] + text[end : end + 1] == "()" and start == 1 and len(text) - end <= 2
-        # In "4 - 3" and in a bullet, the dash is no sign.
-        minus = bool(found["minus"] or found["inner_minus"] or (found["open"] and found["close"]) or wrapped)
-        currency = words.currencies.get(found["late_currency"] or found["currency"] or found["inner_currency"])
+        currency = words.currencies.get(match["late_currency"] or match["currency"] or match["inner_currency"])
         # Without a currency, "m" may as well be metres.
-        is_unit = not currency and found["scale"] in ("m", "mm", "k", "b")
+        scale_is_unit = not currency and match["scale"] in ("m", "mm", "k", "b")
         figures.append(
             Figure(
-                digits=found["digits"],
+                digits=match["digits"],
                 size=size,
-                minus=minus,
-                scale=None if is_unit else words.scales.get(found["scale"]),
-                percent=bool(found["percent"] or found["late_percent"]),
+                minus=_is_negative(match, text),
+                scale=None if scale_is_unit else words.scales.get(match["scale"]),
+                percent=bool(match["percent"] or match["late_percent"]),
                 currency=currency,
-                unit=found["scale"] if is_unit else words.units.get(found["unit"]),
-                start=start,
-                end=end,
-                points=words.has(found["late_percent"] or "", "points"),
+                unit=match["scale"] if scale_is_unit else words.units.get(match["unit"]),
+                start=match.start(),
+                end=match.end(),
+                points=words.has(match["late_percent"] or "", "points"),
             )
         )
     return figures
 
 
+def _is_negative(match: re.Match[str], text: str) -> bool:
+    """Say whether a figure has a minus sign, or an accountant's brackets."""
+    # In "4 - 3" and in a bullet, the dash is no sign, so the pattern allows no space after one.
+    if match["minus"] or match["inner_minus"]:
+        return True
+    if match["open"] and match["close"]:
+        return True
+    # The whole text may be in brackets, scale and all, with one character after them: "($5 million)."
+    before = text[: match.start()]
+    after = text[match.end() :]
+    return before == "(" and after.startswith(")") and len(after) <= 2
+
+
 @cache
-def _pattern(words: Words) -> re.Pattern[str]:
-    currency, percent = any_of(words.currencies), rf"%|{words['percent'].pattern}"
+def _figure_pattern(words: RuleVocabulary) -> re.Pattern[str]:
+    """Return a pattern for one figure, such as "-$4.1 billion", "(3.2%)", "1 200 km" or "5 milhoes de euros"."""
+    currency = any_of(words.currencies)
+    percent = rf"%|{words['percent'].pattern}"
+    # Line by line: not the tail of a word, time or code; sign and currency; an opening bracket, and a sign or currency
+    # within it; digits; "%" and the closing bracket; scale; "percent"; currency; unit; not the head of a word or code.
     return re.compile(
         rf"""(?<![\w.])(?<!\d[,/:])(?<![^\W\d]-)
         (?P<minus>(?<![%)])-)?(?:(?P<currency>{currency})[ ]?)?

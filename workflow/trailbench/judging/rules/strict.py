@@ -3,25 +3,23 @@
 from dataclasses import replace
 
 from trailbench.judging.rules.amounts import grade_amount
-from trailbench.judging.rules.case import Case, Ruling
+from trailbench.judging.rules.case import GradingCase, Ruling
 from trailbench.judging.rules.comparing import gold_figure
 from trailbench.judging.rules.dates import find_dates, without_dates
 from trailbench.judging.rules.parts import grade_parts, is_list, items, plain
 from trailbench.judging.rules.words import tokens
 
 
-def grade_strictly(case: Case) -> Ruling:
+def grade_strictly(case: GradingCase) -> Ruling:
+    """Grade against a gold figure or a bracketed list, item by item. This rule never abstains."""
     if not is_list(case.gold):
         return _grade_item(case) or Ruling("incorrect", "The answer does not commit to the gold figure.")
     wanted = items(case.gold, case.words)
-    opening, closing = case.answer.find("["), case.answer.rfind("]")
-    frame = f"{case.answer[:opening]} {case.answer[closing + 1 :]}"
-    framed = 0 <= opening < closing and not case.words.has(frame, "negation", "or", "guess")
-    given = items(case.answer[opening : closing + 1] if framed else case.answer, case.words)
-    if len(wanted) == 1 < len(given):
-        # [100,200] is one number or two.
+    given = items(_list_in_answer(case), case.words)
+    # [100,200] is one number or two.
+    if len(wanted) == 1 and len(given) > 1:
         wanted = wanted[0].split(",")
-    elif len(given) == 1 < len(wanted):
+    elif len(given) == 1 and len(wanted) > 1:
         given = given[0].split(",")
     if len(given) != len(wanted):
         return grade_parts(case) or Ruling("incorrect", "The answer does not have the gold list's items.")
@@ -32,11 +30,27 @@ def grade_strictly(case: Case) -> Ruling:
     return Ruling("correct", "Every item matches the gold list's.")
 
 
-def _grade_item(case: Case) -> Ruling | None:
+def _list_in_answer(case: GradingCase) -> str:
+    """Return the answer's bracketed list, or the whole answer if it has none or the words around it cast doubt."""
+    opening = case.answer.find("[")
+    closing = case.answer.rfind("]")
+    if not 0 <= opening < closing:
+        return case.answer
+    around = f"{case.answer[:opening]} {case.answer[closing + 1 :]}"
+    if case.words.has(around, "negation", "or", "guess"):
+        return case.answer
+    return case.answer[opening : closing + 1]
+
+
+def _grade_item(case: GradingCase) -> Ruling | None:
+    """Grade against one gold item, which is a figure, a date or a name."""
     words = case.words
-    if plain(case.gold, words) == plain(case.answer, words) and ("(" in case.gold) == ("(" in case.answer):
+    # Brackets may be a minus sign, and `plain` drops them.
+    same_brackets = ("(" in case.gold) == ("(" in case.answer)
+    if same_brackets and plain(case.gold, words) == plain(case.answer, words):
         return Ruling("correct", "The answer is the gold answer.")
-    if figure := gold_figure(case.gold, case):
+    figure = gold_figure(case.gold, case)
+    if figure:
         return grade_amount(figure, case)
     only_dates = not tokens(without_dates(f"{case.gold};{case.answer}", words))
     if only_dates and find_dates(case.gold, words) == find_dates(case.answer, words):
