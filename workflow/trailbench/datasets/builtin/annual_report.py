@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from trailbench.datasets.builtin.blocks import Block, Document, Heading, Paragraph
+from trailbench.datasets.builtin.blocks import Block, DraftDocument, DraftHeading, DraftParagraph
 from trailbench.datasets.builtin.chance import stream
 from trailbench.datasets.builtin.facts import Company
 from trailbench.datasets.builtin.figures import figures
@@ -15,8 +15,8 @@ from trailbench.resources import resource
 Section = str | Extra
 
 
-def compose_report(seed: int, company: Company, year: int, extras: int) -> Document:
-    """The report with `extras` optional sections. It states the same facts whatever their number."""
+def compose_report(seed: int, company: Company, year: int, extras: int) -> DraftDocument:
+    """Write a company's report for a year, with `extras` optional sections. Their number changes no fact."""
     chosen = choose_extras(seed, company, extras)
 
     def optional(family: str) -> list[Extra]:
@@ -29,7 +29,8 @@ def compose_report(seed: int, company: Company, year: int, extras: int) -> Docum
     writer = _Writer(seed, company, year, notes)
 
     blocks = writer.part("Strategic report", ["business", *optional("segment"), "properties", "review", "operations"])
-    if risks := optional("risk"):
+    risks = optional("risk")
+    if risks:
         blocks += writer.part("Principal risks", ["risks", *risks])
     else:
         blocks += writer.section("risks")
@@ -39,26 +40,33 @@ def compose_report(seed: int, company: Company, year: int, extras: int) -> Docum
     blocks += writer.part("Financial statements", list(STATEMENTS))
     blocks += writer.part("Notes to the financial statements", notes, numbered="Note")
     blocks += writer.part("Exhibits", ["subsidiaries", *optional("agreement"), "certification"], numbered="Exhibit")
-    return Document(company.name, f"Annual Report {year}", tuple(blocks))
+    return DraftDocument(company.name, f"Annual Report {year}", tuple(blocks))
 
 
 class _Writer:
     """Writes the sections of one report, once its notes have their numbers."""
 
     def __init__(self, seed: int, company: Company, year: int, notes: Sequence[Section]) -> None:
-        self.seed, self.company, self.year = seed, company, year
+        self.seed = seed
+        self.company = company
+        self.year = year
         self.note_titles = [_title(note) for note in notes]
         numbers = {f"note_{note}": number for number, note in enumerate(notes, 1) if isinstance(note, str)}
         self.values = figures(company, year) | numbers
 
     def part(self, title: str, sections: Sequence[Section], numbered: str = "") -> list[Block]:
-        blocks: list[Block] = [Heading(title, 1)] if sections else []
+        """Write a part, or nothing if it has no sections. `numbered` is the word before their numbers, as "Note"."""
+        if not sections:
+            return []
+        blocks: list[Block] = [DraftHeading(title, 1)]
         for number, section in enumerate(sections, 1):
-            blocks += self.section(section, f"{numbered} {number}. " if numbered else "")
+            prefix = f"{numbered} {number}. " if numbered else ""
+            blocks += self.section(section, prefix)
         return blocks
 
     def section(self, section: Section, prefix: str = "") -> list[Block]:
-        heading = Heading(prefix + _title(section), 2)
+        """Write a section, with `prefix` before its title."""
+        heading = DraftHeading(prefix + _title(section), 2)
         if isinstance(section, Extra):
             return [heading, *write_extra(self.seed, self.company, self.year, section, self.note_titles)]
         blocks: list[Block] = [heading, *self._paragraphs(section), *self._disclosures(section)]
@@ -70,21 +78,29 @@ class _Writer:
             blocks.append(subsidiary_table(self.company))
         return blocks
 
-    def _paragraphs(self, section: str) -> list[Paragraph]:
+    def _paragraphs(self, section: str) -> list[DraftParagraph]:
+        """Fill in a section's paragraphs from report.yaml."""
         rng = stream(self.seed, self.company.short_name, self.year, section)
         templates = load(resource("builtin/report.yaml"))[section]["paragraphs"]
-        return [Paragraph(fill(choose_wording(template, rng), self.values), slots(template)) for template in templates]
+        paragraphs = []
+        for template in templates:
+            text = fill(choose_wording(template, rng), self.values)
+            paragraphs.append(DraftParagraph(text, facts=slots(template)))
+        return paragraphs
 
-    def _disclosures(self, section: str) -> list[Paragraph]:
+    def _disclosures(self, section: str) -> list[DraftParagraph]:
+        """Write a paragraph on each matter that belongs in this section, whether or not it arose that year."""
         topics = load(resource("builtin/matters.yaml"))
         paragraphs = []
         for matter in self.company.during(self.year).matters:
             wording = topics[matter.topic]
             if wording["section"] == section:
                 text = fill(wording["some"], {"detail": matter.detail}) if matter.detail else wording["none"]
-                paragraphs.append(Paragraph(text, (matter.topic,)))
+                paragraphs.append(DraftParagraph(text, (matter.topic,)))
         return paragraphs
 
 
 def _title(section: Section) -> str:
-    return section.title if isinstance(section, Extra) else str(load(resource("builtin/report.yaml"))[section]["title"])
+    if isinstance(section, Extra):
+        return section.title
+    return str(load(resource("builtin/report.yaml"))[section]["title"])

@@ -1,40 +1,51 @@
-"""What a document says, before it has pages. `facts` names what a block states, so the layout can say where it fell."""
+"""What a document says, before it has pages.
+
+A block's `facts` names the facts that it states, so that the layout can record the page of each.
+"""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Heading:
-    """Level 1 is a part, which starts a page; level 2 a section; level 3 a subheading, left out of the contents."""
+class DraftHeading:
+    """A heading. Level 1 is a part, which starts a page; 2 a section; 3 a subheading, left out of the contents."""
 
     text: str
     level: int
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class DraftParagraph:
+    """A paragraph, and the names of the facts that it states."""
+
     text: str
     facts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Row:
+class DraftRow:
+    """A row of a table. A `total` is printed in bold, and ruled."""
+
     cells: tuple[str, ...]
     total: bool = False
 
 
 @dataclass(frozen=True)
-class Table:
+class DraftTable:
+    """A table, and the names of the facts that it states."""
+
     header: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[DraftRow, ...]
     facts: tuple[str, ...] = ()
 
 
-Block = Heading | Paragraph | Table
+Block = DraftHeading | DraftParagraph | DraftTable
 
 
 @dataclass(frozen=True)
-class Document:
+class DraftDocument:
+    """A whole report. `owner` is the company's name."""
+
     owner: str
     title: str
     blocks: tuple[Block, ...]

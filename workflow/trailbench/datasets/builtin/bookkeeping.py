@@ -8,21 +8,24 @@ from trailbench.datasets.builtin.facts import Accounts, BalanceSheet, IncomeStat
 
 
 def keep_books(segment_names: Sequence[str], rng: Random) -> Iterator[Accounts]:
-    """Successive years, without end: each opens with the balance sheet that closed the one before."""
+    """Yield the accounts of successive years, without end. Each opens with the last one's closing balance sheet."""
     segments = tuple(Segment(name, rng.randint(20_000, 200_000)) for name in segment_names)
     sheet = _first_balance_sheet(sum(segment.revenue for segment in segments), rng)
     while True:
         segments = tuple(Segment(segment.name, portion(segment.revenue, 0.9, 1.18, rng)) for segment in segments)
-        accounts = _close_year(_trade(segments, sheet, rng), sheet, rng)
+        income = _income_statement(segments, sheet, rng)
+        accounts = _close_year(income, sheet, rng)
         yield accounts
         sheet = accounts.closing
 
 
 def portion(amount: int, low: float, high: float, rng: Random) -> int:
+    """Return a random share of an amount, between `low` and `high` times it."""
     return round(amount * rng.uniform(low, high))
 
 
 def _first_balance_sheet(revenue: int, rng: Random) -> BalanceSheet:
+    """Invent a balance sheet in proportion to revenue, with the retained earnings that make it balance."""
     sheet = BalanceSheet(
         cash=portion(revenue, 0.06, 0.12, rng),
         receivables=portion(revenue, 0.11, 0.15, rng),
@@ -36,7 +39,8 @@ def _first_balance_sheet(revenue: int, rng: Random) -> BalanceSheet:
     return replace(sheet, retained_earnings=sheet.total_assets - sheet.liabilities_and_equity)
 
 
-def _trade(segments: tuple[Segment, ...], opening: BalanceSheet, rng: Random) -> IncomeStatement:
+def _income_statement(segments: tuple[Segment, ...], opening: BalanceSheet, rng: Random) -> IncomeStatement:
+    """Invent a year's costs and tax, given its revenue and its opening balance sheet."""
     revenue = sum(segment.revenue for segment in segments)
     untaxed = IncomeStatement(
         segments=segments,
@@ -50,6 +54,7 @@ def _trade(segments: tuple[Segment, ...], opening: BalanceSheet, rng: Random) ->
 
 
 def _close_year(income: IncomeStatement, opening: BalanceSheet, rng: Random) -> Accounts:
+    """Invent a year's closing balance sheet, with the cash that makes it balance."""
     capital_expenditure = portion(income.revenue, 0.03, 0.06, rng)
     dividends = portion(income.profit, 0.4, 0.7, rng)
     closing = BalanceSheet(

@@ -4,7 +4,7 @@ from random import Random
 
 
 def stream(*key: str | int) -> Random:
-    """A generator of its own for each key, so that adding a company or a section disturbs no other.
+    """Return a random generator seeded by this key alone, so that adding a company or a section disturbs no other.
 
     `Random` hashes a string with SHA-512, which PYTHONHASHSEED does not affect.
     """

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Segment:
+    """A line of business, and its revenue in one year."""
+
     name: str
     revenue: int
 
 
 @dataclass(frozen=True)
 class IncomeStatement:
+    """One year's revenue and costs."""
+
     segments: tuple[Segment, ...]
     cost_of_sales: int
     operating_expenses: int
@@ -41,6 +45,8 @@ class IncomeStatement:
 
 @dataclass(frozen=True)
 class BalanceSheet:
+    """What a company owns and owes at the end of a year."""
+
     cash: int
     receivables: int
     inventories: int
@@ -96,6 +102,8 @@ class Accounts:
 
 @dataclass(frozen=True)
 class Officers:
+    """The names of those who lead a company."""
+
     chair: str
     chief_executive: str
     finance_chief: str
@@ -103,12 +111,16 @@ class Officers:
 
 @dataclass(frozen=True)
 class Site:
+    """A company's works in one town."""
+
     town: str
     square_metres: int
 
 
 @dataclass(frozen=True)
 class Subsidiary:
+    """A company that the reporting company controls."""
+
     name: str
     country: str
     percent_owned: int
@@ -124,6 +136,8 @@ class Matter:
 
 @dataclass(frozen=True)
 class CompanyYear:
+    """The facts of a company that change from year to year."""
+
     year: int
     accounts: Accounts
     employees: int
@@ -140,6 +154,8 @@ class CompanyYear:
 
 @dataclass(frozen=True)
 class Company:
+    """The lasting facts of a company, and its `history` year by year."""
+
     short_name: str
     name: str
     group: str
@@ -150,4 +166,5 @@ class Company:
     history: tuple[CompanyYear, ...]
 
     def during(self, year: int) -> CompanyYear:
+        """Return the company's facts for one year."""
         return {past.year: past for past in self.history}[year]

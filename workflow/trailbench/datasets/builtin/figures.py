@@ -6,9 +6,13 @@ Figures = dict[str, str | int]
 
 
 def figures(company: Company, year: int) -> Figures:
-    """Every amount also has a `prior_` form. Years are strings, since they take no thousands separator."""
-    now = company.during(year)
-    current, prior = _amounts(now), _amounts(company.during(year - 1))
+    """Return the facts of a company's report for a year, by name.
+
+    Every amount also has a `prior_` form. Years are strings, since they take no thousands separator.
+    """
+    facts = company.during(year)
+    current = _amounts(facts)
+    prior = _amounts(company.during(year - 1))
     subsidiary = company.subsidiaries[year % len(company.subsidiaries)]
     return {
         **current,
@@ -21,24 +25,26 @@ def figures(company: Company, year: int) -> Figures:
         "year": str(year),
         "prior_year": str(year - 1),
         "sales_trend": "higher" if current["revenue"] > prior["revenue"] else "no higher",
-        "loan_maturity": str(now.loan_maturity),
-        "chair": now.officers.chair,
-        "chief_executive": now.officers.chief_executive,
-        "finance_chief": now.officers.finance_chief,
-        "board_meetings": now.board_meetings,
-        "auditor": now.auditor,
-        "main_site": now.main_site.town,
-        "main_site_area": now.main_site.square_metres,
-        "second_site": now.second_site.town,
-        "second_site_area": now.second_site.square_metres,
+        "loan_maturity": str(facts.loan_maturity),
+        "chair": facts.officers.chair,
+        "chief_executive": facts.officers.chief_executive,
+        "finance_chief": facts.officers.finance_chief,
+        "board_meetings": facts.board_meetings,
+        "auditor": facts.auditor,
+        "main_site": facts.main_site.town,
+        "main_site_area": facts.main_site.square_metres,
+        "second_site": facts.second_site.town,
+        "second_site_area": facts.second_site.square_metres,
         "subsidiary": subsidiary.name,
         "subsidiary_country": subsidiary.country,
     }
 
 
 def _amounts(facts: CompanyYear) -> dict[str, int]:
+    """Return those of a year's facts that a report also gives for the year before."""
     accounts = facts.accounts
-    income, sheet = accounts.income, accounts.closing
+    income = accounts.income
+    sheet = accounts.closing
     return {
         "employees": facts.employees,
         "wages": facts.wages,

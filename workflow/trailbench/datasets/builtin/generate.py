@@ -15,7 +15,7 @@ from trailbench.datasets.builtin.multihop import write_multihop
 from trailbench.datasets.builtin.network import Report
 from trailbench.datasets.builtin.pagination import Layout, paginate
 from trailbench.datasets.builtin.pdf import write_pdf
-from trailbench.datasets.builtin.questions import Question, pick_questions, questions_per_report
+from trailbench.datasets.builtin.questions import AnnualReportQuestion, pick_questions, questions_per_report
 from trailbench.datasets.builtin.roster import name_subjects
 
 
@@ -36,27 +36,32 @@ def write_corpus(
     questions of three to five hops, and the notes and tables that they lead through. `short` adds that many
     of one to three hops, about the reports and the notes.
     """
-    names, covered = short_names(seed, companies), report_years(years)
+    # These four refuse an impossible size before anything is written.
+    names = short_names(seed, companies)
+    covered_years = report_years(years)
     shares = _share_out(questions, companies * years)
     subjects = name_subjects(seed, multihop, short)
-    (folder / "documents").mkdir(parents=True, exist_ok=True)
-    lines, reports = [], []
+
+    documents = folder / "documents"
+    documents.mkdir(parents=True, exist_ok=True)
+    lines = []
+    reports = []
     for name in names:
         company = invent_company(seed, name)
-        for year in covered:
+        for year in covered_years:
             document = document_id(name, year)
             layout = _fit_report(seed, company, year, pages)
-            write_pdf(layout, folder / "documents" / f"{document}.pdf")
+            write_pdf(layout, documents / f"{document}.pdf")
             picked = pick_questions(company, year, next(shares), stream(seed, document, "questions"))
             lines += [_question_line(question, document, layout) for question in picked]
             reports.append(Report(document, company, year, layout.fact_pages))
     if subjects:
-        lines += write_multihop(folder / "documents", seed, subjects, reports, multihop, short)
+        lines += write_multihop(documents, seed, subjects, reports, multihop, short)
     (folder / "questions.jsonl").write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
 def _share_out(questions: int, reports: int) -> Iterator[range]:
-    """Consecutive runs of question numbers, one for each report, whose lengths differ by one at most."""
+    """Split the question numbers into one run for each report. The runs' lengths differ by one at most."""
     most = reports * questions_per_report()
     if not 0 <= questions <= most:
         raise ValueError(
@@ -67,18 +72,22 @@ def _share_out(questions: int, reports: int) -> Iterator[range]:
 
 
 def _fit_report(seed: int, company: Company, year: int, pages: int) -> Layout:
-    """The report with as many optional sections as fit in `pages`."""
+    """Lay out a report with as many optional sections as fit in `pages`."""
 
     @cache
     def layout(extras: int) -> Layout:
         return paginate(compose_report(seed, company, year, extras))
 
+    def length(extras: int) -> int:
+        return len(layout(extras).pages)
+
     # Optional sections average more than half a page, which bounds the search.
-    too_many = bisect_right(range(2 * pages), pages, key=lambda extras: len(layout(extras).pages))
+    too_many = bisect_right(range(2 * pages), pages, key=length)
     return layout(max(0, too_many - 1))
 
 
-def _question_line(question: Question, document: str, layout: Layout) -> str:
+def _question_line(question: AnnualReportQuestion, document: str, layout: Layout) -> str:
+    """Return a question's line of questions.jsonl, with the pages of its facts as evidence."""
     pages = sorted({layout.fact_pages[fact] for fact in question.facts})
     record = {
         "id": f"{document}-{question.name}",

@@ -10,14 +10,15 @@ MAX_YEARS = 10
 
 
 def document_files(*, seed: int, companies: int, years: int, multihop: int = 0, short: int = 0) -> list[str]:
-    """The file of each annual report, by company and then by year; then the linked notes and tables, if any."""
-    covered = report_years(years)
-    reports = [f"{document_id(name, year)}.pdf" for name in short_names(seed, companies) for year in covered]
+    """List the file of each annual report, by company and then by year, and then any linked notes and tables."""
+    covered_years = report_years(years)
+    names = short_names(seed, companies)
+    reports = [f"{document_id(name, year)}.pdf" for name in names for year in covered_years]
     return reports + linked_files(seed, multihop, short)
 
 
 def short_names(seed: int, companies: int) -> list[str]:
-    """One distinct word for each company. A longer list starts with the shorter one."""
+    """Return a distinct one-word name for each company. A longer list starts with the shorter one."""
     words = load(resource("builtin/names.yaml"))
     names = [head + tail for head in words["heads"] for tail in words["tails"]]
     if not 1 <= companies <= len(names):
@@ -27,10 +28,12 @@ def short_names(seed: int, companies: int) -> list[str]:
 
 
 def report_years(years: int) -> range:
+    """Return the years that have a report, which end with `LAST_YEAR`."""
     if not 1 <= years <= MAX_YEARS:
         raise ValueError(f"The built-in corpus can cover 1 to {MAX_YEARS} years, not {years}.")
     return range(LAST_YEAR - years + 1, LAST_YEAR + 1)
 
 
 def document_id(short_name: str, year: int) -> str:
+    """Return the id of a company's report for a year."""
     return f"{short_name.lower()}-{year}"

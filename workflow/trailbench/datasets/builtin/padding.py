@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from random import Random
 
-from trailbench.datasets.builtin.blocks import Block, Heading, Paragraph, Table
+from trailbench.datasets.builtin.blocks import Block, DraftHeading, DraftParagraph, DraftTable
 from trailbench.datasets.builtin.bookkeeping import portion
 from trailbench.datasets.builtin.chance import stream
 from trailbench.datasets.builtin.facts import Company
@@ -13,6 +13,9 @@ from trailbench.datasets.builtin.invention import invent_person
 from trailbench.datasets.builtin.tables import breakdown
 from trailbench.datasets.builtin.templates import choose_wording, fill, load
 from trailbench.resources import resource
+
+# So many agreements are shuffled in with the other sections. More follow when those run out.
+_SHUFFLED_AGREEMENTS = 12
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Extra:
 
 
 def choose_extras(seed: int, company: Company, number: int) -> list[Extra]:
-    """The first `number` of the company's optional sections, which are the same each year."""
-    library = load(resource("builtin/padding.yaml"))
+    """Return the first `number` of the company's optional sections, which are the same each year."""
+    wording = load(resource("builtin/padding.yaml"))
     rng = stream(seed, company.short_name, "extras")
     agreements = _agreements(stream(seed, company.short_name, "agreements"))
     segments = company.history[0].accounts.income.segments
@@ -34,14 +37,16 @@ def choose_extras(seed: int, company: Company, number: int) -> list[Extra]:
     for country in load(resource("builtin/names.yaml"))["countries"]:
         extras += [Extra("market", f"{segment.name} in {country}", country) for segment in segments]
     for family in ("risk", "responsibility", "governance", "note"):
-        extras += [Extra(family, title, title.lower()) for title in library[family]["topics"]]
-    extras += islice(agreements, 12)
+        extras += [Extra(family, title, title.lower()) for title in wording[family]["topics"]]
+    extras += islice(agreements, _SHUFFLED_AGREEMENTS)
     rng.shuffle(extras)
-    return [*extras[:number], *islice(agreements, max(0, number - len(extras)))]
+    if number > len(extras):
+        extras += islice(agreements, number - len(extras))
+    return extras[:number]
 
 
 def write_extra(seed: int, company: Company, year: int, extra: Extra, notes: Sequence[str]) -> list[Block]:
-    """The section below its heading. `notes` holds the titles of the report's notes, in order."""
+    """Write an optional section, without its heading. `notes` holds the titles of the report's notes, in order."""
     family = load(resource("builtin/padding.yaml"))[extra.family]
     rng = stream(seed, company.short_name, year, extra.title)
     revenue = company.during(year).accounts.income.revenue
@@ -51,17 +56,21 @@ def write_extra(seed: int, company: Company, year: int, extra: Extra, notes: Seq
         values = {"company": company.name, "topic": extra.topic, **_decoys(revenue, other_notes, rng)}
         return fill(choose_wording(template, rng), values)
 
-    blocks: list[Block] = [Paragraph(sentence(family.get("opening") or family["topics"][extra.title]))]
+    opening = family.get("opening") or family["topics"][extra.title]
+    blocks: list[Block] = [DraftParagraph(sentence(opening))]
     if extra.family == "note":
         blocks.append(_cost_table(seed, company, year, extra.title, family["topics"][extra.title]))
     for subheading, templates in family["parts"].items():
+        left_out = rng.randint(1, 2)
         # Kept in the file's order, in which they read as a paragraph.
-        chosen = sorted(rng.sample(range(len(templates)), len(templates) - rng.randint(1, 2)))
-        blocks += [Heading(subheading, 3), Paragraph(" ".join(sentence(templates[index]) for index in chosen))]
+        chosen = sorted(rng.sample(range(len(templates)), len(templates) - left_out))
+        text = " ".join(sentence(templates[index]) for index in chosen)
+        blocks += [DraftHeading(subheading, 3), DraftParagraph(text)]
     return blocks
 
 
 def _agreements(rng: Random) -> Iterator[Extra]:
+    """Yield sections on agreements, without end."""
     kinds = load(resource("builtin/padding.yaml"))["agreement"]["kinds"]
     partners = load(resource("builtin/names.yaml"))["partners"]
     for serial in count(rng.randint(100, 700)):
@@ -69,25 +78,29 @@ def _agreements(rng: Random) -> Iterator[Extra]:
 
 
 def _decoys(revenue: int, notes: Mapping[int, str], rng: Random) -> dict[str, str | int]:
-    library, words = load(resource("builtin/padding.yaml")), load(resource("builtin/names.yaml"))
+    """Invent a value for each slot that a sentence of padding.yaml may have."""
+    wording = load(resource("builtin/padding.yaml"))
+    words = load(resource("builtin/names.yaml"))
     number = rng.choice(list(notes))
     return {
         "amount": portion(revenue, 0.0003, 0.006, rng),
         "count": rng.randint(6, 60),
         "percent": f"{rng.uniform(1, 15):.1f}",
-        "month": rng.choice(library["months"]),
+        "month": rng.choice(wording["months"]),
         "town": rng.choice(words["towns"]),
         "country": rng.choice(words["countries"]),
         "partner": rng.choice(words["partners"]),
         "person": invent_person(rng),
-        "reference": fill(rng.choice(library["references"]), {"title": notes[number].lower(), "number": number}),
+        "reference": fill(rng.choice(wording["references"]), {"title": notes[number].lower(), "number": number}),
     }
 
 
-def _cost_table(seed: int, company: Company, year: int, title: str, labels: Sequence[str]) -> Table:
-    def cost(label: str, when: int) -> int:
+def _cost_table(seed: int, company: Company, year: int, title: str, labels: Sequence[str]) -> DraftTable:
+    """Invent a note's table of costs, for this year and the one before."""
+
+    def cost(label: str, cost_year: int) -> int:
         # Keyed by the year it describes, so that next year's comparative column repeats it.
-        rng = stream(seed, company.short_name, when, title, label)
-        return portion(company.during(when).accounts.income.operating_expenses, 0.002, 0.008, rng)
+        rng = stream(seed, company.short_name, cost_year, title, label)
+        return portion(company.during(cost_year).accounts.income.operating_expenses, 0.002, 0.008, rng)
 
     return breakdown({label: (cost(label, year), cost(label, year - 1)) for label in labels}, year)

@@ -15,28 +15,29 @@ Registers = Mapping[str, Sequence[Record]]  # By document id.
 
 
 def invent_registers(seed: int, network: Network) -> Registers:
+    """Invent the tables of shipments, prices and inspections, each sorted by its columns from left to right."""
     rng = stream(seed, "registers")
-    shipments: list[Record] = [
-        {"date": _date(rng), "account": node.facts["code"], "crates": rng.randint(5, 95), "arrival": arrival}
-        for node in network["supplier"]
-        for arrival in _outcomes("late", "on time", rng)
-    ]
-    inspections: list[Record] = [
-        {"date": _date(rng), "premises": node.facts["code"], "result": result}
-        for node in network["site"]
-        for result in _outcomes("failed", "passed", rng)
-    ]
+    shipments: list[Record] = []
+    for node in network["supplier"]:
+        for arrival in _outcomes("late", "on time", rng):
+            date = _date(rng)
+            crates = rng.randint(5, 95)
+            shipments.append({"date": date, "account": node.facts["code"], "crates": crates, "arrival": arrival})
+    inspections: list[Record] = []
+    for node in network["site"]:
+        for result in _outcomes("failed", "passed", rng):
+            inspections.append({"date": _date(rng), "premises": node.facts["code"], "result": result})
     prices: list[Record] = []
     for node in network["product"]:
         price = rng.randint(120, 980)
-        trade = price - rng.randint(10, 60)
-        prices.append({"item": node.facts["code"], "list_price_dollars": price, "trade_price_dollars": trade})
+        trade_price = price - rng.randint(10, 60)
+        prices.append({"item": node.facts["code"], "list_price_dollars": price, "trade_price_dollars": trade_price})
     tables = {SHIPMENTS: shipments, PRICES: prices, INSPECTIONS: inspections}
     return {document: sorted(rows, key=lambda row: tuple(row.values())) for document, rows in tables.items()}
 
 
 def consult(registers: Registers, query: str, code: str | int) -> tuple[str, int]:
-    """The table that answers `query` about the subject with this code, and its answer."""
+    """Return the id of the table that answers `query` about the subject with this code, and the answer."""
 
     def rows(document: str) -> list[Record]:
         return [row for row in registers[document] if code in row.values()]
@@ -47,13 +48,14 @@ def consult(registers: Registers, query: str, code: str | int) -> tuple[str, int
         case "crates":
             return SHIPMENTS, sum(int(row["crates"]) for row in rows(SHIPMENTS))
         case "late":
-            return SHIPMENTS, sum(row["arrival"] == "late" for row in rows(SHIPMENTS))
+            return SHIPMENTS, [row["arrival"] for row in rows(SHIPMENTS)].count("late")
         case "failures":
-            return INSPECTIONS, sum(row["result"] == "failed" for row in rows(INSPECTIONS))
+            return INSPECTIONS, [row["result"] for row in rows(INSPECTIONS)].count("failed")
     raise ValueError(f"No table answers {query!r}.")
 
 
 def as_csv(rows: Sequence[Record]) -> str:
+    """Return rows as the text of a CSV file with a header."""
     text = StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()
@@ -62,7 +64,7 @@ def as_csv(rows: Sequence[Record]) -> str:
 
 
 def _outcomes(bad: str, good: str, rng: Random) -> list[str]:
-    """Some of each, so that a count is neither zero nor simply the number of rows."""
+    """Return some bad outcomes and some good, so that a count is neither zero nor simply the number of rows."""
     return [bad] * rng.randint(1, 4) + [good] * rng.randint(1, 2)
 
 
