@@ -1,7 +1,7 @@
 """A folder in BEIR's layout (Thakur et al., 2021): corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 
 from trailbench.config.corpora import BeirCorpus
 from trailbench.documents.jsonl import Row, read_rows, read_text_file
@@ -10,29 +10,41 @@ from trailbench.records.documents import Source
 
 
 def beir_source(corpus: BeirCorpus) -> Source:
-    if not (path := corpus.source / "corpus.jsonl").is_file():
+    """Return the one file that holds all the documents of a BEIR corpus."""
+    path = corpus.source / "corpus.jsonl"
+    if not path.is_file():
         raise TrailbenchError(f"{corpus.source} is not a BEIR folder: it has no corpus.jsonl.")
     return Source("corpus", str(path))
 
 
 def beir_rows(corpus: BeirCorpus) -> Iterator[Row]:
-    """The queries that the split judges. Any positive score makes a document gold."""
+    """Yield the queries that the split judges, as the rows of a question file."""
     qrels = corpus.source / "qrels" / f"{corpus.split}.tsv"
-    relevant: defaultdict[str, list[dict[str, object]]] = defaultdict(list)
-    for number, line in enumerate(read_text_file(qrels).splitlines(), 1):
+    evidence_by_query = _read_qrels(qrels)
+    for location, row in read_rows(corpus.source / "queries.jsonl"):
+        query = str(row.get("_id"))
+        if query not in evidence_by_query:
+            continue
+        metadata = row.get("metadata")
+        answer = metadata.get("answer") if isinstance(metadata, dict) else None
+        evidence = evidence_by_query.pop(query)
+        yield location, {"id": query, "question": row.get("text"), "answer": answer, "evidence": evidence or None}
+    if evidence_by_query:
+        missing = next(iter(evidence_by_query))
+        raise TrailbenchError(f"{qrels} judges the query `{missing}`, which queries.jsonl lacks.")
+
+
+def _read_qrels(path: Path) -> dict[str, list[dict[str, object]]]:
+    """Return the gold pages of each query that is judged at all. Any positive score makes a document gold."""
+    evidence_by_query: dict[str, list[dict[str, object]]] = {}
+    for number, line in enumerate(read_text_file(path).splitlines(), 1):
         match [cell.strip().strip('"') for cell in line.split("\t")]:
             case [query, document, score] if score.removeprefix("-").isdecimal():
-                relevant[query] += [{"document": document, "page": 1}] * (int(score) > 0)
-            case cells if any(cells) and number > 1:
+                evidence = evidence_by_query.setdefault(query, [])
+                if int(score) > 0:
+                    evidence.append({"document": document, "page": 1})
+            case cells if any(cells) and number > 1:  # The first line may be a header.
                 raise TrailbenchError(
-                    f"{qrels}, line {number}: give a query's id, a document's id and a score, with tabs."
+                    f"{path}, line {number}: give a query's id, a document's id and a score, with tabs."
                 )
-    for place, row in read_rows(corpus.source / "queries.jsonl"):
-        if (name := str(row.get("_id"))) in relevant:
-            answer = metadata.get("answer") if isinstance(metadata := row.get("metadata"), dict) else None
-            yield (
-                place,
-                {"id": name, "question": row.get("text"), "answer": answer, "evidence": relevant.pop(name) or None},
-            )
-    if relevant:
-        raise TrailbenchError(f"{qrels} judges the query `{next(iter(relevant))}`, which queries.jsonl lacks.")
+    return evidence_by_query

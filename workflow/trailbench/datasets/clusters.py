@@ -8,12 +8,24 @@ from trailbench.stats import components
 
 
 def cluster_questions(questions: Sequence[Question], claim: Claim | None) -> tuple[Claim, dict[str, int]]:
-    """Those that share a document, or are joined by others that do. For a claim on these documents, each stands alone.
+    """Return the claim that applies, and the number of each question's cluster.
 
-    With no claim stated it is about similar documents, unless there is only one cluster, which says nothing of others.
+    Questions form a cluster if they share a document, or are joined by others that do. For a claim about these
+    documents, each question stands alone. With no claim stated, the claim is about similar documents, unless there is
+    only one cluster, which says nothing of other documents.
     """
-    shared = components(
-        {each.id: {each.document, *(page.document for page in each.evidence or [])} - {None} for each in questions}
-    )
-    claim = claim or ("similar_documents" if any(shared.values()) else "these_documents")
-    return claim, shared if claim == "similar_documents" else {name: number for number, name in enumerate(shared)}
+    clusters = components({question.id: _documents_of(question) for question in questions})
+    if not claim:
+        has_several_clusters = len(set(clusters.values())) > 1
+        claim = "similar_documents" if has_several_clusters else "these_documents"
+    if claim == "similar_documents":
+        return claim, clusters
+    return claim, {question_id: number for number, question_id in enumerate(clusters)}
+
+
+def _documents_of(question: Question) -> set[str]:
+    """Return the documents that a question names or cites."""
+    documents = {page.document for page in question.evidence or []}
+    if question.document is not None:
+        documents.add(question.document)
+    return documents

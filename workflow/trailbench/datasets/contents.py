@@ -18,25 +18,32 @@ from trailbench.records.documents import Source
 
 @dataclass(frozen=True)
 class Contents:
+    """The files of a corpus: the `sources` that will be read, and those that are `ignored`."""
+
     sources: list[Source]
     ignored: list[str] = field(default_factory=list)
 
     @property
     def has_tables(self) -> bool:
-        """Whether any of its files is a spreadsheet."""
+        """Say whether any of the files is a spreadsheet."""
         return any(reader_of(source.path).has_tables for source in self.sources)
 
     def documents(self) -> list[str]:
-        """Their ids. This reads the files that hold many."""
-        names = [
-            name for each in self.sources for name in (collection_ids(Path(each.path)) if is_many(each) else [each.id])
-        ]
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise TrailbenchError(f"Two documents have the id `{repeated[0]}`.")
+        """Return the id of every document. This reads each file that holds many documents."""
+        names: list[str] = []
+        for source in self.sources:
+            if is_many(source):
+                names += collection_ids(Path(source.path))
+            else:
+                names.append(source.id)
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise TrailbenchError(f"Two documents have the id `{name}`.")
         return names
 
 
 def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
+    """List the files of a corpus of any format. Generated and downloaded files need not exist yet."""
     if isinstance(corpus, FolderCorpus):
         return Contents(*find_documents(corpus.documents, corpus.questions))
     if isinstance(corpus, OfficeQACorpus):
@@ -47,4 +54,5 @@ def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
         folder = CorpusFiles(name).generated / "documents"
         files = document_files(**corpus.model_dump(include={"seed", "companies", "years", "multihop", "short"}))
         return Contents([Source(file.rpartition(".")[0], str(folder / file)) for file in files])
-    return Contents(read_financebench(corpus, cache)[0])
+    sources, _ = read_financebench(corpus, cache)
+    return Contents(sources)

@@ -32,6 +32,8 @@ GRADED_FILES = (
 
 @dataclass(frozen=True)
 class Graded:
+    """A model's answer with the label that people gave it. `id` is its file's stem, a colon and its question's id."""
+
     id: str
     question: str
     gold: str
@@ -44,31 +46,35 @@ class Graded:
 
 
 def read_graded(folder: Path) -> list[Graded]:
+    """Read the graded answers of every JSONL file in a folder."""
     paths = sorted(path for path in folder.glob("*.jsonl") if not path.name.startswith("."))
     graded: dict[str, Graded] = {}
     for path in paths:
-        for place, row in read_rows(path):
-            name, question, gold, answer, label = (
-                _text(row, field, place)
-                for field in ("financebench_id", "question", "gold_answer", "model_answer", "label")
-            )
+        for location, row in read_rows(path):
+            name = _text(row, "financebench_id", location)
+            question = _text(row, "question", location)
+            gold = _text(row, "gold_answer", location)
+            answer = _text(row, "model_answer", location)
+            label = _text(row, "label", location)
             if label not in LABELS:
-                raise TrailbenchError(f"{place}: the label `{label}` is not one of {', '.join(LABELS)}.")
-            if (key := f"{path.stem}:{name}") in graded:
-                raise TrailbenchError(f"{place}: {name} is graded twice in this file.")
+                raise TrailbenchError(f"{location}: the label `{label}` is not one of {', '.join(LABELS)}.")
+            key = f"{path.stem}:{name}"
+            if key in graded:
+                raise TrailbenchError(f"{location}: {name} is graded twice in this file.")
             graded[key] = Graded(key, question, gold, answer, LABELS[label])
     if not graded:
         raise TrailbenchError(f"{folder} has no graded answers. It should be FinanceBench's `results` folder.")
     return list(graded.values())
 
 
-def _text(row: dict[str, Any], field: str, place: str) -> str:
+def _text(row: dict[str, Any], field: str, location: str) -> str:
+    """Return a row's field as text, or raise an error that gives the row's location."""
     if field not in row:
-        raise TrailbenchError(f"{place}: `{field}` is missing.")
+        raise TrailbenchError(f"{location}: `{field}` is missing.")
     value = row[field]
     # A table's empty cell is exported as null or NaN, and a float here can only be that.
     if field == "model_answer" and (value is None or isinstance(value, float)):
         return ""
     if not isinstance(value, str | int):
-        raise TrailbenchError(f"{place}: `{field}` must be text or a number.")
+        raise TrailbenchError(f"{location}: `{field}` must be text or a number.")
     return str(value).strip()

@@ -13,15 +13,19 @@ from trailbench.documents.readers.text import is_one_part
 from trailbench.records.documents import Manifest, Reading, Source
 
 # Opening a PDF takes milliseconds, and every run waits for this.
-SECONDS = 2.0
+MOST_SECONDS = 2.0
 
 
 def listed_lengths(manifest: Manifest) -> dict[str, int]:
+    """Return the number of pages of each document that was extracted without an error."""
     return {listed.id: listed.pages for listed in manifest.documents if not listed.error}
 
 
 def count_pages(sources: list[Source], cited: set[str], reading: Reading) -> dict[str, int]:
-    """Before extraction, and so before an endpoint is probed. What cannot be counted now is checked after it."""
+    """Count the pages of the cited documents before extraction, and so before an endpoint is probed.
+
+    A document that cannot be counted yet is left out, and is checked after extraction.
+    """
     lengths: dict[str, int] = {}
     pdfs = []
     for source in sources:
@@ -33,11 +37,12 @@ def count_pages(sources: list[Source], cited: set[str], reading: Reading) -> dic
             lengths[source.id] = 1
     if pdfs:
         with suppress(UnreadableError):
-            lengths |= isolated(lambda: _count(pdfs, reading), replace(reading, max_seconds=SECONDS))
+            lengths |= isolated(lambda: _count_pdf_pages(pdfs, reading), replace(reading, max_seconds=MOST_SECONDS))
     return lengths
 
 
-def _count(pdfs: list[Source], reading: Reading) -> dict[str, int]:
+def _count_pdf_pages(pdfs: list[Source], reading: Reading) -> dict[str, int]:
+    """Count the pages of each PDF that can be opened."""
     lengths = {}
     for source in pdfs:
         renew()

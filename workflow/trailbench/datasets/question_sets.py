@@ -18,23 +18,30 @@ from trailbench.storage import read_lines
 
 
 def load_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
-    """Built-in and synthetic ones must have been made first. Without a manifest, the cited files' pages are counted."""
+    """Return a corpus's given and synthetic questions. Built-in and synthetic ones must have been made first.
+
+    Cited pages are checked against the manifest. Without one, the pages of the cited files are counted.
+    """
     return [*given_questions(name, corpus, cache, manifest), *synthetic_questions(name, corpus)]
 
 
 def synthetic_questions(name: str, corpus: Corpus) -> list[Question]:
-    synthesized = isinstance(corpus, FolderCorpus) and corpus.synthesized
-    return read_lines(CorpusFiles(name).accepted_questions, Question) if synthesized else []
+    """Return the synthetic questions that were accepted, if the corpus asks for any."""
+    if isinstance(corpus, FolderCorpus) and corpus.synthesized:
+        return read_lines(CorpusFiles(name).accepted_questions, Question)
+    return []
 
 
 def given_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest | None = None) -> list[Question]:
-    """Without the synthetic ones."""
+    """Return the questions that come with a corpus, without the synthetic ones."""
     if isinstance(corpus, FinanceBenchCorpus):
-        return read_financebench(corpus, cache)[1]
+        _, questions = read_financebench(corpus, cache)
+        return questions
     if isinstance(corpus, FolderCorpus) and not corpus.has_questions:
         return []
     contents = list_contents(name, corpus, cache)
-    documents, reading = set(contents.documents()), corpus.reading(cache)
+    documents = set(contents.documents())
+    reading = corpus.reading(cache)
 
     def lengths(cited: set[str]) -> Mapping[str, int]:
         return listed_lengths(manifest) if manifest else count_pages(contents.sources, cited, reading)
@@ -48,5 +55,8 @@ def given_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest |
 
 
 def as_query(question: Question, scope: Scope) -> Query:
-    """A question that names no document is asked of the whole corpus: its evidence must not narrow the search."""
+    """Return what a system may see of a question.
+
+    A question that names no document is asked of the whole corpus: its evidence must not narrow the search.
+    """
     return Query(question.id, question.question, question.document if scope == "document" else None)

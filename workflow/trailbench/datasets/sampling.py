@@ -7,11 +7,11 @@ from trailbench.storage import digest
 
 
 def seeded_order(queries: Sequence[Query], seed: int) -> list[Query]:
-    """A question's place follows from its id alone, so adding one never reshuffles the rest."""
+    """Shuffle queries by a hash of the seed and each id, so that adding a query never reorders the rest."""
     return sorted(queries, key=lambda query: digest([seed, query.id]))
 
 
 def sampled(queries: Sequence[Query], size: int | None, seed: int) -> list[Query]:
-    """The sample, in the file's order. A larger sample holds every smaller one."""
+    """Return a sample of `size` queries, or all, in their given order. A larger sample holds every smaller one."""
     chosen = {query.id for query in seeded_order(queries, seed)[:size]}
     return [query for query in queries if query.id in chosen]

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,48 +27,53 @@ OTHER = "other columns"
 
 
 class Form(NamedTuple):
-    """What a kind of file has for columns."""
+    """The columns of one kind of file, such as a file of questions or of answers."""
 
     find: Callable[[tuple[str, ...], bool], dict[str, int]]
+    """Returns the column of each known field, given the headers and whether they are a spreadsheet's."""
     main: str
-    """The field that marks a header."""
+    """The field that a row must name to be a header."""
     check: Callable[[Sequence[str], dict[str, int]], None] = lambda headers, fields: None
+    """Raises `ValueError` if the headers cannot be used."""
 
 
 QUESTIONS = Form(find_fields, "question", check_headers)
 MOST_TITLE_ROWS = 50
+# A row with a cell longer than this is not a repeat of the header.
+LONGEST_HEADER = 39
 _EXCEL_ERROR = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
 
 
 def question_rows(path: Path, form: Form = QUESTIONS) -> Iterator[Row]:
+    """Read the rows of a file, in the format that its suffix names. An unknown suffix is taken for JSONL."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods", ".numbers"):
         raise TrailbenchError(f"{path} is not of a format that trailbench reads. Save it as .xlsx or .csv.")
     if suffix in excel.READER.suffixes:
-        return _from_sheets(path, *_workbook(path), form)
+        sheets, formulas = _read_workbook(path)
+        return _rows_of_sheets(path, sheets, formulas, form)
     if suffix in (".csv", ".tsv"):
-        return _from_sheets(path, {f"{path}": read_csv(path, form)}, set(), form)
-    return (_named(*row, form) for row in (_json(path, form) if suffix == ".json" else read_rows(path)))
+        return _rows_of_sheets(path, {str(path): read_csv(path, form)}, set(), form)
+    rows = _read_json(path, form) if suffix == ".json" else read_rows(path)
+    return (_with_field_names(location, row, form) for location, row in rows)
 
 
 def read_csv(path: Path, form: Form = QUESTIONS) -> Cells:
-    """The delimiter is the one that gives the best header. A row may not be longer than that."""
+    """Read a CSV file by the delimiter that gives the best header. No row may be longer than that header."""
     text = read_text_file(path)
-
-    def known(delimiter: str) -> int:
-        rows: Cells = {}
-        with suppress(csv.Error):
-            rows.update(zip(range(MOST_TITLE_ROWS), split_cells(text, delimiter), strict=False))
-        return len(find_header(rows, form)[1])
-
-    delimiter = max(DELIMITERS, key=known)
+    delimiter = max(DELIMITERS, key=lambda candidate: _count_known_fields(text, candidate, form))
+    rows = {}
     try:
-        rows = {n: [cell.strip() for cell in row] for n, row in enumerate(checked_cells(text, delimiter), 1)}
+        for number, row in enumerate(checked_cells(text, delimiter), 1):
+            rows[number] = [cell.strip() for cell in row]
     except ValueError as error:
         raise TrailbenchError(f"{path}, {error}.") from error
-    start, fields = find_header(rows, form)
-    for number, row in rows.items() if fields else ():
-        if number > start and any(row[len(rows[start]) :]):
+    header_row, fields = find_header(rows, form)
+    if not fields:
+        return rows
+    width = len(rows[header_row])
+    for number, row in rows.items():
+        if number > header_row and any(row[width:]):
             raise TrailbenchError(
                 f"{path}, row {number}: it has more cells than the header. "
                 f"Put quotation marks around a cell that holds {delimiter!r}."
@@ -75,14 +81,35 @@ def read_csv(path: Path, form: Form = QUESTIONS) -> Cells:
     return rows
 
 
+def _count_known_fields(text: str, delimiter: str, form: Form) -> int:
+    """Count the fields that a CSV file's header names, if the file is split at this delimiter."""
+    rows: Cells = {}
+    with suppress(csv.Error):
+        for number, row in enumerate(islice(split_cells(text, delimiter), MOST_TITLE_ROWS)):
+            rows[number] = row
+    _, fields = find_header(rows, form)
+    return len(fields)
+
+
 def find_header(rows: Cells, form: Form = QUESTIONS) -> tuple[int, dict[str, int]]:
-    """The first row that names the question and another field, or else the question alone; and their columns."""
-    opening = [(number, row) for number, row in rows.items() if any(row)][:MOST_TITLE_ROWS]
-    headers = [(number, fields) for number, row in opening if form.main in (fields := form.find(tuple(row), True))]
-    return max(headers, key=lambda header: len(header[1]) > 1, default=(0, {}))
+    """Return the number of the header's row and the column of each field, or `(0, {})` if there is no header.
+
+    The header is the first row that names the main field and another, or else the first that names the main field.
+    """
+    filled_rows = [number for number, row in rows.items() if any(row)]
+    candidates = []
+    for number in filled_rows[:MOST_TITLE_ROWS]:
+        fields = form.find(tuple(rows[number]), True)
+        if form.main in fields:
+            candidates.append((number, fields))
+    for number, fields in candidates:
+        if len(fields) > 1:
+            return number, fields
+    return candidates[0] if candidates else (0, {})
 
 
-def _workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
+def _read_workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
+    """Return the cells of each sheet by the sheet's location, and the formulas that have no calculated value."""
     from trailbench.documents.tables.workbooks import read_sheets
 
     try:
@@ -91,54 +118,72 @@ def _workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
         raise TrailbenchError(f"{path} cannot be read: {error.strerror}.") from error
     except UnreadableError as error:
         raise TrailbenchError(f"{path} cannot be read: {error}.") from error
-    cells = {
-        f"{path}, sheet {sheet.name}": {
-            number: [(cell or "").replace("\r\n", "\n") for cell in row] for number, row in sheet.grid().items()
-        }
-        for sheet in sheets
-    }
-    return cells, {formula for sheet in sheets for formula in sheet.uncalculated.values()}
+    cells = {}
+    formulas: set[str] = set()
+    for sheet in sheets:
+        rows = {}
+        for number, row in sheet.grid().items():
+            rows[number] = [(cell or "").replace("\r\n", "\n") for cell in row]
+        cells[f"{path}, sheet {sheet.name}"] = rows
+        formulas.update(sheet.uncalculated.values())
+    return cells, formulas
 
 
-def _from_sheets(path: Path, sheets: dict[str, Cells], formulas: set[str], form: Form) -> Iterator[Row]:
-    """Every sheet that has a header. One of instructions may well name the question, but no other field beside it."""
+def _rows_of_sheets(path: Path, sheets: dict[str, Cells], formulas: set[str], form: Form) -> Iterator[Row]:
+    """Yield the rows of every sheet that has a header."""
     headers = {name: find_header(rows, form) for name, rows in sheets.items()}
-    if not (least := min(2, max((len(fields) for _, fields in headers.values()), default=0))):
+    most_fields = max((len(fields) for _, fields in headers.values()), default=0)
+    if most_fields == 0:
         raise TrailbenchError(f"{path}: no row is a header with a column named `{form.main}`.")
-    for name, (start, fields) in headers.items():
-        if len(fields) < least:
+    # A sheet of instructions may well name the question, but no other field beside it.
+    least_fields = min(2, most_fields)
+    for name, (header_row, fields) in headers.items():
+        if len(fields) < least_fields:
             continue
-        _check(f"{name}, row {start}", sheets[name][start], fields, form)
+        header = sheets[name][header_row]
+        _check_headers(f"{name}, row {header_row}", header, fields, form)
         for number, cells in sheets[name].items():
             row = {field: cells[index] for field, index in fields.items() if index < len(cells) and cells[index]}
-            if number <= start or not row or _is_header(cells, fields, form):
+            if number <= header_row or not row or _repeats_header(cells, fields, form):
                 continue
-            place = f"{name}, row {number}"
-            if form is QUESTIONS and "question" not in row:
-                raise TrailbenchError(f"{place}: the question is empty.")
-            for field, cell in row.items():
-                if cell in formulas or _EXCEL_ERROR.fullmatch(cell):
-                    raise TrailbenchError(
-                        f"{place}: the {field} is `{cell}`, a formula with no value. "
-                        "Calculate it in a spreadsheet program, and save the file."
-                    )
-            yield place, {"id": UNNAMED, **row, OTHER: _others(sheets[name][start], cells, fields)}
+            location = f"{name}, row {number}"
+            _check_cells(location, row, formulas, form)
+            yield location, {"id": UNNAMED, **row, OTHER: _other_columns(header, cells, fields)}
 
 
-def _others(headers: Sequence[str], values: Sequence[object], fields: dict[str, int]) -> dict[str, str]:
-    return {
-        header.strip(): text
-        for index, (header, value) in enumerate(zip(headers, values, strict=False))
-        if index not in fields.values() and isinstance(value, str | int) and header and (text := str(value).strip())
-    }
+def _check_cells(location: str, row: dict[str, str], formulas: set[str], form: Form) -> None:
+    """Refuse a spreadsheet's row that lacks its question, or has a formula with no value."""
+    if form is QUESTIONS and "question" not in row:
+        raise TrailbenchError(f"{location}: the question is empty.")
+    for field, cell in row.items():
+        if cell in formulas or _EXCEL_ERROR.fullmatch(cell):
+            raise TrailbenchError(
+                f"{location}: the {field} is `{cell}`, a formula with no value. "
+                "Calculate it in a spreadsheet program, and save the file."
+            )
 
 
-def _is_header(cells: list[str], fields: dict[str, int], form: Form) -> bool:
-    """It comes again where files were joined."""
-    return max(map(len, cells)) < 40 and form.find(tuple(cells), True) == fields
+def _other_columns(headers: Sequence[str], values: Sequence[object], fields: dict[str, int]) -> dict[str, str]:
+    """Return a row's filled cells that are no known field, by their headers."""
+    columns = {}
+    for index, (header, value) in enumerate(zip(headers, values, strict=False)):
+        if index in fields.values() or not header or not isinstance(value, str | int):
+            continue
+        text = str(value).strip()
+        if text:
+            columns[header.strip()] = text
+    return columns
 
 
-def _json(path: Path, form: Form) -> Iterator[Row]:
+def _repeats_header(cells: list[str], fields: dict[str, int], form: Form) -> bool:
+    """Say whether a row is the header again, as happens where files were joined."""
+    if any(len(cell) > LONGEST_HEADER for cell in cells):
+        return False
+    return form.find(tuple(cells), True) == fields
+
+
+def _read_json(path: Path, form: Form) -> Iterator[Row]:
+    """Yield the rows of a .json file, which may hold a list, an object around a list, one question, or JSONL."""
     try:
         content = json.loads(read_text_file(path), parse_float=str)
     except json.JSONDecodeError as error:
@@ -147,8 +192,7 @@ def _json(path: Path, form: Form) -> Iterator[Row]:
         yield from read_rows(path)
         return
     if isinstance(content, dict):
-        lists = [each for each in content.values() if isinstance(each, list) and each and _is_question(each[0], form)]
-        content = lists[0] if len(lists) == 1 else [content] if _is_question(content, form) else None
+        content = _questions_in_object(content, form)
     if not isinstance(content, list):
         raise TrailbenchError(f"{path} must hold a list of questions, or an object with one such list.")
     for number, row in enumerate(content, 1):
@@ -157,21 +201,35 @@ def _json(path: Path, form: Form) -> Iterator[Row]:
         yield f"{path}, item {number}", row
 
 
+def _questions_in_object(content: dict[str, object], form: Form) -> list[object] | None:
+    """Return an object's one list of questions, or else the object in a list if it is a question itself."""
+    lists = [value for value in content.values() if isinstance(value, list) and value]
+    question_lists = [items for items in lists if _is_question(items[0], form)]
+    if len(question_lists) == 1:
+        return question_lists[0]
+    if _is_question(content, form):
+        return [content]
+    return None
+
+
 def _is_question(value: object, form: Form) -> bool:
     return isinstance(value, dict) and form.main in form.find(tuple(value), False)
 
 
-def _named(place: str, row: dict[str, object], form: Form) -> Row:
+def _with_field_names(location: str, row: dict[str, object], form: Form) -> Row:
+    """Rename the keys of a JSON object to the fields that they stand for, and gather the rest under `OTHER`."""
     keys = list(row)
+    values = list(row.values())
     fields = form.find(tuple(keys), False)
-    _check(place, keys, fields, form)
-    return place, {field: row[keys[index]] for field, index in fields.items()} | {
-        OTHER: _others(keys, list(row.values()), fields)
-    }
+    _check_headers(location, keys, fields, form)
+    renamed = {field: values[index] for field, index in fields.items()}
+    renamed[OTHER] = _other_columns(keys, values, fields)
+    return location, renamed
 
 
-def _check(place: str, headers: list[str], fields: dict[str, int], form: Form) -> None:
+def _check_headers(location: str, headers: list[str], fields: dict[str, int], form: Form) -> None:
+    """Run the form's check, and put the location before its message."""
     try:
         form.check(headers, fields)
     except ValueError as error:
-        raise TrailbenchError(f"{place}: {error}") from None
+        raise TrailbenchError(f"{location}: {error}") from None

@@ -1,4 +1,4 @@
-"""From the rows of a question file to questions, and the checks that every question set must pass."""
+"""Turning the rows of a question file into questions, with the checks that every question set must pass."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -19,28 +19,39 @@ from trailbench.storage import digest
 # A longer cell is a note, and no name of a slice.
 LONGEST_LABEL = 80
 Lengths = Callable[[set[str]], Mapping[str, int]]
-"""Gives the number of pages of those documents, as far as it is known."""
+"""A function that returns the number of pages of each document named, as far as it is known."""
 
 
 def _yes_or_no(value: Any) -> Any:
-    return ("Yes" if value else "No") if isinstance(value, bool) else value
+    """Turn JSON's true and false into words, and leave any other value as it is."""
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return value
 
 
 class _Row(BaseModel):
+    """The settings that the fields of a question file share."""
+
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
 class _Evidence(_Row):
+    """A cited page, as a file gives it."""
+
     document: str | None = None
     page: PositiveInt
 
 
 class _Quoted(_Row):
+    """A cited quotation, as a file gives it."""
+
     document: str | None = None
     quote: str = Field(min_length=1)
 
 
 class _Question(_Row):
+    """A question, as a file gives it."""
+
     id: str = Field(min_length=1)
     question: str = Field(min_length=1)
     answer: Annotated[str | None, BeforeValidator(_yes_or_no)] = None
@@ -52,92 +63,126 @@ class _Question(_Row):
 
 
 def read_questions(path: Path, documents: Collection[str], lengths: Lengths | None = None) -> list[Question]:
-    """The questions of a file, each checked against the ids of the corpus's documents."""
-    if not (questions := to_questions(question_rows(path), documents, lengths)):
+    """Read the questions of a file, and check each against the ids of the corpus's documents."""
+    questions = to_questions(question_rows(path), documents, lengths)
+    if not questions:
         raise TrailbenchError(f"{path} holds no questions.")
     return questions
 
 
 def to_questions(rows: Iterable[Row], documents: Collection[str], lengths: Lengths | None) -> list[Question]:
-    questions, places = [], dict[str, str]()
-    for place, row in rows:
+    """Turn rows into questions with distinct ids. Given `lengths`, also check that each cited page exists."""
+    questions = []
+    locations: dict[str, str] = {}
+    for location, row in rows:
         try:
-            question = _question(row, documents)
+            question = _to_question(row, documents)
         except ValidationError as error:
             problem = error.errors()[0]
-            raise TrailbenchError(f"{place}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+            field = ".".join(str(part) for part in problem["loc"])
+            raise TrailbenchError(f"{location}: {field}: {problem['msg']}.") from None
         except ValueError as error:
-            raise TrailbenchError(f"{place}: {error}") from None
-        if first := places.get(question.id):
+            raise TrailbenchError(f"{location}: {error}") from None
+        first_location = locations.get(question.id)
+        if first_location:
             what = "this question is asked" if row.get("id") is UNNAMED else f"the id `{question.id}` is used"
-            raise TrailbenchError(f"{place}: {what} twice. The first is at {first}.")
+            raise TrailbenchError(f"{location}: {what} twice. The first is at {first_location}.")
         questions.append(question)
-        places[question.id] = place
+        locations[question.id] = location
     if lengths:
-        _check(questions, lengths({gold.document for each in questions for gold in each.evidence or []}), places)
+        cited = {gold.document for question in questions for gold in question.evidence or []}
+        _check_lengths(questions, lengths(cited), locations)
     return questions
 
 
 def check_pages(questions: Iterable[Question], manifest: Manifest) -> None:
-    _check(questions, listed_lengths(manifest), {})
+    """Raise an error if a question cites a page beyond the end of an extracted document."""
+    _check_lengths(questions, listed_lengths(manifest), {})
 
 
-def _check(questions: Iterable[Question], lengths: Mapping[str, int], places: Mapping[str, str]) -> None:
+def _check_lengths(questions: Iterable[Question], lengths: Mapping[str, int], locations: Mapping[str, str]) -> None:
+    """Raise an error if a question cites a page beyond the end of a document whose length is known."""
     for question in questions:
         for gold in question.evidence or []:
-            if gold.page > lengths.get(gold.document, gold.page):
-                opening = f"{places[question.id]}: question" if question.id in places else "Question"
+            if gold.document in lengths and gold.page > lengths[gold.document]:
+                opening = f"{locations[question.id]}: question" if question.id in locations else "Question"
                 raise TrailbenchError(
                     f"{opening} `{question.id}` cites page {gold.page} of {gold.document}, which has "
                     f"{lengths[gold.document]}. Pages are counted from 1, by position in the file."
                 )
 
 
-def _question(row: dict[str, Any], documents: Collection[str]) -> Question:
+def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
+    """Validate one row, and resolve the names of its documents. A row with no id gets a hash for one."""
     # No-break spaces come with text that was pasted from a page, where they are ordinary ones.
     fields = {key: value.replace("\xa0", " ") if isinstance(value, str) else value for key, value in row.items()}
+    # A file's name may really have one.
     fields["document"] = row.get("document")
-    pages, evidence = fields.pop("pages", None), fields.get("evidence")
-    # Beside a column of pages, one of evidence holds quotations.
-    cited = evidence if pages is None or isinstance(evidence, list) else pages
-    listed = parse_citations(cited)
-    quoted = [_Quoted.model_validate(each) for each in listed or [] if _is_quotation(each)]
-    fields["evidence"] = listed and [each for each in listed if not _is_quotation(each)]
-    parsed = _Question.model_validate(fields | ({"id": "-"} if row.get("id") is UNNAMED else {}))
-    document = resolve_name(parsed.document, documents) if parsed.document else None
-    gold = None if parsed.evidence is None else _pages(parsed.evidence, document, documents)
+    fields["evidence"], quoted = _split_evidence(fields.get("evidence"), fields.pop("pages", None))
+    is_unnamed = row.get("id") is UNNAMED
+    if is_unnamed:
+        fields["id"] = "-"  # The hash needs the validated fields.
+    parsed = _Question.model_validate(fields)
+
+    document = _resolve(parsed.document, None, documents)
+    evidence = None if parsed.evidence is None else _pages(parsed.evidence, document, documents)
+    question_id = f"q-{digest([parsed.question, document])[:10]}" if is_unnamed else parsed.id
+    other_columns = row.get(OTHER, {})
+    columns = {key: value for key, value in other_columns.items() if key != "version" and len(value) <= LONGEST_LABEL}
     return Question(
-        f"q-{digest([parsed.question, document])[:10]}" if row.get("id") is UNNAMED else parsed.id,
-        parsed.question,
-        parsed.answer or None,
-        document,
-        gold,
-        parsed.kind or None,
-        parsed.hops,
-        parsed.labelled_by or None,
-        {key: value for key, value in row.get(OTHER, {}).items() if key != "version" and len(value) <= LONGEST_LABEL},
-        [
-            Quotation(each.quote, resolve_name(each.document, documents) if each.document else document)
-            for each in quoted
-        ],
+        id=question_id,
+        question=parsed.question,
+        answer=parsed.answer or None,
+        document=document,
+        evidence=evidence,
+        kind=parsed.kind or None,
+        hops=parsed.hops,
+        labelled_by=parsed.labelled_by or None,
+        columns=columns,
+        quotations=[Quotation(item.quote, _resolve(item.document, document, documents)) for item in quoted],
     )
 
 
-def _is_quotation(cited: dict[str, Any]) -> bool:
-    return "quote" in cited and "page" not in cited
+def _split_evidence(evidence: Any, pages: Any) -> tuple[list[Any] | None, list[_Quoted]]:
+    """Return the pages that a row cites, or None if it has no evidence, and the quotations that it cites."""
+    # Beside a column of pages, one of evidence holds quotations.
+    cited = evidence if pages is None or isinstance(evidence, list) else pages
+    citations = parse_citations(cited)
+    if citations is None:
+        return None, []
+    page_citations = []
+    quoted = []
+    for citation in citations:
+        if "quote" in citation and "page" not in citation:
+            quoted.append(_Quoted.model_validate(citation))
+        else:
+            page_citations.append(citation)
+    return page_citations, quoted
 
 
 def cited_pages(cited: Any, default: str | None, documents: Collection[str]) -> list[Page] | None:
-    """Pages as a question file would give them. Raises `ValueError`."""
-    listed = parse_citations(cited)
-    return None if listed is None else _pages(list(map(_Evidence.model_validate, listed)), default, documents)
+    """Parse pages that are written as in a question file, or raise `ValueError`.
+
+    A page that names no document is of the document `default`.
+    """
+    citations = parse_citations(cited)
+    if citations is None:
+        return None
+    evidence = [_Evidence.model_validate(citation) for citation in citations]
+    return _pages(evidence, default, documents)
 
 
 def _pages(evidence: Sequence[_Evidence], default: str | None, documents: Collection[str]) -> list[Page]:
+    """Return the distinct pages of some evidence, each with the id of its document."""
     pages = []
     for item in evidence:
-        document = resolve_name(item.document, documents) if item.document else default
+        document = _resolve(item.document, default, documents)
         if document is None:
             raise ValueError("evidence needs a `document`, since the question names none.")
         pages.append(Page(document, item.page))
     return list(dict.fromkeys(pages))
+
+
+def _resolve(name: str | None, default: str | None, documents: Collection[str]) -> str | None:
+    """Return the id of the document that has this name, or `default` if no name is given."""
+    return resolve_name(name, documents) if name else default
