@@ -1,4 +1,4 @@
-"""Validated settings."""
+"""Reading the config and validating its settings."""
 
 import lazy_loader
 

@@ -16,33 +16,38 @@ FINANCEBENCH_URL = "https://raw.githubusercontent.com/patronus-ai/financebench/c
 
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Scope = Literal["document", "corpus"]
-
-
 Text = Literal["plain", "structured"]
 
 
-def _language(value: object) -> object:
-    """Takes `Portuguese`, `pt` and `pt-BR` alike."""
+def _language_name(value: object) -> object:
+    """Return a language's name in lower case, so that `Portuguese`, `pt` and `pt-BR` all give `portuguese`."""
     name = str(value).lower()
-    return CODES.get(re.split("[-_]", name)[0], name)
+    code = re.split("[-_]", name)[0]
+    return CODES.get(code, name)
 
 
-LanguageName = Annotated[Language, BeforeValidator(_language)]
+LanguageName = Annotated[Language, BeforeValidator(_language_name)]
 
 
-def _variables(value: object) -> object:
-    names = [] if value is None else value if isinstance(value, list | tuple) else [value]
-    if not all(isinstance(name, str) and re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) for name in names):
-        raise ValueError("give the name of an environment variable that holds the password, not the password")
+def _variable_names(value: object) -> object:
+    """Turn nothing, one name or several into a list, and check that each could name an environment variable."""
+    if value is None:
+        return []
+    names = value if isinstance(value, list | tuple) else [value]
+    for name in names:
+        if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
+            raise ValueError("give the name of an environment variable that holds the password, not the password")
     return names
 
 
 class _Corpus(Strict):
+    """The settings that corpora of every format have."""
+
     scope: Scope = "document"
     role: Literal["development", "unseen"] = "development"
     language: LanguageName = "english"
     text: Text = "plain"
-    password_env: Annotated[tuple[str, ...], BeforeValidator(_variables)] = ()
+    password_env: Annotated[tuple[str, ...], BeforeValidator(_variable_names)] = ()
     ocr: bool = USUAL_READING.ocr
     max_file_mb: PositiveFloat = USUAL_READING.max_file_mb
     max_pages: PositiveInt = USUAL_READING.max_pages
@@ -50,12 +55,20 @@ class _Corpus(Strict):
     max_memory_mb: PositiveFloat = USUAL_READING.max_memory_mb
 
     def reading(self, cache: Path, extractor: Extractor | None = None) -> Reading:
-        """With no extractor, it is for outlines, which do not depend on one, or on `text`."""
-        reading = Reading(**self.model_dump(include=set(Reading.__struct_fields__)), cache=str(cache))
-        return replace(reading, extractor=extractor, structured=self.text == "structured") if extractor else reading
+        """Return the options with which this corpus's files are read.
+
+        Leave out `extractor` when reading outlines, which depend neither on it nor on `text`.
+        """
+        shared_fields = self.model_dump(include=set(Reading.__struct_fields__))
+        reading = Reading(**shared_fields, cache=str(cache))
+        if not extractor:
+            return reading
+        return replace(reading, extractor=extractor, structured=self.text == "structured")
 
 
 class FolderCorpus(_Corpus):
+    """The user's own documents, with a question file or with `questions: synthesize`."""
+
     format: Literal["folder"] = "folder"
     documents: UserPath
     questions: UserPath
@@ -63,29 +76,37 @@ class FolderCorpus(_Corpus):
 
     @property
     def has_questions(self) -> bool:
+        """Say whether the user gave a question file."""
         return self.questions != Path("synthesize")
 
     @property
     def synthesized(self) -> bool:
-        """Whether trailbench is to write its questions, or more of them."""
+        """Say whether trailbench is to write this corpus's questions, or more of them."""
         return self.top_up or not self.has_questions
 
 
 class FinanceBenchCorpus(_Corpus):
+    """The FinanceBench data set, from a URL or a local folder."""
+
     format: Literal["financebench"] = "financebench"
     source: str = FINANCEBENCH_URL
     select: Literal["all", "study"] | Annotated[list[str], Field(min_length=1)] = "all"
 
     @property
     def url(self) -> str | None:
+        """Return `source` if it is a URL, and None if it is a folder."""
         return self.source.rstrip("/") if self.source.startswith(("http://", "https://")) else None
 
     def folder(self, cache: Path) -> Path:
-        """Where its files lie, or are kept once fetched."""
-        return cache / "downloads" / digest(self.url)[:12] if self.url else Path(self.source).expanduser()
+        """Return the folder that holds the data set's files, or that will once they are downloaded."""
+        if self.url:
+            return cache / "downloads" / digest(self.url)[:12]
+        return Path(self.source).expanduser()
 
 
 class OfficeQACorpus(_Corpus):
+    """A local copy of the OfficeQA data set."""
+
     format: Literal["officeqa"] = "officeqa"
     scope: Literal["corpus"] = "corpus"
     source: UserPath
@@ -93,6 +114,8 @@ class OfficeQACorpus(_Corpus):
 
 
 class BeirCorpus(_Corpus):
+    """A local data set in BEIR's layout."""
+
     format: Literal["beir"] = "beir"
     scope: Literal["corpus"] = "corpus"
     source: UserPath
@@ -100,6 +123,8 @@ class BeirCorpus(_Corpus):
 
 
 class BuiltinCorpus(_Corpus):
+    """The corpus that trailbench generates from a seed."""
+
     format: Literal["builtin"] = "builtin"
     seed: int = 0
     companies: int = Field(default=4, ge=1, le=2000)
@@ -110,7 +135,7 @@ class BuiltinCorpus(_Corpus):
     short: int = Field(default=0, ge=0, le=330)
 
     @model_validator(mode="after")
-    def _ask_something(self) -> Self:
+    def _require_questions(self) -> Self:
         if not self.question_count:
             raise ValueError("one of `questions`, `multihop` and `short` must be at least 1")
         return self
@@ -121,7 +146,7 @@ class BuiltinCorpus(_Corpus):
 
     @property
     def sizes(self) -> dict[str, int]:
-        """The generator's arguments."""
+        """Return the arguments for the corpus generator."""
         return self.model_dump(exclude={"format", *_Corpus.model_fields})
 
 

@@ -1,4 +1,4 @@
-"""Claims that are stated before a run."""
+"""Reading the criteria: claims that are stated before a run, and checked against its results."""
 
 from pathlib import Path
 from typing import Literal, Self
@@ -26,7 +26,8 @@ Metric = Literal[
     "passports_within_contract",
     "broken_links",
 ]
-_REQUIRED: dict[Metric, tuple[str, ...]] = {
+# The keys of `where` that each metric needs.
+_REQUIRED_KEYS: dict[Metric, tuple[str, ...]] = {
     "accuracy": ("system",),
     "accuracy_lead": ("system", "against"),
     "token_ratio": ("system", "against"),
@@ -38,10 +39,10 @@ _REQUIRED: dict[Metric, tuple[str, ...]] = {
     "hop_fall": ("arm", "split"),
     "cross_talk": ("arm",),
 }
-USUAL_PLACE = Path("config") / "criteria.yaml"
+DEFAULT_PATH = Path("config") / "criteria.yaml"
 REPRODUCTION = "reproduction"
-"""As the value of `criteria`: those that ship with trailbench."""
-# In a checkout, that file is also where users write their own.
+"""The value of the `criteria` setting that selects the criteria that ship with trailbench."""
+# In a checkout, users write their own criteria in the shipped file, so the shipped ones are known by their ids.
 REPRODUCTION_IDS = frozenset(
     [
         "hops_fall_global",
@@ -62,6 +63,8 @@ REPRODUCTION_IDS = frozenset(
 
 
 class Where(Strict):
+    """The part of the results on which a criterion is measured."""
+
     corpus: str | None = None
     system: str | None = None
     against: str | None = None
@@ -71,6 +74,8 @@ class Where(Strict):
 
 
 class Criterion(Strict):
+    """A claim, stated as a comparison of one metric with a threshold."""
+
     id: str = Field(min_length=1)
     claim: str = Field(min_length=1)
     metric: Metric
@@ -82,24 +87,31 @@ class Criterion(Strict):
 
     @model_validator(mode="after")
     def _check_where(self) -> Self:
-        if missing := [key for key in _REQUIRED.get(self.metric, ()) if getattr(self.where, key) is None]:
-            raise ValueError(f"the metric {self.metric} needs `where: {{{missing[0]}: ...}}`")
+        for key in _REQUIRED_KEYS.get(self.metric, ()):
+            if getattr(self.where, key) is None:
+                raise ValueError(f"the metric {self.metric} needs `where: {{{key}: ...}}`")
         return self
 
 
 def has_own_criteria() -> bool:
-    return USUAL_PLACE.exists() and not USUAL_PLACE.samefile(PROJECT / USUAL_PLACE)
+    """Say whether the working folder has a criteria file other than the one that ships with trailbench."""
+    return DEFAULT_PATH.exists() and not DEFAULT_PATH.samefile(PROJECT / DEFAULT_PATH)
 
 
 def read_criteria(setting: Path | None) -> list[Criterion]:
-    """With no setting, the user's own in the working folder, if there are any."""
+    """Return the criteria that the setting names, or with no setting any that the user wrote in the working folder."""
     if setting:
-        return _read(PROJECT / USUAL_PLACE if str(setting) == REPRODUCTION else setting)
-    found = _read(USUAL_PLACE) if USUAL_PLACE.exists() else []
-    return [each for each in found if has_own_criteria() or each.id not in REPRODUCTION_IDS]
+        return _read(PROJECT / DEFAULT_PATH if str(setting) == REPRODUCTION else setting)
+    if not DEFAULT_PATH.exists():
+        return []
+    criteria = _read(DEFAULT_PATH)
+    if has_own_criteria():
+        return criteria
+    return [criterion for criterion in criteria if criterion.id not in REPRODUCTION_IDS]
 
 
 def _read(path: Path) -> list[Criterion]:
+    """Read and validate a criteria file."""
     try:
         entries = read_yaml(path) or []
     except (OSError, ValueError, yaml.YAMLError) as error:
@@ -112,6 +124,7 @@ def _read(path: Path) -> list[Criterion]:
             criterion = Criterion.model_validate(entry)
         except ValidationError as error:
             raise TrailbenchError(f"{path}, criterion {number}: {'; '.join(problems(error))}") from None
-        if criteria.setdefault(criterion.id, criterion) is not criterion:
+        if criterion.id in criteria:
             raise TrailbenchError(f"{path}: the id `{criterion.id}` is used twice.")
+        criteria[criterion.id] = criterion
     return list(criteria.values())

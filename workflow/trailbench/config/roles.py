@@ -9,13 +9,15 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from trailbench.config.strict import Strict
 from trailbench.errors import Failure
 
+# The name of an option that holds a secret, such as `--api-key` or `hf_token`.
 _SECRET = re.compile(r"api[-_]?key|(hf|access|auth)[-_]token|authorization|secret", re.IGNORECASE)
 PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
 """A role's keys that have no bearing on what its model says."""
+MIN_PROMPT_TOKENS = 1000
 
 
 class TokenPrice(Strict):
-    """US dollars per million tokens."""
+    """A model's prices, in US dollars per million tokens."""
 
     input: NonNegativeFloat
     cached_input: NonNegativeFloat | None = None
@@ -24,6 +26,8 @@ class TokenPrice(Strict):
 
 
 class Model(Strict):
+    """The settings that a model in any role has: which model it is, and how to reach it."""
+
     backend: str
     name: str = Field(min_length=1)
     revision: str | None = None
@@ -36,6 +40,7 @@ class Model(Strict):
 
     @model_validator(mode="after")
     def _check_address(self) -> Self:
+        """Check the settings that belong to an endpoint."""
         # These messages never repeat the value: it may be a key that was pasted in the wrong place.
         if self.backend != "endpoint":
             if self.base_url or self.api_key_env or self.price:
@@ -52,6 +57,8 @@ class Model(Strict):
 
 
 class ChatModel(Model):
+    """A model that answers, summarises or judges, with its limits and sampling settings."""
+
     backend: Literal["vllm", "endpoint", "transformers", "reader"]
     context: PositiveInt = 16384
     max_tokens: PositiveInt = 1024
@@ -65,7 +72,7 @@ class ChatModel(Model):
 
     @property
     def is_reader(self) -> bool:
-        """Whether it can only give a short answer from passages, and so can neither call tools nor judge."""
+        """Say whether the model only gives short answers from passages, and can neither call tools nor judge."""
         return self.backend == "reader"
 
     @model_validator(mode="before")
@@ -76,12 +83,15 @@ class ChatModel(Model):
         return values
 
     @model_validator(mode="after")
-    def _leave_room_for_a_prompt(self) -> Self:
-        if self.context - self.max_tokens < 1000:
-            raise ValueError("`context` must exceed `max_tokens` by at least 1000, to leave room for a prompt")
+    def _check_limits_and_options(self) -> Self:
+        if self.context - self.max_tokens < MIN_PROMPT_TOKENS:
+            raise ValueError(
+                f"`context` must exceed `max_tokens` by at least {MIN_PROMPT_TOKENS}, to leave room for a prompt"
+            )
         if self.extra_body.keys() & {"max_tokens", "max_completion_tokens", "n"}:
             raise ValueError("`extra_body` must not change the length or number of replies; set `max_tokens`")
-        if any(_SECRET.search(name.partition("=")[0]) for name in (*self.extra_body, *self.serve_args)):
+        option_names = [option.partition("=")[0] for option in (*self.extra_body, *self.serve_args)]
+        if any(_SECRET.search(name) for name in option_names):
             raise ValueError("keys would reach the report from here; use `api_key_env`, or HF_TOKEN in the environment")
         if self.is_reader and self.temperature:
             raise ValueError("`backend: reader` does not sample, so it takes no `temperature`")
@@ -89,16 +99,22 @@ class ChatModel(Model):
 
 
 class EmbeddingModel(Model):
+    """A model that turns texts into vectors, and the prefixes that it expects before them."""
+
     backend: Literal["endpoint", "transformers"]
     query_prefix: str | None = None
     document_prefix: str | None = None
 
 
 class RerankerModel(Model):
+    """A cross-encoder that scores passages for a query."""
+
     backend: Literal["transformers"]
 
 
 class Roles(Strict):
+    """The model that fills each role."""
+
     answer: ChatModel
     index: ChatModel
     judge: ChatModel
@@ -113,6 +129,8 @@ class Roles(Strict):
 
 
 class VllmSettings(Strict):
+    """How trailbench starts its own vLLM server."""
+
     executable: str | None = None
     memory_share: float = Field(default=0.90, gt=0, le=1)
     start_timeout: PositiveFloat = 3600.0
@@ -128,5 +146,6 @@ class Runtime(Strict):
     cache_only: bool = False
 
     def allow_call(self) -> None:
+        """Raise a `Failure` if calls may be answered only from the cache."""
         if self.cache_only:
             raise Failure("budget_exhausted", "the call is not in the cache")

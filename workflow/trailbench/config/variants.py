@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from trailbench.config.corpora import UserPath
 from trailbench.config.roles import Roles
@@ -24,17 +24,25 @@ OWN_ROLES = ("answer", "embedding", "reranker")
 _SOURCES = ("use", "answers", "call")
 _KEYS = ("name", *_SOURCES, "sweep", *SECTIONS)
 
-Entry = dict[str, Any]
+
+class ExpandedEntry(NamedTuple):
+    """One of the systems that an entry of `systems` stands for, before its settings are validated."""
+
+    name: str
+    source: dict[str, Any]
+    """What the system runs (`use`, `answers` or `call`), and the `sweep` that it belongs to, if any."""
+    overrides: dict[str, Any]
+    """The settings to lay over the study's."""
 
 
 class Variant(Strict):
-    """An entry, resolved. A section is here whole if it differs from the study's."""
+    """A validated entry of `systems`. It holds, whole, each section that differs from the study's."""
 
     use: str | None = None
     answers: UserPath | None = None
     call: str | None = None
     sweep: str | None = None
-    """The name of the sweep that it is one of."""
+    """The name of the sweep that this variant belongs to."""
     chunks: ChunkSettings | None = None
     search: SearchSettings | None = None
     reading: ReadingSettings | None = None
@@ -45,53 +53,87 @@ class Variant(Strict):
     prompt: str | None = None
 
 
-def expand(entry: Mapping[str, Any]) -> Iterator[tuple[str, Entry, Entry]]:
-    """For each system that the entry makes: its name, what it runs, and the settings to lay over the study's."""
+def expand(entry: Mapping[str, Any]) -> Iterator[ExpandedEntry]:
+    """Yield the systems that an entry stands for: one, or one for each combination of the values that it sweeps."""
     name = str(entry.get("name") or entry.get("use") or "")
-    source = {key: entry[key] for key in _SOURCES if key in entry} or {"use": name}
+    source = {key: entry[key] for key in _SOURCES if key in entry}
+    if not source:
+        source = {"use": name}
     if not name or len(source) > 1:
         raise TrailbenchError("systems: an entry needs a `name`, and at most one of `use`, `answers` and `call`.")
-    settings, sweep = (
-        {key: value for key, value in entry.items() if key not in ("name", "sweep", *_SOURCES)},
-        entry.get("sweep"),
-    )
-    if "use" not in source and (settings or sweep):
+    overrides = {key: value for key, value in entry.items() if key not in ("name", "sweep", *_SOURCES)}
+    sweep = entry.get("sweep")
+    if "use" not in source and (overrides or sweep):
         raise TrailbenchError(f"systems: `{name}` is your own, and takes no settings of trailbench's.")
     if sweep is None:
-        yield _checked(name, source, settings)
-        return
-    if not (isinstance(sweep, Mapping) and sweep and all(isinstance(each, list) and each for each in sweep.values())):
+        yield _checked(name, source, overrides)
+    else:
+        yield from _expand_sweep(name, source, overrides, sweep)
+
+
+def _expand_sweep(name: str, source: dict[str, Any], overrides: dict[str, Any], sweep: Any) -> Iterator[ExpandedEntry]:
+    """Yield a system for each combination of a sweep's values, named after those values."""
+    if not _is_valid_sweep(sweep):
         raise TrailbenchError(
             f"systems: the `sweep` of `{name}` needs a list for each key, as in {{chunks.tokens: [128, 256]}}."
         )
-    for choice in product(*(zip(values, _labels(values), strict=True) for values in sweep.values())):
-        swept = deepcopy(settings)
-        for key, (value, _) in zip(sweep, choice, strict=True):
-            *parents, last = str(key).split(".")
-            section = swept
-            for parent in parents:
-                section = section.setdefault(parent, {})
-                if not isinstance(section, dict):
-                    raise TrailbenchError(f"systems: `{name}` sweeps `{key}`, but `{parent}` has no keys.")
-            section[last] = value
-        yield _checked("-".join([name, *(label for _, label in choice)]), source | {"sweep": name}, swept)
+    labelled_values = [zip(values, _labels(values), strict=True) for values in sweep.values()]
+    for combination in product(*labelled_values):
+        swept = deepcopy(overrides)
+        name_parts = [name]
+        for key, (value, label) in zip(sweep, combination, strict=True):
+            _set_dotted_key(swept, str(key), value, name)
+            name_parts.append(label)
+        yield _checked("-".join(name_parts), source | {"sweep": name}, swept)
+
+
+def _is_valid_sweep(sweep: Any) -> bool:
+    """Say whether a sweep has at least one key, and a list of at least one value for each."""
+    if not isinstance(sweep, Mapping) or not sweep:
+        return False
+    return all(isinstance(values, list) and values for values in sweep.values())
+
+
+def _set_dotted_key(overrides: dict[str, Any], key: str, value: Any, sweep_name: str) -> None:
+    """Set a key such as `chunks.tokens`, and add the sections above it that are missing."""
+    *parents, last = key.split(".")
+    section = overrides
+    for parent in parents:
+        section = section.setdefault(parent, {})
+        if not isinstance(section, dict):
+            raise TrailbenchError(f"systems: `{sweep_name}` sweeps `{key}`, but `{parent}` has no keys.")
+    section[last] = value
 
 
 def _labels(values: list[Any]) -> list[str]:
-    """A value as part of a name: itself, or a model's name, or else its place in the list."""
-    texts = (str(each.get("name", "")) if isinstance(each, Mapping) else str(each) for each in values)
-    labels = [text.rpartition("/")[2].replace(":", "-") for text in texts]
-    usable = len(set(labels)) == len(labels) and all(re.fullmatch(r"\w[\w.-]{0,39}", label) for label in labels)
-    return labels if usable else [str(number) for number in range(1, len(values) + 1)]
+    """Return a label for each swept value, to go in a system's name.
+
+    A label is the value itself, or a model's name. If any is repeated or unfit for a file name, all are numbered.
+    """
+    labels = []
+    for value in values:
+        text = str(value.get("name", "")) if isinstance(value, Mapping) else str(value)
+        last_part = text.rpartition("/")[2]
+        labels.append(last_part.replace(":", "-"))
+    are_distinct = len(set(labels)) == len(labels)
+    if are_distinct and all(re.fullmatch(r"\w[\w.-]{0,39}", label) for label in labels):
+        return labels
+    return [str(number) for number in range(1, len(values) + 1)]
 
 
-def _checked(name: str, source: Entry, settings: Entry) -> tuple[str, Entry, Entry]:
+def _checked(name: str, source: dict[str, Any], overrides: dict[str, Any]) -> ExpandedEntry:
+    """Return the entry, if its name can name a file and it overrides only what a variant may."""
     if not re.fullmatch(r"\w[\w.-]{0,119}", name):
         raise TrailbenchError(f"systems: `{name}` cannot name a file of results; use letters, digits, - and _.")
-    for key in settings.keys() - set(SECTIONS):
+    refused_keys = overrides.keys() - set(SECTIONS)
+    if refused_keys:
+        key = next(iter(refused_keys))
         raise TrailbenchError(f"systems: `{name}` cannot have a `{key}` of its own. {suggest(str(key), _KEYS)}")
-    if isinstance(roles := settings.get("models"), Mapping) and (shared := roles.keys() - set(OWN_ROLES)):
-        raise TrailbenchError(
-            f"systems: `{name}` cannot have a `{min(shared)}` model of its own. {suggest('', OWN_ROLES)}"
-        )
-    return name, source, settings
+    roles = overrides.get("models")
+    if isinstance(roles, Mapping):
+        refused_roles = roles.keys() - set(OWN_ROLES)
+        if refused_roles:
+            raise TrailbenchError(
+                f"systems: `{name}` cannot have a `{min(refused_roles)}` model of its own. {suggest('', OWN_ROLES)}"
+            )
+    return ExpandedEntry(name, source, overrides)

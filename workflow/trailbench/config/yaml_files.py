@@ -1,4 +1,4 @@
-"""YAML as people write it, without the surprises."""
+"""Reading YAML files, with a check for keys that are given twice."""
 
 from pathlib import Path
 from typing import Any
@@ -7,20 +7,28 @@ import yaml
 
 
 def read_yaml(path: Path) -> Any:
-    """A key that is given twice is a `YAMLError`, where YAML's libraries would let the last one win."""
+    """Read a YAML file. A key that is given twice raises `YAMLError`, where PyYAML would let the last one win."""
     content = path.read_bytes()
-    waiting, seen = [yaml.compose(content, yaml.SafeLoader)], set()
+    waiting = [yaml.compose(content, yaml.SafeLoader)]
+    visited = set()  # an alias can lead back to a node
     while waiting:
-        if id(node := waiting.pop()) not in seen and isinstance(node, yaml.CollectionNode):
-            seen.add(id(node))
-            waiting += _values(node) if isinstance(node, yaml.MappingNode) else node.value
+        node = waiting.pop()
+        if id(node) in visited:
+            continue
+        visited.add(id(node))
+        if isinstance(node, yaml.MappingNode):
+            _refuse_repeated_keys(node)
+            waiting += [value for _, value in node.value]
+        elif isinstance(node, yaml.SequenceNode):
+            waiting += node.value
     return yaml.safe_load(content)
 
 
-def _values(mapping: yaml.MappingNode) -> list[yaml.Node]:
-    lines: dict[str, int] = {}
+def _refuse_repeated_keys(mapping: yaml.MappingNode) -> None:
+    line_of_key: dict[str, int] = {}
     for key, _ in mapping.value:
-        if (name := str(key.value)) in lines and name != "<<":
-            raise yaml.YAMLError(f"`{name}` is set twice, on lines {lines[name]} and {key.start_mark.line + 1}.")
-        lines[name] = key.start_mark.line + 1
-    return [value for _, value in mapping.value]
+        name = str(key.value)
+        line = key.start_mark.line + 1
+        if name in line_of_key and name != "<<":  # YAML's merge key may be repeated
+            raise yaml.YAMLError(f"`{name}` is set twice, on lines {line_of_key[name]} and {line}.")
+        line_of_key[name] = line
