@@ -12,30 +12,36 @@ T = TypeVar("T")
 
 SAMPLED_DOCUMENTS = 20
 SAMPLED_CHARACTERS = 20_000
-# Another language is named only if this many of its stop words are found, and this many times as many as the set one's.
+# Another language is named only if its stop words occur at least LEAST_STOP_WORDS times, and LEAST_RATIO times as often
+# as those of the configured language.
 LEAST_STOP_WORDS = 20
 LEAST_RATIO = 3
 
 
 def spread(documents: Sequence[T]) -> Sequence[T]:
-    """Return a few documents from all through a corpus."""
-    return documents[:: max(1, len(documents) // SAMPLED_DOCUMENTS)][:SAMPLED_DOCUMENTS]
+    """Return a few documents, evenly spaced through a corpus."""
+    step = max(1, len(documents) // SAMPLED_DOCUMENTS)
+    return documents[::step][:SAMPLED_DOCUMENTS]
 
 
 def language_warning(documents: Iterable[Sequence[str]], language: Language) -> str | None:
     """Say what to set if these documents, each a list of pages, are in another of our languages. Else return None."""
     words: Counter[str] = Counter()
     for pages in documents:
+        sample = " ".join(pages)[:SAMPLED_CHARACTERS].lower()
         # Lone letters are stop words in several languages, and are also units, initials and labels.
-        words.update(re.findall(r"[^\W\d_]{2,}", " ".join(pages)[:SAMPLED_CHARACTERS].lower()))
+        words.update(re.findall(r"[^\W\d_]{2,}", sample))
 
     def count(among: frozenset[str]) -> int:
         return sum(words[word] for word in among)
 
-    likeliest: Language = max(get_args(Language), key=lambda each: count(stopwords(each, many=True)))
-    theirs, ours = stopwords(likeliest, many=True), stopwords(language, many=True)
+    likeliest: Language = max(get_args(Language), key=lambda candidate: count(stopwords(candidate, many=True)))
+    likeliest_stopwords = stopwords(likeliest, many=True)
+    configured_stopwords = stopwords(language, many=True)
     # Related languages share many stop words, and those tell nothing.
-    if count(theirs - ours) < max(LEAST_STOP_WORDS, LEAST_RATIO * count(ours - theirs)):
+    for_likeliest = count(likeliest_stopwords - configured_stopwords)
+    for_configured = count(configured_stopwords - likeliest_stopwords)
+    if for_likeliest < max(LEAST_STOP_WORDS, LEAST_RATIO * for_configured):
         return None
     return (
         f"It reads as {likeliest.title()}, and is indexed as {language.title()}, which weakens every search. "

@@ -4,6 +4,7 @@ import re
 
 # Digits with their thousands and decimal marks, in either convention: 1,234.5 or 1.234,5.
 DIGITS = r"\d+(?:[.,]\d+)*"
+# $, US$, R$, €, £, ¥ or ₹.
 CURRENCY_SIGN = r"(?:[A-Z]{0,2}\$|[€£¥₹])"
 
 
@@ -15,12 +16,18 @@ def year_pattern(*other_forms: str) -> re.Pattern[str]:
 
 YEAR = year_pattern()
 
+# A number with any signs before it, such as `-$1,200.5`, `(3`, `<.01` or `1 200`.
 _NUMBER = rf"[-+−–(<>~≈ ]*{CURRENCY_SIGN}?[-+−–( ]*[.,]?\d(?:[\d.,'’]| (?=\d{{3}}\b))*(?<!,)"
+# What may follow a number, such as `)`, `%`, ` kg` or `°C`.
 _UNIT = r"[ )]*(?:%|[€$×]|°?[A-Za-z]{1,3}\.?)?[ )]*"
+# References to footnotes, such as `*`, `†` or ` (a)`.
 _FOOTNOTES = r"(?: ?(?:[*∗†‡]+|\(\w\)))*"
+# A number or a range, with its unit and footnotes, such as `(1,200) kg*` or `3-5%`.
 _QUANTITY = re.compile(rf"{_NUMBER}{_UNIT}(?:(?:[-–±/~]|to){_NUMBER}{_UNIT})?{_FOOTNOTES}")
+# What a table prints for a missing value, such as `$ —`, `n/a`, `N.M.` or `**`.
 _NO_VALUE = re.compile(rf"{CURRENCY_SIGN}? ?(?:[-–—−]{{1,3}}|[nN][/.]?[aAmM]\.?|\*+|#) ?%?")
 _DIGITS_AND_SIGNS = re.compile(r"\W*\d[\d\W]*")
+# A figure without spaces, such as `$(1,200)` or `2.5x`, or a lone sign such as `$` or `%`.
 _WORD_OF_FIGURE = re.compile(r"[$€£(\-–—+]*\d[\d,./]*[%)x]*|[$€£%—–]")
 
 

@@ -1,4 +1,4 @@
-"""Text without case or accents."""
+"""Removing case and accents from text."""
 
 import re
 import unicodedata
@@ -7,6 +7,8 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class _Folding(dict[int, str]):
+    """A table for `str.translate` that folds each character when it is first looked up."""
+
     def __missing__(self, code: int) -> str:
         # Only accents go. A Korean syllable also decomposes, into letters.
         letters = _ACCENT.sub("", unicodedata.normalize("NFD", chr(code).lower()))
@@ -20,7 +22,10 @@ _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def fold(text: str) -> str:
-    """Each character stays in its place, so a match in the folded text is a match in the original."""
+    """Return the text in lower case, without accents, and with spaces for line breaks.
+
+    Each character keeps its position, so a match in the folded text is a match in the original.
+    """
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: match[0].translate(_FOLDING), text)
     return text.lower().replace("\n", " ")

@@ -16,6 +16,7 @@ CODES: dict[str, Language] = {
 
 
 def has_decimal_comma(language: Language) -> bool:
+    """Say whether the language writes one and a half as 1,5."""
     return language != "english"
 
 

@@ -14,6 +14,7 @@ _ENDINGS: dict[Language, str] = {
     "french": "ée ées ité ités ière ières èrent",
     "italian": "ità erà erò",
 }
+# For each language, from an ending without its accents to the ending with them.
 _ACCENTED = {language: {fold(ending): ending for ending in endings.split()} for language, endings in _ENDINGS.items()}
 _BARE_ENDING = {language: re.compile(f"(?:{'|'.join(endings)})$") for language, endings in _ACCENTED.items()}
 
@@ -26,6 +27,7 @@ def stem(word: str, language: Language) -> str:
 
 
 def _with_accented_ending(word: str, language: Language) -> str:
+    """Put the accents back on a folded word's ending, as in `informacao` to `informação`."""
     if language not in _ACCENTED:
         return word
-    return _BARE_ENDING[language].sub(lambda ending: _ACCENTED[language][ending[0]], word)
+    return _BARE_ENDING[language].sub(lambda match: _ACCENTED[language][match.group()], word)
