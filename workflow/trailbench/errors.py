@@ -21,29 +21,30 @@ FailureKind = Literal[
     "unreadable_document",
 ]
 
-# The same inputs would fail in the same way again. Every other kind is a passing fault.
+# The same inputs would fail in the same way again. Every other kind is transient.
 PERMANENT: frozenset[FailureKind] = frozenset(
     {"context_overflow", "cut_off", "does_not_fit", "filtered", "no_answer", "no_gold_pages", "unreadable_document"}
 )
 NOTHING_READABLE = "no readable document"
-"""An outage of a whole corpus."""
+"""The outage that is reported when no document of a corpus could be read."""
 
 
 def is_retryable(status: str) -> bool:
-    """Whether work that ended in `status` should be tried again by the next run."""
+    """Say whether work that ended in `status` should be tried again by the next run."""
     return status != "ok" and status not in PERMANENT
 
 
 def is_outage(status: str) -> bool:
-    """Whether `status` says nothing of a system, so that no ranking may rest on it.
+    """Say whether `status` tells nothing about a system's quality, so that no ranking may rest on it.
 
-    A spent budget stops all systems at the same question, and an invalid reply is the model's own doing.
+    Two retryable kinds are not outages: a spent budget stops all systems at the same question, and an invalid reply is
+    the model's own doing.
     """
     return is_retryable(status) and status not in ("budget_exhausted", "invalid_reply")
 
 
 class TrailbenchError(Exception):
-    """Something that the user must mend. The message says what, and is shown without a traceback."""
+    """Something that the user must fix. The message says what, and is shown without a traceback."""
 
 
 class StorageError(TrailbenchError):

@@ -1,4 +1,4 @@
-"""Where the files that ship with trailbench lie.
+"""Finding the files that ship with trailbench.
 
 Call `resource` and `prompt` with a literal name: that is how a rule learns which files its code reads.
 """
@@ -14,15 +14,17 @@ PROJECT = LIBRARY / "shipped" if INSTALLED else LIBRARY.parents[1]
 
 
 def resource(name: str) -> Path:
-    """The path of `resources/NAME`."""
+    """Return the path of `resources/NAME`."""
     return PROJECT / "resources" / name
 
 
 def prompt(name: str, /, **values: object) -> str:
-    """`resources/prompts/NAME.md` with each `$value` filled in. The values are never read as a template."""
+    """Return `resources/prompts/NAME.md` with each `$value` filled in. The values are never read as a template."""
     return _template(name).substitute(values)
 
 
 @cache
 def _template(name: str) -> Template:
-    return Template((PROJECT / "resources" / "prompts" / f"{name}.md").read_text(encoding="utf-8-sig").strip())
+    """Read a prompt's file, once a process."""
+    path = PROJECT / "resources" / "prompts" / f"{name}.md"
+    return Template(path.read_text(encoding="utf-8-sig").strip())

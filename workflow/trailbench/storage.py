@@ -1,4 +1,4 @@
-"""Files that are whole or absent, and the hashes that name their content."""
+"""Reading, locking and hashing files, and writing them so that each is either whole or absent."""
 
 import errno
 import fcntl
@@ -20,13 +20,15 @@ from trailbench.errors import StorageError, TrailbenchError
 T = TypeVar("T")
 
 DATABASE_VERSION = 1
-# NumPy reports a short write with no number.
+# None is here because NumPy reports a short write with no errno.
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR, None)
+# JSON that ends before or within a number, such as `"usd":`, `"usd":0.` or `"usd":1e-`.
+_ENDS_WITHIN_NUMBER = re.compile(rb":-?([\d.]*[.e][-+]?)?$")
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Gives a full or closed disk a plain message."""
+    """Turn an error from a full or unwritable disk into a `StorageError` with a plain message about `path`."""
     try:
         yield
     except (OSError, sqlite3.OperationalError) as error:
@@ -38,7 +40,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is completely written."""
+    """Open a temporary file that replaces `path` only once it is completely written."""
     with _partial(path) as partial, writing(path):
         with partial.open("wb") as file:
             yield file
@@ -47,7 +49,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def reserving(path: Path, size: int) -> Iterator[Callable[[bytes], None]]:
-    """Takes room on the disk now, and gives a function that writes `path` into that room."""
+    """Reserve `size` bytes of disk at once, and yield a function that writes `path` into that space."""
 
     def write(content: bytes) -> None:
         with writing(path):
@@ -64,6 +66,7 @@ def reserving(path: Path, size: int) -> Iterator[Callable[[bytes], None]]:
 
 @contextmanager
 def _partial(path: Path) -> Iterator[Path]:
+    """Yield a temporary path beside `path`, and afterwards delete any file that is left there."""
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -76,8 +79,9 @@ def _partial(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def locked(path: Path) -> Iterator[BinaryIO]:
-    """The file, open for reading and appending, once no other thread or process holds it. A death releases it.
+    """Open a file for reading and appending, and wait until no other thread or process holds its lock.
 
+    The lock is released even if the process is killed.
     Every model call takes two locks, and the filelock package would add a millisecond to it.
     Over NFS, an exclusive lock needs a file that is open for writing, and appending is safe only under a lock.
     """
@@ -95,48 +99,61 @@ def locked(path: Path) -> Iterator[BinaryIO]:
 
 
 def append_line(file: BinaryIO, record: object) -> None:
-    """To a file from `locked`. A line that the disk cannot take whole is taken back."""
-    line, descriptor = msgspec.json.encode(record) + b"\n", file.fileno()
+    """Append a record as a line of JSON to a file from `locked`. A line that is only partly written is removed."""
+    line = msgspec.json.encode(record) + b"\n"
+    descriptor = file.fileno()
     end = os.fstat(descriptor).st_size
-    if end and os.pread(descriptor, 1, end - 1) != b"\n":  # an editor has been here, or a power cut
+    if end and os.pread(descriptor, 1, end - 1) != b"\n":  # an editor or a power cut left the last line open
         line = b"\n" + line
     with writing(Path(file.name)):
         try:
             while line:
-                line = line[os.write(descriptor, line) :]
+                written = os.write(descriptor, line)
+                line = line[written:]
         except OSError:
             os.ftruncate(descriptor, end)
             raise
 
 
-def is_torn(line: bytes, place: str) -> bool:
-    """Whether a line that we appended was never finished, as after a power cut. If so, this says that it is skipped."""
-    if not (begun := line.strip(b"\0\r\n")):
+def is_torn(line: bytes, location: str) -> bool:
+    """Say whether an appended line was never finished, as after a power cut.
+
+    If the line holds the start of a record, also warn that the line at `location` is skipped.
+    """
+    content = line.strip(b"\0\r\n")
+    if not content:
         return b"\0" in line
     try:
-        msgspec.json.decode(begun, type=msgspec.Raw)
+        msgspec.json.decode(content, type=msgspec.Raw)
     except msgspec.DecodeError as error:
-        # A number that stops after its point or its sign is called invalid, and all else truncated.
-        if begun.startswith(b"{") and ("truncated" in str(error) or re.search(rb":-?([\d.]*[.e][-+]?)?$", begun)):
-            print(f"trailbench: {place}, was never finished, and is skipped.", file=sys.stderr)
+        # msgspec calls a number that stops after its point or its sign invalid, and all else truncated.
+        stops_early = "truncated" in str(error) or _ENDS_WITHIN_NUMBER.search(content)
+        if content.startswith(b"{") and stops_early:
+            print(f"trailbench: {location}, was never finished, and is skipped.", file=sys.stderr)
             return True
     return False
 
 
 def read_journal(path: Path, kind: type[T]) -> list[T]:
-    """The records of a file that `append_line` writes."""
-    lines = enumerate(path.read_bytes().splitlines() if path.exists() else [], 1)
-    return [_decode(line, kind, path) for n, line in lines if line.strip() and not is_torn(line, f"{path}, line {n}")]
+    """Return the records of a file that `append_line` writes, without its torn lines. A missing file has none."""
+    if not path.exists():
+        return []
+    records = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if line.strip() and not is_torn(line, f"{path}, line {number}"):
+            records.append(_decode(line, kind, path))
+    return records
 
 
 def write_bytes(path: Path, content: bytes) -> None:
+    """Write a file atomically."""
     with replacing(path) as file:
         file.write(content)
 
 
 @contextmanager
 def new_database(path: Path) -> Iterator[sqlite3.Connection]:
-    """An SQLite database that takes the place of `path` once it is complete, and so needs no journal."""
+    """Open a new SQLite database. It replaces `path` only once it is complete, and so needs no journal."""
     with replacing(path) as file, closing(sqlite3.connect(file.name)) as database, database:
         database.executescript(
             f"PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA user_version={DATABASE_VERSION}"
@@ -145,7 +162,7 @@ def new_database(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def open_database(path: Path) -> sqlite3.Connection:
-    """For reading only."""
+    """Open an SQLite database for reading only, and check its version."""
     database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
     if database.execute("PRAGMA user_version").fetchone() != (DATABASE_VERSION,):
         raise TrailbenchError(f"{path} is from a later release. Delete it and rerun.")
@@ -153,29 +170,37 @@ def open_database(path: Path) -> sqlite3.Connection:
 
 
 def write_json(path: Path, record: object) -> None:
+    """Write one record as a JSON file, atomically."""
     write_lines(path, [record])
 
 
 def write_lines(path: Path, records: Iterable[object]) -> None:
+    """Write records as a JSON Lines file, atomically."""
     with replacing(path) as file:
         for record in records:
             file.write(msgspec.json.encode(record) + b"\n")
 
 
 def read_json(path: Path, kind: type[T]) -> T:
+    """Read a JSON file as one record of this type."""
     return _decode(path.read_bytes(), kind, path)
 
 
 def read_lines(path: Path, kind: type[T]) -> list[T]:
+    """Read a JSON Lines file as a list of records of this type."""
     return list(each_line(path, kind))
 
 
 def each_line(path: Path, kind: type[T]) -> Iterator[T]:
+    """Yield the records of a JSON Lines file one at a time."""
     with path.open("rb") as file:
-        yield from (_decode(line, kind, path) for line in file if line.strip())
+        for line in file:
+            if line.strip():
+                yield _decode(line, kind, path)
 
 
 def _decode(content: bytes, kind: type[T], path: Path) -> T:
+    """Decode JSON that was read from `path`, and name that file if the JSON is not a valid `kind`."""
     try:
         return msgspec.json.decode(content, type=kind)
     except msgspec.DecodeError as error:
@@ -183,10 +208,11 @@ def _decode(content: bytes, kind: type[T], path: Path) -> T:
 
 
 def digest(value: object) -> str:
-    """The SHA-256 of a value's JSON. The order of keys counts, as it does to a model that reads a schema."""
+    """Return the SHA-256 of a value's JSON. The order of keys counts, as it does to a model that reads a schema."""
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file's content."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -29,7 +29,7 @@ class Passage(Struct, frozen=True):
 
 
 def pages_of(passages: Iterable[Passage]) -> list[Page]:
-    """The distinct pages, in order of first appearance."""
+    """Return the distinct pages of these passages, in order of first appearance."""
     return list(dict.fromkeys(Page(passage.document, passage.page) for passage in passages))
 
 
@@ -59,18 +59,24 @@ USUAL_READING = Reading()
 
 
 class Table(Struct):
+    """A table's column names and its rows of cells."""
+
     columns: list[str]
     rows: list[list[str]]
 
 
 class PageTable(Table):
+    """A table together with the page that it is on."""
+
     page: int
     title: str = ""
     embedded: bool = False
-    """It stands in a text, and is no sheet."""
+    """Whether the table sits within running text, and so is not a sheet."""
 
 
 class Document(Stored):
+    """What was read from one document: the text of each page and its tables, or the error that prevented it."""
+
     id: str
     sha256: str
     pages: list[str]
@@ -80,23 +86,23 @@ class Document(Stored):
     markdown: bool = False
     table: Table | None = None
     tables: list[PageTable] = []
-    """All but a CSV file's first. A PDF has them with `text: structured`."""
+    """Every table but a CSV file's first, which is `table`. A PDF has tables only with `text: structured`."""
     ocr_pages: list[int] = []
-    """Those that were given to OCR, whether or not it found text."""
+    """The pages that were given to OCR, whether or not it found text."""
     caveats: dict[str, str] = {}
     """What weakens a document that was read: each kind, and its detail."""
     fault: FailureKind | None = None
-    """Where `error` is no fault of the file's, and the next run tries again."""
+    """The kind of failure, if `error` is not the file's fault. The next run then tries again."""
     parts: bool = False
-    """It has no pages of its own, and `pages` are its parts."""
+    """Whether the document has no pages of its own, so that `pages` holds the parts that it was cut into."""
     decimal_comma: bool | None = None
-    """Whether a CSV file's figures have one, if the file shows it."""
+    """Whether a CSV file's figures have a decimal comma, if the file shows it."""
     navigation: list[str] | None = None
-    """Of a web page: the targets of the links in its menus."""
+    """The targets of the links in a web page's menus."""
 
     @property
     def sheets(self) -> list[Table]:
-        """The tables that a CSV file or a workbook consists of. A PDF has tables, but no sheets."""
+        """Return the tables that a CSV file or a workbook consists of. A PDF has tables, but no sheets."""
         if self.table:
             return [self.table, *self.tables]
         return [table for table in self.tables if self.markdown and not table.embedded]
@@ -114,7 +120,7 @@ class Listed(Struct):
     source: str = ""
     """The id of the file that it came from, which may hold other documents."""
     table: bool = False
-    """It has one table, or several."""
+    """Whether the document has at least one table."""
     ocr_pages: list[int] = []
     caveats: dict[str, str] = {}
     fault: FailureKind | None = None
@@ -122,6 +128,8 @@ class Listed(Struct):
 
 
 class Manifest(Stored):
+    """The list of a corpus's documents, and what reading them found."""
+
     documents: list[Listed]
     ignored: list[str]
     """Files among the documents that were not read."""
@@ -132,4 +140,5 @@ class Manifest(Stored):
 
     @property
     def has_text(self) -> bool:
-        return any(len(each.empty_pages) < each.pages for each in self.documents)
+        """Say whether any document has a page that is not empty."""
+        return any(len(document.empty_pages) < document.pages for document in self.documents)

@@ -1,9 +1,11 @@
-"""What model calls used."""
+"""The record of the tokens and time that model calls used."""
 
 from msgspec import Struct
 
 
 class Usage(Struct, frozen=True):
+    """The tokens and time that some model calls used. Two usages can be added."""
+
     calls: int = 0
     prompt_tokens: int = 0
     cached_tokens: int = 0
