@@ -17,37 +17,42 @@ VERSION = "v1"
 
 
 class Cache(Generic[T]):
-    """One file an entry, named by its key."""
+    """One section of the cache. Each entry is a JSON file that is named by its key."""
 
     def __init__(self, root: str | Path, section: str, kind: type[T]) -> None:
         self._folder = Path(root) / VERSION / section
         self._decoder = msgspec.json.Decoder(kind)
 
     def get(self, key: str) -> T | None:
-        """The entry, or None. One that a power cut damaged counts as absent."""
-        with _unless_gone(), suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+        """Return the entry, or None if there is none. An entry that a power cut damaged counts as absent."""
+        with _ignoring_stale_file(), suppress(FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
             return self._decoder.decode(self._path(key).read_bytes())
         return None
 
     def put(self, key: str, entry: T) -> None:
+        """Store an entry, and replace any that the key already has."""
         write_bytes(self._path(key), msgspec.json.encode(entry))
 
     @contextmanager
     def reserved(self, key: str, size: int) -> Iterator[Callable[[T], None]]:
-        """`put`, with its room taken beforehand, so that a full disk is found before a call is paid for."""
+        """Reserve `size` bytes for an entry, and yield a function that stores it.
+
+        This finds a full disk before a call is paid for.
+        """
         with reserving(self._path(key), size) as write:
             yield lambda entry: write(msgspec.json.encode(entry))
 
     def remove(self, key: str) -> None:
+        """Delete the entry, if there is one."""
         self._path(key).unlink(missing_ok=True)
 
     @contextmanager
     def claim(self, key: str) -> Iterator[None]:
-        """Makes others who want this key wait, so that identical calls are paid for once and get one reply."""
+        """Make others who want this key wait, so that identical calls are paid for once and get one reply."""
         entry = self._path(key)
         lock = entry.with_suffix(".lock")
         with ExitStack() as held:
-            with _unless_gone():  # a lock is removed only once its entry is there
+            with _ignoring_stale_file():  # a lock is removed only once its entry is there
                 held.enter_context(locked(lock))
             # NFS remembers that the entry was absent, until it looks at the folder again.
             os.close(os.open(entry.parent, os.O_RDONLY))
@@ -60,8 +65,8 @@ class Cache(Generic[T]):
 
 
 @contextmanager
-def _unless_gone() -> Iterator[None]:
-    """Over NFS, an open file goes stale when another node removes or replaces it."""
+def _ignoring_stale_file() -> Iterator[None]:
+    """Ignore the error that NFS gives for an open file which another node has removed or replaced."""
     try:
         yield
     except OSError as error:

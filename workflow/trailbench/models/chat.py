@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,15 +27,15 @@ from trailbench.resources import prompt
 from trailbench.storage import digest
 
 ATTEMPTS = 3
-# For the chat template, the note that a second attempt adds, and the schema where it goes in the prompt.
-_MARGIN = {"enforced": 128, "prompted": 384}
-# Set aside on the disk for a reply.
-_BYTES_A_TOKEN = 16
+# Tokens kept free for the chat template, the note that a second attempt adds, and the schema if it is prompted.
+_MARGIN_TOKENS = {"enforced": 128, "prompted": 384}
+# How much disk is reserved for each token of a reply.
+_BYTES_PER_TOKEN = 16
 # No role may have a smaller context.
 _LEAST_CONTEXT = 1000
 
 
-class Outcome(Struct):
+class ChatResult(Struct):
     """A cache entry: how a request ended, and what all its attempts used."""
 
     usage: Usage
@@ -45,26 +46,29 @@ class Outcome(Struct):
 
 
 class Chat:
+    """The chat model of one role. Its calls are cached, metered, paid for, checked and retried."""
+
     def __init__(self, role: str, model: ChatModel, runtime: Runtime, wallet: Wallet) -> None:
         self.role = role
         self.model = model
-        self.room = model.context - model.max_tokens - _MARGIN[model.schemas]
+        self.room = model.context - model.max_tokens - _MARGIN_TOKENS[model.schemas]
         """The most tokens that a prompt may have."""
         self._runtime = runtime
         self._wallet = wallet
-        self._cache = Cache(runtime.cache, "chat", Outcome)
-        self._bad_attempts = Cache(runtime.cache, "attempts", Outcome)
+        self._cache = Cache(runtime.cache, "chat", ChatResult)
+        self._bad_attempts = Cache(runtime.cache, "attempts", ChatResult)
         self._breaker = CircuitBreaker(model)
         self._truncation = TruncationCheck(model)
-        self._most_output = model.max_tokens
+        self._max_output_tokens = model.max_tokens
         self._clock = SharedClock()
         self._opening = threading.Lock()
         self._backend: ChatBackend | None = None
-        self._refusal: Exception | None = None
-        self._longest = 1
-        self._fresh = 0
+        self._open_error: Exception | None = None
+        self._longest_call_tokens = 1
+        self._fresh_calls = 0
 
     def ask(self, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
+        """Return the model's reply as an object that fits the schema, or raise a `Failure`."""
         model = self.model
         if model.max_chars:
             schema = limit_text(schema, model.max_chars)
@@ -72,7 +76,7 @@ class Chat:
         return self.once(key, messages, lambda: self._call(key, messages, schema), meter)
 
     def key(self, *request: object) -> str:
-        """Names a request together with all of the model's settings that bear on the reply."""
+        """Return a request's cache key, which also covers all of the model's settings that bear on the reply."""
         model = self.model
         sampling: list[object] = [
             model.max_tokens,
@@ -86,32 +90,34 @@ class Chat:
             sampling += [prompt("short_answer", passages="", question=""), prompt("short_answer_unaided", question="")]
         return digest([model.name, model.revision, *request, sampling])
 
-    def once(self, key: str, messages: Messages, call: Callable[[], Outcome], meter: Meter) -> dict[str, Any]:
-        """The reply from the cache, or else from `call`. It is metered either way."""
-        outcome = self._recall(key, messages)
-        if outcome is None:
+    def once(self, key: str, messages: Messages, call: Callable[[], ChatResult], meter: Meter) -> dict[str, Any]:
+        """Return the reply from the cache, or else from `call`. Its usage is metered either way."""
+        result = self._cached_result(key, messages)
+        if result is None:
             self._runtime.allow_call()
             with self._cache.claim(key):
-                outcome = self._recall(key, messages) or self._keep(key, call)
-        meter.add(self.role, outcome.usage)
-        if outcome.reply is None:
-            raise Failure(outcome.failure or "invalid_reply", outcome.message)
-        return outcome.reply
+                result = self._cached_result(key, messages) or self._call_and_cache(key, call)
+        meter.add(self.role, result.usage)
+        if result.reply is None:
+            raise Failure(result.failure or "invalid_reply", result.message)
+        return result.reply
 
     def slots(self) -> int:
-        """How many questions to keep in flight just now. It is one until the backend has been heard from."""
-        return self._backend.slots(self._longest) if self._backend and self._fresh else 1
+        """Return how many questions to keep in flight just now. That is one until the backend has been heard from."""
+        if self._backend and self._fresh_calls:
+            return self._backend.slots(self._longest_call_tokens)
+        return 1
 
     @property
     def fresh_calls(self) -> int:
-        """How many requests the cache could not answer."""
-        return self._fresh
+        """Return how many requests the cache could not answer."""
+        return self._fresh_calls
 
     def connect(self) -> ChatBackend:
-        """Opens and probes the backend. That waits for the first cache miss, so a cached run needs no model."""
+        """Return the backend, which is opened and probed at the first cache miss. So a cached run needs no model."""
         with self._opening:
-            if self._refusal:
-                raise self._refusal
+            if self._open_error:
+                raise self._open_error
             if self._backend is None:
                 try:
                     self._backend = self._open()
@@ -121,49 +127,54 @@ class Chat:
                 except Interrupted:
                     raise
                 except Exception as error:
-                    self._refusal = error
+                    self._open_error = error
                     raise
             return self._backend
 
     def _open(self) -> ChatBackend:
+        """Open the backend. If it is a server, probe it, and let the backend adapt to the kind of server."""
         backend = _open_backend(self.model, self._runtime)
         if self.model.backend in ("endpoint", "vllm"):
-            fingerprint = probe_once_a_run(self.model, lambda *request: self._send(backend, *request))
-            if adapt_to := getattr(backend, "adapt_to", None):
+            fingerprint = probe_once_a_run(self.model, partial(self._send, backend))
+            adapt_to = getattr(backend, "adapt_to", None)
+            if adapt_to:
                 adapt_to(fingerprint)
         return backend
 
-    def _recall(self, key: str, messages: Messages) -> Outcome | None:
-        if (outcome := self._cache.get(key)) is None:
+    def _cached_result(self, key: str, messages: Messages) -> ChatResult | None:
+        """Return the cached result, or None if there is none that still holds."""
+        result = self._cache.get(key)
+        if result is None:
             return None
-        if outcome.failure == "context_overflow":  # what overflowed one context may fit another
-            return outcome if outcome.context == self.model.context else None
+        if result.failure == "context_overflow":  # what overflowed one context may fit another
+            return result if result.context == self.model.context else None
         # An earlier release cached replies to prompts that had been truncated.
-        return None if self._truncation.failure(messages, outcome.usage) else outcome
+        return None if self._truncation.failure(messages, result.usage) else result
 
-    def _call(self, key: str, messages: list[Message], schema: Schema) -> Outcome:
-        """Goes on from any attempts that an earlier run paid for."""
-        outcome = self._bad_attempts.get(key) or Outcome(Usage())
-        outcome.context = self.model.context
-        for attempt in range(outcome.usage.calls, ATTEMPTS):
-            note = prompt("retry_cut_off") if outcome.failure == "cut_off" else prompt("retry_invalid")
+    def _call(self, key: str, messages: list[Message], schema: Schema) -> ChatResult:
+        """Ask until a reply is valid, up to `ATTEMPTS` times. Attempts that an earlier run paid for count too."""
+        result = self._bad_attempts.get(key) or ChatResult(Usage())
+        result.context = self.model.context
+        for attempt in range(result.usage.calls, ATTEMPTS):
+            note = prompt("retry_cut_off") if result.failure == "cut_off" else prompt("retry_invalid")
             # At temperature 0 a new seed changes nothing, so each attempt has one more reminder.
             sent = _with_note(messages, " ".join([note] * attempt)) if attempt else messages
             try:
                 completion = self._send(self.connect(), sent, schema, attempt)
-                outcome.usage += completion.usage
+                result.usage += completion.usage
                 self.check_prompt(sent, completion)
-                return Outcome(outcome.usage, self._parse(completion, schema), context=outcome.context)
+                return ChatResult(result.usage, self._parse(completion, schema), context=result.context)
             except Failure as failure:
-                outcome.failure, outcome.message = failure.kind, str(failure)
+                result.failure, result.message = failure.kind, str(failure)
                 if failure.kind not in ("cut_off", "invalid_reply"):
-                    return outcome
+                    return result
             if attempt < ATTEMPTS - 1:
-                self._bad_attempts.put(key, outcome)
+                self._bad_attempts.put(key, result)
         self._bad_attempts.remove(key)
-        return outcome
+        return result
 
     def _parse(self, completion: Completion, schema: Schema) -> dict[str, Any]:
+        """Return the object in a completion, or raise a `Failure` that says why there is none."""
         try:
             return parse_reply(completion.text, schema)
         except ValueError as error:
@@ -173,84 +184,97 @@ class Chat:
             raise Failure("invalid_reply", f"the reply is not valid: {error}") from None
 
     def check_prompt(self, messages: Messages, completion: Completion) -> None:
-        """Fails a reply to less than was sent."""
+        """Raise a `Failure` if the model read less of the prompt than was sent."""
         used = completion.usage
-        if failure := self._truncation.failure(messages, used):
+        failure = self._truncation.failure(messages, used)
+        if failure:
             raise failure
         if used.prompt_tokens == self.model.context and not used.estimated_calls:
             raise Failure("context_overflow", f"the prompt was cut to the context of {self.model.context} tokens")
 
     def check_output_room(self, completion: Completion) -> None:
-        """Where the prompt fits and the reply does not, servers lower `max_tokens` and report no error."""
+        """Raise a `Failure` if the reply was cut off because the context was full.
+
+        Where the prompt fits and the reply does not, servers lower `max_tokens` and report no error.
+        """
         used = completion.usage
-        stopped_early = (
-            completion.cut_off and not used.estimated_calls and used.completion_tokens < self.model.max_tokens
-        )
-        if stopped_early and used.prompt_tokens + used.completion_tokens >= _LEAST_CONTEXT:
+        if not completion.cut_off or used.estimated_calls:
+            return
+        stopped_early = used.completion_tokens < self.model.max_tokens
+        could_fill_context = used.prompt_tokens + used.completion_tokens >= _LEAST_CONTEXT
+        if stopped_early and could_fill_context:
             raise Failure("context_overflow", f"a prompt of {used.prompt_tokens} tokens left no room for the reply")
 
-    def _keep(self, key: str, call: Callable[[], Outcome]) -> Outcome:
-        with self._cache.reserved(key, self._most_output * _BYTES_A_TOKEN) as put:
-            outcome = call()
-            self._fresh += 1
-            if not is_retryable(outcome.failure or "ok"):
-                put(outcome)
-        return outcome
+    def _call_and_cache(self, key: str, call: Callable[[], ChatResult]) -> ChatResult:
+        """Make the call, and cache its result unless a later run should try again."""
+        with self._cache.reserved(key, self._max_output_tokens * _BYTES_PER_TOKEN) as put:
+            result = call()
+            self._fresh_calls += 1
+            if not is_retryable(result.failure or "ok"):
+                put(result)
+        return result
 
     def _send(self, backend: ChatBackend, messages: list[Message], schema: Schema, attempt: int) -> Completion:
+        """Send one attempt with a seed of its own, and with the schema in the prompt if the model needs that."""
         if self.model.schemas == "prompted":
             messages = _with_note(messages, prompt("schema", schema=msgspec.json.encode(schema).decode()))
-        request = Request(messages, schema, None if self.model.seed is None else self.model.seed + attempt)
-        return self.send(backend, request)
+        seed = None if self.model.seed is None else self.model.seed + attempt
+        return self.send(backend, Request(messages, schema, seed))
 
     def send(self, backend: ChatBackend, request: Request) -> Completion:
-        """One request, past the cache: paid for, timed, and tried again after a passing fault."""
+        """Send one request without the cache. It is paid for, timed, and tried again after a transient fault."""
         at_most = worst_usage(self.model, request.messages, request.relayed or request.schema)
-        at_most = replace(at_most, completion_tokens=self._most_output)
+        at_most = replace(at_most, completion_tokens=self._max_output_tokens)
 
         def timed() -> tuple[Completion, Usage]:
             stop_if_interrupted()
             backend.prepare()
-            with self._clock.call() as span:
+            with self._clock.call() as timing:
                 completion = backend.complete(request)
-            return completion, replace(completion.usage, seconds=span.seconds, busy_seconds=span.busy_seconds)
+            return completion, replace(completion.usage, seconds=timing.seconds, busy_seconds=timing.busy_seconds)
 
         completion, usage = self._breaker.call(lambda: self._wallet.pay(self.model, at_most, timed))
         if usage.overrun_calls:
-            if self._most_output == self.model.max_tokens:
-                said = f"{usage.completion_tokens} tokens, where max_tokens is {self.model.max_tokens}"
-                print(f"trailbench: {self.model.name} ignores the output limit: it wrote {said}.", file=sys.stderr)
-            self._most_output = max(self._most_output, 2 * usage.completion_tokens)  # later calls set more money aside
-        self._longest = max(self._longest, usage.prompt_tokens + usage.completion_tokens)
+            self._allow_for_overrun(usage.completion_tokens)
+        self._longest_call_tokens = max(self._longest_call_tokens, usage.prompt_tokens + usage.completion_tokens)
         return replace(completion, usage=usage)
+
+    def _allow_for_overrun(self, written: int) -> None:
+        """Make later calls set more money aside, after a reply that passed `max_tokens`. Warn the first time."""
+        if self._max_output_tokens == self.model.max_tokens:
+            sizes = f"{written} tokens, where max_tokens is {self.model.max_tokens}"
+            print(f"trailbench: {self.model.name} ignores the output limit: it wrote {sizes}.", file=sys.stderr)
+        self._max_output_tokens = max(self._max_output_tokens, 2 * written)
 
 
 def worst_usage(model: ChatModel, messages: list[Message], schema: Schema) -> Usage:
-    """The most that a request can use. No tokenizer makes more than one token of a byte."""
-    size = sum(len(message["content"].encode()) + TOKENS_PER_MESSAGE for message in messages)
-    return Usage(1, size + len(msgspec.json.encode(schema)), 0, model.max_tokens)
+    """Return the most that a request can use. No tokenizer makes more than one token of a byte."""
+    message_tokens = sum(len(message["content"].encode()) + TOKENS_PER_MESSAGE for message in messages)
+    schema_tokens = len(msgspec.json.encode(schema))
+    return Usage(calls=1, prompt_tokens=message_tokens + schema_tokens, completion_tokens=model.max_tokens)
 
 
 def _with_note(messages: list[Message], note: str) -> list[Message]:
-    """The note goes at the very end, where it leaves the cached prefix alone."""
+    """Add a note to the end of the last message, where it leaves the cached prefix alone."""
     *earlier, last = messages
     return [*earlier, {"role": last["role"], "content": f"{last['content']}\n\n{note}"}]
 
 
 def _open_backend(model: ChatModel, runtime: Runtime) -> ChatBackend:
+    """Create the backend that the model's settings name."""
     # Imported here because torch takes seconds to import, and the SDK about one.
     if model.backend == "transformers":
         from trailbench.models.backends.local_chat import LocalChat
 
         return LocalChat(model)
     if model.is_reader:
-        from trailbench.models.backends.reader.backend import Reader
+        from trailbench.models.backends.reader.backend import ReaderChat
 
-        return Reader(model, Path(runtime.cache))
+        return ReaderChat(model, Path(runtime.cache))
     if model.backend == "vllm":
         from trailbench.models.backends.vllm.chat import VllmChat
 
         return VllmChat(model, runtime)
-    from trailbench.models.backends.endpoint import EndpointChat
+    from trailbench.models.backends.endpoint_chat import EndpointChat
 
     return EndpointChat(model)

@@ -14,28 +14,38 @@ _PYTHON_BELOW = {"vllm": (3, 15)}
 
 
 def environment_marker(cache: str | Path, name: str) -> Path:
-    """The file that says an environment is complete. New requirements get a new environment."""
-    return Path(cache) / "envs" / f"{name}-{file_digest(REQUIREMENTS / f'{name}.txt')[:12]}" / "installed.txt"
+    """Return the path of the file that says an environment is complete. New requirements get a new environment."""
+    requirements_hash = file_digest(REQUIREMENTS / f"{name}.txt")[:12]
+    return Path(cache) / "envs" / f"{name}-{requirements_hash}" / "installed.txt"
 
 
 def program(cache: str | Path, environment: str, name: str) -> str:
+    """Return the absolute path of a program in an environment."""
     return str(environment_marker(cache, environment).parent.absolute() / "bin" / name)
 
 
 def check_python(name: str) -> None:
-    """An environment is built with the Python that runs us. If that is too new, pip says only that it found nothing."""
-    running, below = sys.version_info[:2], _PYTHON_BELOW.get(name)
-    if below and running >= below:
+    """Raise an error if this Python is too new for an environment's pins.
+
+    An environment is built with the Python that runs us. If that is too new, pip says only that it found nothing.
+    """
+    running = sys.version_info[:2]
+    limit = _PYTHON_BELOW.get(name)
+    if limit and running >= limit:
+        major, minor = limit
+        running_major, running_minor = running
         raise TrailbenchError(
-            f"envs/{name}.txt needs a Python below {below[0]}.{below[1]}, and this is {running[0]}.{running[1]}. "
-            f"Install trailbench on an older one (remove .venv, then `make PYTHON=python{below[0]}.{below[1] - 1}`), "
+            f"envs/{name}.txt needs a Python below {major}.{minor}, and this is {running_major}.{running_minor}. "
+            f"Install trailbench on an older one (remove .venv, then `make PYTHON=python{major}.{minor - 1}`), "
             f"or name your own program in `{name}.executable`."
         )
 
 
 def build_environment(cache: str | Path, name: str) -> None:
+    """Create a virtual environment in the cache, and install `envs/NAME.txt` into it."""
     check_python(name)
-    marker, requirements = environment_marker(cache, name), REQUIREMENTS / f"{name}.txt"
+    marker = environment_marker(cache, name)
+    requirements = REQUIREMENTS / f"{name}.txt"
     install = [program(cache, name, "python"), "-I", "-m", "pip", "install", "--requirement", str(requirements)]
     try:
         subprocess.run([sys.executable, "-m", "venv", "--clear", str(marker.parent)], check=True)

@@ -7,7 +7,7 @@ from trailbench.errors import TrailbenchError
 from trailbench.models.owner import owner, run_folder
 from trailbench.storage import write_bytes
 
-_NOTE = "interrupted"
+_FLAG_FILE = "interrupted"
 _CHECK_SECONDS = 0.25
 
 interrupted = threading.Event()
@@ -15,22 +15,29 @@ interrupted = threading.Event()
 
 
 class Interrupted(TrailbenchError):
+    """The user pressed Ctrl-C, so no further request is sent."""
+
     def __init__(self) -> None:
         super().__init__("Interrupted. Run again to carry on.")
 
 
 def interrupt_jobs() -> None:
-    """For the run's owner, whose jobs may not have been sent the signal."""
-    write_bytes(run_folder(owner()) / _NOTE, b"")
+    """Tell this run's jobs to stop. The run's owner calls this, as its jobs may not have got the signal."""
+    write_bytes(run_folder(owner()) / _FLAG_FILE, b"")
 
 
 def stop_if_interrupted() -> None:
-    if interrupted.is_set() or (run_folder() / _NOTE).exists():
+    """Raise `Interrupted` if this process or its run has been interrupted."""
+    if interrupted.is_set() or (run_folder() / _FLAG_FILE).exists():
         raise Interrupted
 
 
 def sleep(seconds: float) -> None:
+    """Sleep, but raise `Interrupted` as soon as the run is interrupted."""
     deadline = time.monotonic() + seconds
-    while (left := deadline - time.monotonic()) > 0:
-        interrupted.wait(min(left, _CHECK_SECONDS))
+    while True:
+        remaining = deadline - time.monotonic()
+        if remaining <= 0:
+            return
+        interrupted.wait(min(remaining, _CHECK_SECONDS))
         stop_if_interrupted()

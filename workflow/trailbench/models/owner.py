@@ -22,6 +22,8 @@ _VARIABLE = "TRAILBENCH_OWNER"
 # Not the host's name, which changes when a laptop joins another network.
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _BOOT = _BOOT_ID.read_text().strip() if _BOOT_ID.exists() else ""
+# Two readings of one process's start time may differ by this many seconds.
+_START_TOLERANCE = 1.5
 
 
 class Process(Struct, frozen=True):
@@ -33,41 +35,46 @@ class Process(Struct, frozen=True):
 
     @classmethod
     def of(cls, pid: int) -> "Process":
+        """Identify the running process that has this id."""
         return cls(pid, _started(psutil.Process(pid)), _BOOT)
 
     def is_alive(self) -> bool:
-        """On this host."""
+        """Say whether the process is still running on this host."""
         if self.boot != _BOOT:
             return False
         try:
             process = psutil.Process(self.pid)
-            return abs(_started(process) - self.started) < 1.5 and process.status() != psutil.STATUS_ZOMBIE
+            is_same_process = abs(_started(process) - self.started) < _START_TOLERANCE
+            return is_same_process and process.status() != psutil.STATUS_ZOMBIE
         except psutil.Error:
             return False
 
 
 def _started(process: psutil.Process) -> float:
-    # Counted from boot, since the date of the boot moves whenever the clock is set.
+    """Return when a process started, in seconds after boot, since the boot's date moves whenever the clock is set."""
     return round(process.create_time() - psutil.boot_time(), 2)
 
 
 def become_owner() -> None:
-    """Makes this process the owner of all that it starts."""
+    """Make this process the owner of all that it starts."""
     os.environ[_VARIABLE] = msgspec.json.encode(Process.of(os.getpid())).decode()
 
 
 def owner() -> Process:
-    """The run's owner. Outside Snakemake, that is this process."""
-    named = os.environ.get(_VARIABLE)
-    return msgspec.json.decode(named, type=Process) if named else _process(os.getpid())
+    """Return the run's owner. Outside Snakemake, that is this process."""
+    encoded = os.environ.get(_VARIABLE)
+    if encoded:
+        return msgspec.json.decode(encoded, type=Process)
+    return _cached_process(os.getpid())
 
 
-_process = cache(Process.of)
+_cached_process = cache(Process.of)
 
 
 def exit_with_owner() -> None:
-    """Ends this process when its owner is killed, or it would go on spending with nobody watching."""
-    if (watched := owner()).pid == os.getpid():
+    """End this process when its owner is killed, or it would go on spending with nobody watching."""
+    watched = owner()
+    if watched.pid == os.getpid():
         return
 
     def watch() -> None:
@@ -79,12 +86,18 @@ def exit_with_owner() -> None:
 
 
 def run_folder(of: Process | None = None) -> Path:
-    """For what the jobs of one run tell each other. A process that is its own owner has a temporary one."""
-    if of is None and (of := owner()).pid == os.getpid():
-        return Path(_own_folder().name)
+    """Return the folder through which the jobs of one run tell each other things.
+
+    `of` is the run's owner, and by default this process's. A process that is its own owner gets a temporary folder.
+    """
+    if of is None:
+        of = owner()
+        if of.pid == os.getpid():
+            return Path(_temporary_folder().name)
     return RUNS / digest(of)[:16]
 
 
 @cache
-def _own_folder() -> "TemporaryDirectory[str]":
+def _temporary_folder() -> "TemporaryDirectory[str]":
+    """Create the temporary folder that lasts as long as this process."""
     return TemporaryDirectory(prefix="trailbench-")

@@ -13,6 +13,8 @@ from trailbench.models.reranker import Reranker
 
 
 class Models:
+    """Hands out one job's models. With `indexing`, half of the remaining budget is kept for asking questions."""
+
     def __init__(self, runtime: Runtime, *, indexing: bool = False) -> None:
         exit_with_owner()
         self.runtime = runtime
@@ -23,16 +25,19 @@ class Models:
         self._rerankers: dict[RerankerModel, Reranker] = {}
 
     def chat(self, role: str, model: ChatModel) -> Chat:
+        """Return a new `Chat` for the model, whose usage is metered under `role`."""
         if model.backend == "vllm":
             reserve_card()
         return Chat(role, model, self.runtime, self.wallet)
 
     def embedder(self, model: EmbeddingModel) -> Embedder:
+        """Return this job's one embedder for the model."""
         if model not in self._embedders:
             self._embedders[model] = Embedder(model, self.runtime, self.wallet)
         return self._embedders[model]
 
     def reranker(self, model: RerankerModel) -> Reranker:
+        """Return this job's one reranker for the model."""
         if model not in self._rerankers:
             self._rerankers[model] = Reranker(model, self.runtime)
         return self._rerankers[model]

@@ -20,15 +20,20 @@ ATTEMPTS = 3
 
 
 def probe_once_a_run(model: ChatModel, send: Callable[[list[Message], Schema, int], Completion]) -> str:
-    """Returns what the server calls itself. An outage is a `Failure`, and a wrong setting stops the run."""
-    note = run_folder() / "probes" / digest([model.name, model.base_url, model.api_key_env, model.schemas])
-    with locked(note.with_suffix(".lock")):
-        if not note.exists():
-            write_bytes(note, _probe(model, send).fingerprint.encode())
-        return note.read_text()
+    """Probe the model's server unless this run already has, and return the server's fingerprint.
+
+    An outage raises a `Failure`, and a wrong setting stops the run.
+    """
+    key = digest([model.name, model.base_url, model.api_key_env, model.schemas])
+    fingerprint_file = run_folder() / "probes" / key
+    with locked(fingerprint_file.with_suffix(".lock")):
+        if not fingerprint_file.exists():
+            write_bytes(fingerprint_file, _probe(model, send).fingerprint.encode())
+        return fingerprint_file.read_text()
 
 
 def _probe(model: ChatModel, send: Callable[[list[Message], Schema, int], Completion]) -> Completion:
+    """Return the first reply that fits the probe's schema, or raise an error that says what to change."""
     problem = ""
     for attempt in range(ATTEMPTS):
         try:
@@ -37,8 +42,10 @@ def _probe(model: ChatModel, send: Callable[[list[Message], Schema, int], Comple
         except Failure as failure:
             if failure.kind == "budget_exhausted" or isinstance(failure, EndpointDown):
                 raise
-            said = explain(model, failure)
-            raise (Failure(failure.kind, said) if is_worth_waiting_for(failure) else TrailbenchError(said)) from None
+            message = explain(model, failure)
+            if is_worth_waiting_for(failure):
+                raise Failure(failure.kind, message) from None
+            raise TrailbenchError(message) from None
         except ValueError:
             advice = "If it cannot enforce schemas, set `schemas: prompted` for it."
             if completion.cut_off:
@@ -46,17 +53,20 @@ def _probe(model: ChatModel, send: Callable[[list[Message], Schema, int], Comple
             problem = f"It replied {completion.text[:100]!r}. {advice}"
         else:
             return completion
-    raise TrailbenchError(f"{_name(model)} does not honour a JSON schema. {problem}")
+    raise TrailbenchError(f"{_name_and_address(model)} does not honour a JSON schema. {problem}")
 
 
 def explain(model: Model, failure: Failure) -> str:
+    """Return a message that says how a model failed its probe, and what to check."""
     advice = "Check that it is up, and check `base_url`."
     if failure.kind == "rejected":
         advice = "Check `name`, `base_url` and the API key."
-        if refused := next((key for key in ("temperature", "seed") if key in str(failure)), None):
-            advice = f"Set this model's `{refused}` to null."
-    return f"{_name(model)} failed its probe ({failure.kind}: {failure}). {advice}"
+        for setting in ("temperature", "seed"):
+            if setting in str(failure):
+                advice = f"Set this model's `{setting}` to null."
+                break
+    return f"{_name_and_address(model)} failed its probe ({failure.kind}: {failure}). {advice}"
 
 
-def _name(model: Model) -> str:
+def _name_and_address(model: Model) -> str:
     return f"{model.name} at {model.base_url}" if model.base_url else model.name

@@ -16,7 +16,7 @@ import msgspec
 from trailbench.errors import Failure
 from trailbench.models.backends.interface import Completion, Request
 from trailbench.models.billing.meter import Meter
-from trailbench.models.chat import Chat, Outcome
+from trailbench.models.chat import Chat, ChatResult
 from trailbench.models.schemas import without_thinking
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
@@ -27,40 +27,48 @@ _FORWARDED = ("messages", "tools", "tool_choice")
 
 
 def forward(chat: Chat, request: Json, meter: Meter) -> Json:
-    """The model's reply to a request, as a choice in OpenAI's format."""
-    return chat.once(chat.key("relayed", request), request["messages"], lambda: _call(chat, request), meter)
+    """Return the model's reply to another program's request, as a choice in OpenAI's format."""
+    key = chat.key("relayed", request)
+    return chat.once(key, request["messages"], lambda: _call(chat, request), meter)
 
 
-def _call(chat: Chat, request: Json) -> Outcome:
-    outcome = Outcome(Usage(), context=chat.model.context)
+def _call(chat: Chat, request: Json) -> ChatResult:
+    """Send a request to the model, and return its reply or its failure as a cache entry."""
+    result = ChatResult(Usage(), context=chat.model.context)
     try:
-        completion = chat.send(chat.connect(), Request([], {}, chat.model.seed, request))
-        outcome.usage = completion.usage
+        completion = chat.send(chat.connect(), Request([], {}, chat.model.seed, relayed=request))
+        result.usage = completion.usage
         chat.check_prompt(request["messages"], completion)
         chat.check_output_room(completion)
-        outcome.reply = _choice(completion, request)
+        result.reply = _choice(completion, request)
     except Failure as failure:
-        outcome.failure, outcome.message = failure.kind, str(failure)
-    return outcome
+        result.failure, result.message = failure.kind, str(failure)
+    return result
 
 
 def _choice(completion: Completion, request: Json) -> Json:
+    """Turn a completion into a choice in OpenAI's format. Calling a tool that was not offered is a `Failure`."""
     message: Json = {"role": "assistant", "content": without_thinking(completion.text)}
     if completion.cut_off or not completion.tool_calls:  # half a call is no call
         return {"index": 0, "message": message, "finish_reason": "length" if completion.cut_off else "stop"}
     tools = [] if request.get("tool_choice") == "none" else request.get("tools", [])
     calls = []
     for number, call in enumerate(completion.tool_calls):
-        name = (call.get("function") or {}).get("name")
+        function = call.get("function") or {}
+        name = function.get("name")
         if name not in [tool["function"]["name"] for tool in tools]:
             raise Failure("invalid_reply", f"the model called `{name}`, which it was not offered")
         # A client would make up a missing id at random, and its next prompt would then miss the cache.
-        calls.append(call | {"id": call.get("id") or digest([request, number])[:9], "type": "function"})
+        call_id = call.get("id") or digest([request, number])[:9]
+        calls.append(call | {"id": call_id, "type": "function"})
     return {"index": 0, "message": message | {"tool_calls": calls}, "finish_reason": "tool_calls"}
 
 
 class Relay(ThreadingHTTPServer):
-    """Serves one question or one document, while it is entered. `reply` is given each request, as for `forward`."""
+    """A server for one question or one document, which runs for the length of a `with` block.
+
+    `reply` answers each request, as `forward` does. `slots` says how many requests may be in flight.
+    """
 
     daemon_threads = False  # so that closing waits until every call in flight is metered
     request_queue_size = 256
@@ -71,9 +79,9 @@ class Relay(ThreadingHTTPServer):
         self.token = secrets.token_hex(16)
         """Other users of this machine can reach the port, and must not spend through it."""
         self.overflows: dict[str, Failure] = {}
-        """By request. The program is told of these, and may go on."""
+        """The context overflows, by the hash of their request. The program is told of these, and may go on."""
         self.fault: Exception | None = None
-        """Any other failure. Our retries are spent by then, so it ends the work."""
+        """The first failure of any other kind. Our retries are spent by then, so it ends the work."""
         self._reply = reply
         self._slots = slots
         self._turn = threading.Condition()
@@ -90,6 +98,7 @@ class Relay(ThreadingHTTPServer):
         self.server_close()
 
     def respond(self, body: Json) -> tuple[HTTPStatus, Json]:
+        """Wait for a free slot, and return the HTTP status and the body that answer one request."""
         request = {field: body[field] for field in _FORWARDED if body.get(field)}
         with self._turn:
             self._turn.wait_for(lambda: self._in_flight < self._slots())
@@ -111,14 +120,18 @@ class Relay(ThreadingHTTPServer):
 
 
 def _error(status: HTTPStatus, code: str) -> tuple[HTTPStatus, Json]:
+    """Return an HTTP status with an error body in OpenAI's format."""
     return status, {"error": {"code": code, "message": code.replace("_", " ")}}
 
 
 class _Handler(BaseHTTPRequestHandler):
+    """Handles one HTTP request to a relay."""
+
     server: Relay
     timeout = 60  # for reading and writing: a silent connection must not keep the relay from closing
 
     def do_POST(self) -> None:
+        """Answer a request with JSON."""
         status, reply = self._answer()
         content = msgspec.json.encode(reply)
         self.send_response(status)
@@ -128,8 +141,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
 
     def _answer(self) -> tuple[HTTPStatus, Json]:
+        """Check the request's body, token and path, and pass a valid request to the relay."""
         try:
-            body = msgspec.json.decode(self.rfile.read(int(self.headers.get("Content-Length", 0))), type=Json)
+            length = int(self.headers.get("Content-Length", 0))
+            body = msgspec.json.decode(self.rfile.read(length), type=Json)
         except (ValueError, msgspec.DecodeError):
             return _error(HTTPStatus.BAD_REQUEST, "not_a_json_object")
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
@@ -140,4 +155,4 @@ class _Handler(BaseHTTPRequestHandler):
         return self.server.respond(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """A line for each call would bury the progress bar."""
+        """Log nothing, since a line for each call would bury the progress bar."""

@@ -16,33 +16,40 @@ if TYPE_CHECKING:
     from trailbench.models.backends.local_encoders import LocalReranker
 
 
-class _Entry(Struct):
+class _CachedScores(Struct):
+    """A cache entry: the scores of some texts for one query, and what scoring them used."""
+
     scores: list[float]
     usage: Usage
 
 
 class Reranker:
+    """A cross-encoder whose calls are cached and metered."""
+
     def __init__(self, model: RerankerModel, runtime: Runtime) -> None:
-        self._model, self._runtime = model, runtime
-        self._cache = Cache(runtime.cache, "reranking", _Entry)
+        self._model = model
+        self._runtime = runtime
+        self._cache = Cache(runtime.cache, "reranking", _CachedScores)
         self._clock = SharedClock()
         self._opening = threading.Lock()
         self._backend: LocalReranker | None = None
 
     def score(self, query: str, texts: list[str], meter: Meter) -> list[float]:
+        """Return each text's score for the query. A higher score is a better match."""
         key = digest([self._model.name, self._model.revision, query, texts])
         entry = self._cache.get(key)
         if entry is None:
             self._runtime.allow_call()
             backend = self._connect()
-            with self._clock.call() as span:
+            with self._clock.call() as timing:
                 scores, usage = backend.score(query, texts)
-            entry = _Entry(scores, replace(usage, seconds=span.seconds, busy_seconds=span.busy_seconds))
+            entry = _CachedScores(scores, replace(usage, seconds=timing.seconds, busy_seconds=timing.busy_seconds))
             self._cache.put(key, entry)
         meter.add("reranker", entry.usage)
         return entry.scores
 
     def _connect(self) -> "LocalReranker":
+        """Return the backend, which is imported and loaded at the first cache miss."""
         with self._opening:
             if self._backend is None:
                 from trailbench.models.backends.local_encoders import LocalReranker

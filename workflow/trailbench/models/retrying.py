@@ -1,4 +1,4 @@
-"""Trying a request again after a passing fault, and ceasing to once its endpoint is plainly down.
+"""Trying a request again after a transient fault, and ceasing to once its endpoint is plainly down.
 
 The SDK's own retries are off: an attempt that times out may still be billed, so each one has to pass the wallet.
 """
@@ -26,32 +26,40 @@ FAILED_REQUESTS = 3
 FAILED_ATTEMPTS = 10
 # The last request waits this much longer between its attempts, to outlast a server's restart.
 PATIENCE = 4
-# A program that goes on, unlike a run, may find the endpoint up again.
+# A run gives up on an endpoint for good. A long-lived program tries it again after this long.
 DOWN_SECONDS = 60.0
 _backoff = tenacity.wait_exponential_jitter(multiplier=0.5, max=30, jitter=0.25)
 
 
 class EndpointDown(Failure):
-    """The request was not sent."""
+    """The request was not sent, because its endpoint kept failing."""
 
 
-class _Down(Struct):
+class _Outage(Struct):
+    """The stored record of why and when a circuit breaker opened."""
+
     kind: FailureKind
     cause: str
     time: float
 
 
 class CircuitBreaker:
-    """Every request to a model goes through `call`. All jobs of a run learn that it is open."""
+    """Retries a model's requests, and stops sending them once too many in a row have failed.
+
+    Every request to a model goes through `call`. When the breaker opens, all jobs of the run learn of it from a file.
+    """
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._threshold = max(FAILED_REQUESTS, math.ceil(FAILED_ATTEMPTS / (model.retries + 1)))
-        self._note = run_folder() / "down" / digest([model.name, model.base_url])
-        self._failed = 0
+        attempts_per_request = model.retries + 1
+        self._threshold = max(FAILED_REQUESTS, math.ceil(FAILED_ATTEMPTS / attempts_per_request))
+        self._outage_file = run_folder() / "down" / digest([model.name, model.base_url])
+        self._failures_in_a_row = 0
         self._deciding = threading.Lock()
 
     def call(self, request: Callable[[], T]) -> T:
+        """Make a request, with retries. Raise `EndpointDown` if the breaker is open."""
+
         def unless_open() -> T:
             with self._deciding:
                 self._refuse_if_open()
@@ -64,18 +72,20 @@ class CircuitBreaker:
                 raise
             with self._deciding:
                 self._refuse_if_open()
-                self._failed += 1
-                if self._failed < self._threshold:
+                self._failures_in_a_row += 1
+                if self._failures_in_a_row < self._threshold:
                     raise
                 reply = self._try_once_more(request)
-        self._failed = 0
+        self._failures_in_a_row = 0
         return reply
 
     def open(self, failure: Failure) -> None:
+        """Stop all further requests to the model, if this failure is an outage that is not yet recorded."""
         if is_outage(failure.kind) and not isinstance(failure, EndpointDown):
-            write_json(self._note, _Down(failure.kind, str(failure), time.time()))
+            write_json(self._outage_file, _Outage(failure.kind, str(failure), time.time()))
 
     def _try_once_more(self, request: Callable[[], T]) -> T:
+        """Retry a request with longer waits, and open the breaker if that fails too."""
         try:
             return _with_retries(request, self._model.retries, PATIENCE)
         except Failure as failure:
@@ -83,28 +93,35 @@ class CircuitBreaker:
             raise
 
     def _refuse_if_open(self) -> None:
-        if self._note.exists():
-            down = read_json(self._note, _Down)
-            if self._note.is_relative_to(RUNS) or time.time() < down.time + DOWN_SECONDS:
-                raise EndpointDown(down.kind, f"asking stopped, since {self._model.name} kept failing: {down.cause}")
+        if not self._outage_file.exists():
+            return
+        outage = read_json(self._outage_file, _Outage)
+        is_in_run = self._outage_file.is_relative_to(RUNS)
+        if is_in_run or time.time() < outage.time + DOWN_SECONDS:
+            raise EndpointDown(outage.kind, f"asking stopped, since {self._model.name} kept failing: {outage.cause}")
 
 
 def _with_retries(request: Callable[[], T], retries: int, patience: float = 1) -> T:
+    """Retry a request after transient faults. Wait as long as the server asks, or else `patience` times the backoff."""
+
     def wait(state: tenacity.RetryCallState) -> float:
         error = state.outcome.exception() if state.outcome else None
-        asked = error.retry_after if isinstance(error, Failure) else None
-        return patience * _backoff(state) if asked is None else min(asked, LONGEST_WAIT)
+        if isinstance(error, Failure) and error.retry_after is not None:
+            return min(error.retry_after, LONGEST_WAIT)
+        return patience * _backoff(state)
 
-    return tenacity.Retrying(
+    retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(is_worth_waiting_for),
         stop=tenacity.stop_after_attempt(retries + 1),
         wait=wait,
         sleep=interrupts.sleep,
         reraise=True,
-    )(request)
+    )
+    return retrying(request)
 
 
 def is_worth_waiting_for(error: BaseException) -> bool:
-    """Whether waiting may help."""
-    kinds = ("rate_limited", "server_error", "timeout", "connection_error")
-    return isinstance(error, Failure) and not isinstance(error, EndpointDown) and error.kind in kinds
+    """Say whether the same request may succeed after a wait."""
+    if not isinstance(error, Failure) or isinstance(error, EndpointDown):
+        return False
+    return error.kind in ("rate_limited", "server_error", "timeout", "connection_error")

@@ -12,20 +12,22 @@ Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string"}
 _THINKING = re.compile(r"\s*<think>")
-_OBJECT = re.compile(r'\{\s*"')
+_OBJECT_START = re.compile(r'\{\s*"')
 _DECODER = json.JSONDecoder()
 
 
 def choice(options: Iterable[str]) -> Schema:
+    """Return the schema of a string that must be one of these options."""
     return {"type": "string", "enum": list(options)}
 
 
 def record(**fields: Schema) -> Schema:
+    """Return the schema of an object that has exactly these fields."""
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
 def limit_text(schema: Schema, max_chars: int) -> Schema:
-    """The schema with a longest length on every free string."""
+    """Return the schema with a maximum length on every free-text string."""
     if schema == TEXT:
         return {**TEXT, "maxLength": max_chars}
     if "properties" in schema:
@@ -36,26 +38,39 @@ def limit_text(schema: Schema, max_chars: int) -> Schema:
 
 
 def without_thinking(text: str) -> str:
-    """What follows a model's reasoning. Some chat templates open the block themselves, so that only its end shows."""
+    """Return what follows a model's `<think>` block, or the whole text if it has none."""
+    before, closing_tag, after = text.partition("</think>")
     if _THINKING.match(text):
-        return text.partition("</think>")[2].lstrip()
-    before, end, after = text.partition("</think>")
-    return after.lstrip() if end and not before.lstrip().startswith(("{", "```")) else text
+        return after.lstrip()
+    # Some chat templates open the block themselves, so that only its end shows. But a reply may also quote the tag.
+    if closing_tag and not before.lstrip().startswith(("{", "```")):
+        return after.lstrip()
+    return text
 
 
 def parse_reply(text: str, schema: Schema) -> dict[str, Any]:
-    """The object in a reply, or a ValueError that says what is wrong. Prose or a code fence around it is allowed."""
-    problem, validator = "it is not a JSON object", _validator(msgspec.json.encode(schema))
-    for value in list(_objects(without_thinking(text)))[::-1]:  # a draft comes before the reply
-        if (error := next(validator.iter_errors(value), None)) is None:
-            return value
+    """Return the last object in a reply that fits the schema, or raise a ValueError that says what is wrong.
+
+    Prose or a code fence around the object is allowed.
+    """
+    validator = _validator(msgspec.json.encode(schema))
+    candidates = list(_objects(without_thinking(text)))
+    problem = "it is not a JSON object"
+    for candidate in candidates[::-1]:  # a draft comes before the reply
+        error = next(validator.iter_errors(candidate), None)
+        if error is None:
+            return candidate
         problem = error.message[:200]
     raise ValueError(problem)
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
+    """Yield the JSON objects in a text, in order."""
     end = 0
-    while opening := _OBJECT.search(text, end):
+    while True:
+        opening = _OBJECT_START.search(text, end)
+        if not opening:
+            return
         try:
             value, end = _DECODER.raw_decode(text, opening.start())
             msgspec.json.encode(value)  # half of a surrogate pair could not be stored
@@ -67,6 +82,7 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
 
 @lru_cache(maxsize=64)
 def _validator(schema: bytes) -> Any:
+    """Return a validator for a schema, which is given as JSON so that it can be a cache key."""
     from jsonschema import Draft202012Validator  # a job that calls no model need not wait for it
 
     return Draft202012Validator(msgspec.json.decode(schema))

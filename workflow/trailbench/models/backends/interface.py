@@ -16,15 +16,20 @@ TOKENS_PER_MESSAGE = 6
 
 
 class Message(TypedDict):
+    """One message of a conversation."""
+
     role: Literal["system", "user", "assistant"]
     content: str
 
 
 def prompt_tokens(messages: list[Message]) -> int:
+    """Estimate the tokens of a prompt, with those that the chat template adds to each message."""
     return sum(count_tokens(message["content"]) + TOKENS_PER_MESSAGE for message in messages)
 
 
 class Request(Struct, frozen=True):
+    """One request to a chat backend."""
+
     messages: list[Message]
     schema: Schema
     seed: int | None
@@ -33,6 +38,8 @@ class Request(Struct, frozen=True):
 
 
 class Completion(Struct, frozen=True):
+    """A chat backend's reply, before it is parsed."""
+
     text: str
     cut_off: bool
     usage: Usage
@@ -42,14 +49,16 @@ class Completion(Struct, frozen=True):
 
 
 class ChatBackend(Protocol):
+    """What `Chat` needs of the thing that runs its model."""
+
     def prepare(self) -> None:
-        """Loads or starts whatever the next request needs. It is not timed."""
+        """Load or start whatever the next request needs. This is not timed."""
 
     def complete(self, request: Request) -> Completion:
-        """One attempt. Raises `Failure`, or `TrailbenchError` where no later request can succeed either."""
+        """Make one attempt. Raise `Failure`, or `TrailbenchError` if no later request can succeed either."""
 
     def slots(self, tokens: int) -> int:
-        """How many conversations of this length to keep in flight."""
+        """Return how many conversations of this many tokens to keep in flight."""
 
 
 Side = Literal["query", "document"]
@@ -58,6 +67,8 @@ Vectors = NDArray[np.float32]
 
 @dataclass(frozen=True)
 class Encoded:
+    """The vectors of some texts, whether each text was too long to be read whole, and what embedding used."""
+
     vectors: Vectors
     overlong: list[bool]
     usage: Usage
@@ -71,4 +82,7 @@ class BatchRefusedError(Failure):
 
 
 class EmbeddingBackend(Protocol):
-    def encode(self, texts: list[str], side: Side) -> Encoded: ...
+    """What `Embedder` needs of the thing that runs its model."""
+
+    def encode(self, texts: list[str], side: Side) -> Encoded:
+        """Embed one batch of queries or of documents."""

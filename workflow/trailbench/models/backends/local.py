@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import torch
 from huggingface_hub import try_to_load_from_cache
@@ -14,11 +15,13 @@ from trailbench.models.backends.vllm.state import card_is_free
 
 
 def device() -> str:
+    """Return the torch device to load a model on: the card if it is free, and else the CPU."""
     return "cuda" if card_is_free() and torch.cuda.is_available() else "cpu"
 
 
 @contextmanager
 def loading(model: Model) -> Iterator[None]:
+    """Hide the progress bar while a model loads, and turn a failure to load it into a plain message."""
     logging.disable_progress_bar()
     try:
         yield
@@ -27,9 +30,11 @@ def loading(model: Model) -> Iterator[None]:
 
 
 def loaded_revision(model: Model) -> str:
-    """The commit that the hub's cache resolved the model's revision to."""
+    """Return the commit that the hub's cache resolved the model's revision to, or "local folder"."""
     try:
         path = try_to_load_from_cache(model.name, "config.json", revision=model.revision)
     except HFValidationError:
         path = None
-    return path.split("/")[-2] if isinstance(path, str) else "local folder"
+    if not isinstance(path, str):
+        return "local folder"
+    return Path(path).parent.name  # the path ends in snapshots/COMMIT/config.json

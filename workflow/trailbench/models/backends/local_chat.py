@@ -1,7 +1,6 @@
 """The `transformers` backend: constrained decoding, with the KV cache kept from one request to the next."""
 
 import threading
-from itertools import takewhile
 from typing import Any
 
 import llguidance
@@ -20,6 +19,8 @@ _LAYOUT: Any = {"whitespace_flexible": False, "item_separator": ", ", "key_separ
 
 
 class LocalChat:
+    """A chat model that runs in this process, one request at a time."""
+
     def __init__(self, model: ChatModel) -> None:
         self._model = model
         self._device = device()
@@ -38,13 +39,14 @@ class LocalChat:
         self._past_tokens: list[int] = []
 
     def prepare(self) -> None:
-        """The model is loaded already."""
+        """Do nothing, since the model is loaded already."""
 
     def slots(self, tokens: int) -> int:
-        """One, so that an agent's next turn finds its last in the KV cache."""
+        """Return one, so that an agent's next turn finds its last in the KV cache."""
         return 1
 
     def complete(self, request: Request) -> Completion:
+        """Generate a reply that follows the request's schema."""
         with self._turn, torch.inference_mode():
             prompt = self._tokenizer.apply_chat_template(
                 request.messages, add_generation_prompt=True, return_dict=False, enable_thinking=False
@@ -55,21 +57,39 @@ class LocalChat:
             cached = self._rewind(prompt)
             output, finished = self._generate(prompt[cached:], request)
             text = self._vocabulary.decode_str(output)
-        return Completion(text, not finished, Usage(1, len(prompt), cached, len(output), served=(self._revision,)))
+        usage = Usage(
+            calls=1,
+            prompt_tokens=len(prompt),
+            cached_tokens=cached,
+            completion_tokens=len(output),
+            served=(self._revision,),
+        )
+        return Completion(text, cut_off=not finished, usage=usage)
 
     def _rewind(self, prompt: list[int]) -> int:
-        """Cuts the KV cache back to what it shares with the prompt, and says how many tokens that is."""
-        shared = sum(takewhile(bool, map(int.__eq__, self._past_tokens, prompt[:-1])))
+        """Cut the KV cache back to the start that it shares with the prompt, and return how many tokens that is."""
+        shared = 0
+        # The prompt's last token is always read again, since its logits are needed.
+        for past_token, token in zip(self._past_tokens, prompt[:-1], strict=False):
+            if past_token != token:
+                break
+            shared += 1
         # Sliding-window and recurrent layers have forgotten their past, and cannot be cut back.
         if not shared or not self._past.is_croppable or any(self._past.is_sliding):
-            self._past, self._past_tokens = None, []
+            self._clear_kv_cache()
             return 0
-        if surplus := len(self._past_tokens) - shared:
+        surplus = len(self._past_tokens) - shared
+        if surplus:
             self._past.crop(-surplus)
         del self._past_tokens[shared:]
         return shared
 
+    def _clear_kv_cache(self) -> None:
+        self._past = None
+        self._past_tokens = []
+
     def _generate(self, unread: list[int], request: Request) -> tuple[list[int], bool]:
+        """Return the reply's tokens, and whether it is finished. `unread` is the prompt's uncached end."""
         grammar = llguidance.LLMatcher.grammar_from_json_schema(request.schema, overrides=_LAYOUT)
         matcher = llguidance.LLMatcher(self._vocabulary, grammar)
         randomness = torch.Generator().manual_seed(request.seed or 0)
@@ -80,7 +100,8 @@ class LocalChat:
             if not tokens:
                 allowed = torch.frombuffer(bytearray(matcher.compute_logit_bias()), dtype=torch.uint8)
                 logits = self._read(unread)[: len(allowed)].masked_fill(allowed == 0, -torch.inf)
-                tokens, unread = [self._choose(logits, randomness)], []
+                tokens = [self._choose(logits, randomness)]
+                unread = []
             matcher.consume_tokens(tokens)
             output += tokens
             unread = unread + tokens
@@ -89,16 +110,20 @@ class LocalChat:
         return output, matcher.is_stopped()
 
     def _read(self, tokens: list[int]) -> Any:
-        """Feeds the tokens, and returns the logits of the next."""
-        past, known = self._past, self._past_tokens
-        self._past, self._past_tokens = None, []  # a pass that fails half-way leaves the cache unusable
+        """Feed tokens to the model, and return the logits of the next token."""
+        past = self._past
+        past_tokens = self._past_tokens
+        self._clear_kv_cache()  # a pass that fails half-way leaves the cache unusable
         result = self._network(
             torch.tensor([tokens], device=self._device), cache=past, use_cache=True, logits_to_keep=1
         )
-        self._past, self._past_tokens = result.cache, known + tokens
+        self._past = result.cache
+        self._past_tokens = past_tokens + tokens
         return result.logits[0, -1].float().cpu()
 
     def _choose(self, logits: Any, randomness: Any) -> int:
+        """Return the likeliest token, or sample one if the model has a temperature."""
         if not self._model.temperature:
             return int(logits.argmax())
-        return int(torch.multinomial(torch.softmax(logits / self._model.temperature, -1), 1, generator=randomness))
+        probabilities = torch.softmax(logits / self._model.temperature, -1)
+        return int(torch.multinomial(probabilities, 1, generator=randomness))

@@ -16,54 +16,74 @@ from trailbench.records.usage import Usage
 _BATCH = 16
 
 
-def _placement() -> dict[str, object]:
-    place = device()
-    return {"device": place, "model_kwargs": {"dtype": torch.float32 if place == "cpu" else "auto"}}
+def _device_arguments() -> dict[str, object]:
+    """Return the arguments that choose a model's device and precision."""
+    device_name = device()
+    dtype = torch.float32 if device_name == "cpu" else "auto"
+    return {"device": device_name, "model_kwargs": {"dtype": dtype}}
+
+
+def _can_export(encoder: Any) -> bool:
+    """Say whether `QueryEncoder` can stand in for this embedding model."""
+    pools_the_prefix = all(getattr(module, "include_prompt", True) for module in encoder)
+    if not pools_the_prefix:
+        return False
+    transformer = encoder[0]
+    return hasattr(transformer, "auto_model") and is_supported(transformer.auto_model)
 
 
 class LocalEmbedding:
+    """An embedding model in this process. On the CPU, queries go through ONNX Runtime if the model allows."""
+
     def __init__(self, model: EmbeddingModel) -> None:
         self._model = model
         with loading(model):
-            self._encoder = SentenceTransformer(model.name, revision=model.revision, **_placement())
+            self._encoder = SentenceTransformer(model.name, revision=model.revision, **_device_arguments())
         self._revision = loaded_revision(model)
         self._turn = threading.Lock()
-        pooled = all(getattr(module, "include_prompt", True) for module in self._encoder)
-        is_quick = pooled and hasattr(first := self._encoder[0], "auto_model") and is_supported(first.auto_model)
-        self._quick = QueryEncoder(self._encoder) if is_quick else None
+        self._onnx = QueryEncoder(self._encoder) if _can_export(self._encoder) else None
 
     def encode(self, texts: list[str], side: Side) -> Encoded:
+        """Embed one batch of queries or of documents."""
         # With no prefix in the config, these two methods use the one that the model ships with.
         encode = self._encoder.encode_query if side == "query" else self._encoder.encode_document
         prefix = self._model.query_prefix if side == "query" else self._model.document_prefix
         limit = self._encoder.max_seq_length
         with self._turn:
-            if self._quick and side == "query":
-                prefix = self._encoder.prompts.get("query") or "" if prefix is None else prefix
-                vectors = np.concatenate([self._quick.encode(prefix + text) for text in texts])
+            if self._onnx and side == "query":
+                if prefix is None:
+                    prefix = self._encoder.prompts.get("query") or ""
+                vectors = np.concatenate([self._onnx.encode(prefix + text) for text in texts])
             else:
                 vectors = encode(texts, prompt=prefix, batch_size=_BATCH, show_progress_bar=False)
             lengths = [len(ids) for ids in self._encoder.tokenizer(texts, verbose=False)["input_ids"]]
-        usage = Usage(1, sum(min(length, limit) for length in lengths), served=(self._revision,))
-        return Encoded(np.asarray(vectors, np.float32), [length > limit for length in lengths], usage)
+        tokens_read = sum(min(length, limit) for length in lengths)
+        overlong = [length > limit for length in lengths]
+        usage = Usage(calls=1, prompt_tokens=tokens_read, served=(self._revision,))
+        return Encoded(np.asarray(vectors, np.float32), overlong, usage)
 
 
 class LocalReranker:
+    """A cross-encoder in this process. On the CPU, it runs in ONNX Runtime if the model allows."""
+
     def __init__(self, model: RerankerModel) -> None:
         with loading(model):
-            self._encoder = CrossEncoder(model.name, revision=model.revision, **_placement())
+            self._encoder = CrossEncoder(model.name, revision=model.revision, **_device_arguments())
         self._revision = loaded_revision(model)
         self._turn = threading.Lock()
-        inner = self._encoder.model
-        self._quick = PairScorer(inner, self._encoder.tokenizer) if is_supported(inner) else None
+        network = self._encoder.model
+        self._onnx = PairScorer(network, self._encoder.tokenizer) if is_supported(network) else None
 
     def score(self, query: str, texts: list[str]) -> tuple[list[float], Usage]:
+        """Return each text's score for the query, and what scoring them used."""
         with self._turn:
-            scores = self._quick.score(query, texts) if self._quick else self.exact_scores(query, texts)
+            scores = self._onnx.score(query, texts) if self._onnx else self.exact_scores(query, texts)
             pairs = self._encoder.tokenizer([query] * len(texts), texts, truncation=True)["input_ids"]
-        return [float(score) for score in scores], Usage(1, sum(map(len, pairs)), served=(self._revision,))
+        usage = Usage(calls=1, prompt_tokens=sum(map(len, pairs)), served=(self._revision,))
+        return [float(score) for score in scores], usage
 
     def exact_scores(self, query: str, texts: list[str]) -> Any:
+        """Return each text's score for the query as PyTorch computes it, without quantisation."""
         return self._encoder.predict(
             [(query, text) for text in texts],
             batch_size=_BATCH,

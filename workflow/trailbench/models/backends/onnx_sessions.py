@@ -23,4 +23,6 @@ def open_session(path: Path, threads: int) -> Any:
 def feed(tokens: Any) -> dict[str, Any]:
     """Return one tokenised text as a session's inputs."""
     ids = tokens["input_ids"]
-    return dict(zip(INPUTS, np.array([[ids], [tokens.get("token_type_ids", [0] * len(ids))]]), strict=True))
+    types = tokens.get("token_type_ids", [0] * len(ids))
+    batches_of_one = np.array([[ids], [types]])
+    return dict(zip(INPUTS, batches_of_one, strict=True))

@@ -17,16 +17,18 @@ class Meter:
     seconds: float = 0.0
 
     def add(self, role: str, usage: Usage) -> None:
+        """Add usage to a role's total."""
         self.usage[role] = self.usage.get(role, Usage()) + usage
 
     def include(self, other: "Meter") -> None:
+        """Add all that another meter has counted to this one."""
         self.seconds += other.seconds
         for role, usage in other.usage.items():
             self.add(role, usage)
 
     @contextmanager
     def timing(self) -> Iterator[None]:
-        """Times work that calls no model, by this thread's CPU clock: waiting for other questions is not its cost."""
+        """Time work that calls no model, by this thread's CPU clock: waiting for other questions is not its cost."""
         start = time.thread_time()
         try:
             yield
@@ -35,7 +37,9 @@ class Meter:
 
 
 @dataclass
-class Span:
+class CallTiming:
+    """How long one call took, and its share of that time among the calls in flight."""
+
     seconds: float = 0.0
     busy_seconds: float = 0.0
 
@@ -47,23 +51,26 @@ class SharedClock:
         self._lock = threading.Lock()
         self._in_flight = 0
         self._share = 0.0
-        self._now = time.perf_counter()
+        self._last_change = time.perf_counter()
 
     @contextmanager
-    def call(self) -> Iterator[Span]:
-        span = Span()
-        start, share = self._advance(+1)
+    def call(self) -> Iterator[CallTiming]:
+        """Time one call. The timing that is yielded is filled in when the block ends."""
+        timing = CallTiming()
+        start, share_at_start = self._advance(+1)
         try:
-            yield span
+            yield timing
         finally:
-            end, final_share = self._advance(-1)
-            span.seconds, span.busy_seconds = end - start, final_share - share
+            end, share_at_end = self._advance(-1)
+            timing.seconds = end - start
+            timing.busy_seconds = share_at_end - share_at_start
 
     def _advance(self, change: int) -> tuple[float, float]:
+        """Change the count of calls in flight. Return the time, and the running total of one call's share."""
         with self._lock:
             now = time.perf_counter()
             if self._in_flight:
-                self._share += (now - self._now) / self._in_flight
-            self._now = now
+                self._share += (now - self._last_change) / self._in_flight
+            self._last_change = now
             self._in_flight += change
             return now, self._share

@@ -15,7 +15,9 @@ from trailbench.models.backends.reader.weights import converted
 from trailbench.records.usage import Usage
 
 
-class Reader:
+class ReaderChat:
+    """The chat backend that runs an extractive or a generative reader."""
+
     def __init__(self, model: ChatModel, cache: Path) -> None:
         folder, conversion = converted(model, cache)
         self._model = model
@@ -32,9 +34,10 @@ class Reader:
             self._reader = GenerativeReader(folder, self._tokenizer, conversion, self._cores)
 
     def prepare(self) -> None:
-        """The model is loaded already."""
+        """Do nothing, since the model is loaded already."""
 
     def slots(self, tokens: int) -> int:
+        """Return the number of cores in use, since each answers one question."""
         return self._cores
 
     def complete(self, request: Request) -> Completion:
@@ -45,6 +48,7 @@ class Reader:
         if length + model.max_tokens > model.context:
             sizes = f"{length} prompt and {model.max_tokens} output tokens"
             raise Failure("context_overflow", f"{sizes} exceed the context of {model.context}")
-        answer, read, written = self._reader.read(passages, question, model.max_tokens)
+        answer, tokens_read, tokens_written = self._reader.read(passages, question, model.max_tokens)
         reply = msgspec.json.encode({"answer": answer}).decode()
-        return Completion(reply, False, Usage(1, read, 0, written, served=(self._revision,)))
+        usage = Usage(calls=1, prompt_tokens=tokens_read, completion_tokens=tokens_written, served=(self._revision,))
+        return Completion(reply, cut_off=False, usage=usage)

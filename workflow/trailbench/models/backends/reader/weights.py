@@ -8,7 +8,7 @@ from trailbench.records.stored import Stored
 from trailbench.storage import digest, locked, read_json, write_bytes, write_json
 
 Kind = Literal["extractive", "encoder-decoder", "decoder"]
-_MESSAGE = "<<the user's message>>"
+_PLACEHOLDER = "<<the user's message>>"
 
 
 class Conversion(Stored):
@@ -31,13 +31,15 @@ def converted(model: ChatModel, cache: Path) -> tuple[Path, Conversion]:
 
 
 def _convert(model: ChatModel, folder: Path) -> Conversion:
+    """Write the model's converted weights and its tokenizer into the folder, and return what they are."""
     from ctranslate2.converters import TransformersConverter
     from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
     from trailbench.models.backends.cpu_encoders import export_span_scorer
     from trailbench.models.backends.local import loaded_revision, loading
 
-    name, revision = model.name, model.revision
+    name = model.name
+    revision = model.revision
     with loading(model):
         kind = _kind(AutoConfig.from_pretrained(name, revision=revision))
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
@@ -51,6 +53,7 @@ def _convert(model: ChatModel, folder: Path) -> Conversion:
 
 
 def _kind(config: Any) -> Kind:
+    """Tell from a model's Hugging Face config which kind of reader it is."""
     architecture = "".join(config.architectures or [])
     if "QuestionAnswering" in architecture:
         return "extractive"
@@ -62,9 +65,10 @@ def _kind(config: Any) -> Kind:
 
 
 def _template(tokenizer: Any) -> tuple[str, str]:
+    """Return the text that the tokenizer's chat template puts before and after a user's message."""
     if not tokenizer.chat_template:
         return "", ""
-    messages = [{"role": "user", "content": _MESSAGE}]
+    messages = [{"role": "user", "content": _PLACEHOLDER}]
     text = tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False, enable_thinking=False)
-    before, after = text.split(_MESSAGE)
+    before, after = text.split(_PLACEHOLDER)
     return before, after

@@ -13,14 +13,18 @@ HEADROOM_MIB = 512
 FIXED_KV_CACHE = "--no-enable-extensible-kv-cache"
 
 _KV_SIZE = re.compile(r"KV cache size: ([\d,]+) tokens")
-# What vLLM puts before a line: the process, and then the level, the time and the place in its source.
+# What vLLM puts before a line: the process, and then the level, the time and the line of its source, as in
+# "(APIServer pid=12) ERROR 01-31 12:00:00 [core.py:99] ".
 _PREFIX = re.compile(r"(?:\(\w+ pid=\d+\) )?(?:(?P<level>[A-Z]+) [\d-]+ [\d:]+ \[\S+\] ?)?")
-# An exception, or a complaint of argparse or of a compiler. The source lines of a traceback are indented.
+# An exception, or a complaint of argparse or of a compiler, as in "ValueError: ..." and "vllm serve: error: ...".
+# The source lines of a traceback are indented, and so do not match.
 _ERROR = re.compile(r"^(?:[\w.]*(?:Error|Exception|Failed)(?::.*)?|(?:\S.*\s)?error: .+)$", re.MULTILINE)
-# pydantic gives each cause on lines of its own, which end in the type of the fault and a link.
+# pydantic gives each cause on lines of its own, which end in the type of the fault and a link. They follow a
+# heading such as "1 validation error for ModelConfig".
 _INVALID = re.compile(r"(\d+ validation errors? for \w+)((?:\n(?!Traceback).+)*\n +For further information.*)")
 _PYDANTIC_DETAIL = re.compile(r"\s*\[type=.*\n.*")
 _FREE_THE_CARD = "close other programs that use the card"
+# Each pattern of an error has its advice, which may use the pattern's groups. The first that matches is given.
 _ADVICE = (
     (r"estimated maximum model length is (\d+)", r"Set this model's `context` to \1 or less, or " + _FREE_THE_CARD),
     (r"User-specified max_model_len", "Lower this model's `context`"),
@@ -45,7 +49,7 @@ _ADVICE = (
 
 
 def serve_arguments(model: ChatModel) -> list[str]:
-    """The arguments that make one server differ from another."""
+    """Return the arguments that make one server differ from another."""
     revision = ["--revision", model.revision, "--tokenizer-revision", model.revision] if model.revision else []
     return [
         *("serve", model.name, *revision),
@@ -62,46 +66,58 @@ def serve_arguments(model: ChatModel) -> list[str]:
 
 
 def memory_share(card: Card | None, largest_share: float) -> float:
-    """How much of the whole card vLLM is given."""
+    """Return the share of the whole card to give vLLM: what is free, less some headroom, up to `largest_share`."""
     free_share = (card.free_mib - HEADROOM_MIB) / card.total_mib if card else 1.0
-    return max(0.01, min(largest_share, math.floor(free_share * 1000) / 1000))
+    rounded_down = math.floor(free_share * 1000) / 1000
+    return max(0.01, min(largest_share, rounded_down))
 
 
 def placement_arguments(port: int, card: Card | None, largest_share: float) -> list[str]:
+    """Return the arguments that give a server its address and its share of the card."""
     share = memory_share(card, largest_share)
     return ["--host", "127.0.0.1", "--port", str(port), "--gpu-memory-utilization", f"{share:g}"]
 
 
 def kv_tokens(log: str) -> int | None:
+    """Return how many tokens the KV cache holds, if the log says."""
     sizes = _KV_SIZE.findall(log)
     return int(sizes[-1].replace(",", "")) if sizes else None
 
 
 def lacks_extensible_cache(log: str) -> bool:
-    """Whether the server is a release from before that cache, and stopped at the flag that turns it off."""
+    """Say whether the server predates the extensible KV cache, and stopped at the flag that turns it off."""
     return re.search(f"unrecognized arguments:.* {FIXED_KV_CACHE}", log) is not None
 
 
 def diagnose(log: str) -> str:
-    """Why a server did not start, in its own words, and what to change."""
+    """Say why a server did not start, in its log's own words, and what to change."""
     errors = _errors(log)
     for pattern, advice in _ADVICE:
         for line in errors:
-            if match := re.search(pattern, line):
+            match = re.search(pattern, line)
+            if match:
                 return f"{line}\n{match.expand(advice)}."
     # The first error is the cause. The later ones say that the engine has died.
     return errors[0] if errors else "\n".join(log.splitlines()[-10:])
 
 
 def _errors(log: str) -> list[str]:
-    """Each on one line. Warnings are left out: they name errors that have not happened, or that vLLM got past."""
+    """Return the errors in a log, each on one line.
+
+    Warnings are left out: they name errors that have not happened, or that vLLM got past.
+    """
     kept = []
     for line in log.splitlines():
         prefix = _PREFIX.match(line)
         if prefix and prefix["level"] not in ("DEBUG", "INFO", "WARNING"):
             kept.append(line[prefix.end() :])
-    return _ERROR.findall(_INVALID.sub(_on_one_line, "\n".join(kept)))
+    text = _INVALID.sub(_on_one_line, "\n".join(kept))
+    return _ERROR.findall(text)
 
 
 def _on_one_line(invalid: re.Match[str]) -> str:
-    return f"{invalid[1]}: {' '.join(_PYDANTIC_DETAIL.sub(';', invalid[2]).split()).removesuffix(';')}"
+    """Put a pydantic error on one line: its heading, and then its causes with semicolons between them."""
+    heading, details = invalid.groups()
+    causes = _PYDANTIC_DETAIL.sub(";", details)
+    one_line = " ".join(causes.split()).removesuffix(";")
+    return f"{heading}: {one_line}"

@@ -30,49 +30,66 @@ from trailbench.storage import locked, write_json
 
 
 def ensure_server(model: ChatModel, runtime: Runtime) -> Server:
-    """A ready server for the model: the one that is up, or a new one in its place."""
-    arguments = [runtime.vllm.executable or program(runtime.cache, "vllm", "vllm"), *serve_arguments(model)]
+    """Return a ready server for the model: the one that is up, or a new one that replaces it."""
+    executable = runtime.vllm.executable or program(runtime.cache, "vllm", "vllm")
+    arguments = [executable, *serve_arguments(model)]
     with locked(folder() / "lock"):
         server = running_server()
-        ours = server and server.ready and server.arguments == arguments and server.owner == owner()
-        if server and ours and _is_healthy(server.port):
+        if server and _can_reuse(server, arguments):
             return server
         _stop(server)
-        log = folder() / (re.sub(r"[^\w.-]", "_", model.name).lstrip("._") + ".log")
-        print(f"Starting vLLM with {model.name}; its log is {log}", file=sys.stderr)
-        # `vllm.executable` may name an older release than ours.
-        for left_out in (None, FIXED_KV_CACHE):
-            server = _launch(arguments, left_out, runtime.vllm.memory_share, log)
-            problem = _wait_until_healthy(server, runtime.vllm.start_timeout)
-            said = log.read_text(encoding="utf-8", errors="replace")
-            if not problem:
-                server.ready, server.kv_tokens = True, kv_tokens(said)
-                write_json(state_file(), server)
-                return server
-            _stop(server)
-            if not lacks_extensible_cache(said):
-                break
-        raise TrailbenchError(f"vLLM {problem} with {model.name}.\n{diagnose(said)}\nThe whole log is {log}.")
+        return _start(model, runtime, arguments)
+
+
+def _can_reuse(server: Server, arguments: list[str]) -> bool:
+    """Say whether this run started the server with these arguments, and the server is ready and healthy."""
+    if not server.ready or server.arguments != arguments:
+        return False
+    return server.owner == owner() and _is_healthy(server.port)
+
+
+def _start(model: ChatModel, runtime: Runtime, arguments: list[str]) -> Server:
+    """Start a server and wait until it is ready, or raise an error that says why it did not start."""
+    log_name = re.sub(r"[^\w.-]", "_", model.name).lstrip("._")
+    log = folder() / f"{log_name}.log"
+    print(f"Starting vLLM with {model.name}; its log is {log}", file=sys.stderr)
+    # `vllm.executable` may name an older release than ours, so a second try leaves out the flag that it would refuse.
+    for left_out in (None, FIXED_KV_CACHE):
+        server = _launch(arguments, left_out, runtime.vllm.memory_share, log)
+        problem = _wait_until_healthy(server, runtime.vllm.start_timeout)
+        log_text = log.read_text(encoding="utf-8", errors="replace")
+        if not problem:
+            server.ready = True
+            server.kv_tokens = kv_tokens(log_text)
+            write_json(state_file(), server)
+            return server
+        _stop(server)
+        if not lacks_extensible_cache(log_text):
+            break
+    raise TrailbenchError(f"vLLM {problem} with {model.name}.\n{diagnose(log_text)}\nThe whole log is {log}.")
 
 
 def stop_server() -> None:
-    """Stops this run's server, if it has one. That takes no lock, since a start in progress holds it."""
+    """Stop this run's server, if it has one. This takes no lock, since a start in progress holds the lock."""
     server = running_server()
     if server and server.owner == owner():
         _stop(server)
 
 
 def _stop(server: Server | None) -> None:
+    """End the server's processes, if there is a server, and delete the state file."""
     if server:
         watchdog.end_group(server.process.pid)
     state_file().unlink(missing_ok=True)
 
 
 def _launch(arguments: list[str], left_out: str | None, memory_share: float, log: Path) -> Server:
+    """Start a server on a free port, without the argument `left_out`, and start its watchdog."""
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
-        port = listener.getsockname()[1]
-    command = [*(each for each in arguments if each != left_out), *placement_arguments(port, cuda_card(), memory_share)]
+        _, port = listener.getsockname()
+    command = [argument for argument in arguments if argument != left_out]
+    command += placement_arguments(port, cuda_card(), memory_share)
     with log.open("wb") as output:
         try:
             pid = _detach(command, output.fileno(), _environment(arguments[0]))
@@ -86,12 +103,14 @@ def _launch(arguments: list[str], left_out: str | None, memory_share: float, log
 
 
 def _detach(command: list[str], output: int, environment: dict[str, str]) -> int:
+    """Start a command in a session of its own, writing to the descriptor `output`, and return its process id."""
     return subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, env=environment, start_new_session=True
     ).pid
 
 
 def _environment(executable: str) -> dict[str, str]:
+    """Return the environment variables to start vLLM with."""
     # VLLM_API_KEY would lock us out of our own server.
     environment = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "VLLM_API_KEY")}
     if os.sep in executable:  # it runs tools that are installed beside it, such as ninja
@@ -102,7 +121,7 @@ def _environment(executable: str) -> dict[str, str]:
 
 
 def _wait_until_healthy(server: Server, timeout: float) -> str | None:
-    """What went wrong, if anything."""
+    """Wait until the server is healthy, and return None. If it dies or times out, say what went wrong."""
     deadline = time.monotonic() + timeout
     while not _is_healthy(server.port):
         if not server.process.is_alive():

@@ -15,18 +15,18 @@ GRACE_SECONDS = 20.0
 
 
 def end_group(group: int) -> None:
-    """Ends a server and its workers, and waits until they have let go of the card."""
-    for ending in (signal.SIGTERM, signal.SIGKILL):
+    """End a server and its workers, and wait until they have let go of the card."""
+    for signal_number in (signal.SIGTERM, signal.SIGKILL):
         with suppress(ProcessLookupError):
-            os.killpg(group, ending)
+            os.killpg(group, signal_number)
         deadline = time.monotonic() + GRACE_SECONDS
         while time.monotonic() < deadline:
-            if not any(_lives_in(process, group) for process in psutil.process_iter()):
+            if not any(_is_alive_in_group(process, group) for process in psutil.process_iter()):
                 return
             time.sleep(0.1)
 
 
-def _lives_in(process: psutil.Process, group: int) -> bool:
+def _is_alive_in_group(process: psutil.Process, group: int) -> bool:
     try:
         return os.getpgid(process.pid) == group and process.status() != psutil.STATUS_ZOMBIE
     except (OSError, psutil.Error):
@@ -34,10 +34,12 @@ def _lives_in(process: psutil.Process, group: int) -> bool:
 
 
 def watch(owner: Process, server: Process) -> None:
+    """Wait until the owner or the server is gone, and then end all of the server's processes."""
     while owner.is_alive() and server.is_alive():
         time.sleep(0.25)
     end_group(server.pid)
 
 
 if __name__ == "__main__":
-    watch(*msgspec.json.decode(sys.argv[1], type=tuple[Process, Process]))
+    run_owner, vllm_server = msgspec.json.decode(sys.argv[1], type=tuple[Process, Process])
+    watch(run_owner, vllm_server)
