@@ -1,4 +1,4 @@
-"""One file a system, each with a `SYSTEM`. What they share is in `base`, `agent` and `tools`."""
+"""The systems under test: one file each, which defines `SYSTEM`. What they share is in `base`, `agent` and `tools`."""
 
 import lazy_loader
 

@@ -2,14 +2,13 @@
 
 from trailbench.indexes.search import bm25
 from trailbench.indexes.search.searcher import Searcher
-from trailbench.indexes.search.signals import preferring_tables
-from trailbench.indexes.search.whole_tables import WholeTables
+from trailbench.systems.base.chunk_search import table_aware
 from trailbench.systems.base.system import Components, Retriever
 
 
 def searcher(components: Components) -> Searcher:
-    chunks = preferring_tables(components.indexes[bm25.INDEX], components.settings.search.prefer_tables)
-    return WholeTables(chunks, components.library)
+    """Return a searcher that ranks chunks by BM25."""
+    return table_aware(components.indexes[bm25.INDEX], components)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"bm25"})

@@ -22,7 +22,7 @@ WHOLE_PAGE_SHARE = 0.3
 
 
 class _Search:
-    """The combined search, as a tool and as the first prompt's passages. Of each page it gives the best chunk."""
+    """The combined search, as a tool and as the first prompt's passages. It gives the best chunk of each page."""
 
     def __init__(self, components: Components) -> None:
         self._scout = combined_scout.searcher(components)
@@ -30,45 +30,55 @@ class _Search:
         self._settings = components.settings
 
     def run(self, text: str, query: Query, meter: Meter) -> Observation:
+        """Search for the agent's text, and say which results were reached by a link."""
         require_query(text)
-        found = self._scout.rank(text, query.document, self._settings.search.top_k, meter)
-        passages = with_whole_tables((each.chunk for each in found), self._library)
-        return replace(results(passages, text, self._library), remarks=_links_followed(found))
+        hits = self._scout.rank(text, query.document, self._settings.search.top_k, meter)
+        observation = results(self._passages_of(hits), text, self._library)
+        return replace(observation, remarks=_links_followed(hits))
 
     def first_passages(self, query: Query, tokens: int, meter: Meter) -> Observation:
         """Return as many of the best passages for the question as fit whole."""
         count = self._settings.reading.passages or MOST_FIRST_PASSAGES
-        found = self._scout.rank(query.text, query.document, count, meter)
-        ranked = list(with_whole_tables((each.chunk for each in found), self._library))
-        for best in found[:1]:
-            page = self._library.passage(best.page)
-            if count_tokens(page.text) <= WHOLE_PAGE_SHARE * tokens:
-                ranked[0] = page
+        hits = self._scout.rank(query.text, query.document, count, meter)
+        ranked = self._passages_of(hits)
+        if hits:
+            best_page = self._library.passage(hits[0].page)
+            if count_tokens(best_page.text) <= WHOLE_PAGE_SHARE * tokens:
+                ranked[0] = best_page
 
-        given = Observation(prompt("agent_first_passages"), remarks=_links_followed(found))
+        given = Observation(prompt("agent_first_passages"), remarks=_links_followed(hits))
         for passage in ranked:
-            more: list[Passage] = [*given.passages, with_cuts_marked(passage, self._library)]
-            if not show(replace(given, passages=more), tokens).cut:
-                given = replace(given, passages=more)
+            extended = replace(given, passages=[*given.passages, with_cuts_marked(passage, self._library)])
+            if not show(extended, tokens).cut:
+                given = extended
         return given
 
+    def _passages_of(self, hits: list[Found]) -> list[Passage]:
+        """Return the best chunk of each page, with its tables kept whole."""
+        return list(with_whole_tables((hit.chunk for hit in hits), self._library))
 
-def _links_followed(found: list[Found]) -> dict[Page, str]:
-    return {each.page: f"Reached {each.reached}." for each in found if each.reached}
+
+def _links_followed(hits: list[Found]) -> dict[Page, str]:
+    """Return a remark for each page that a link or a name led to."""
+    return {hit.page: f"Reached {hit.reached}." for hit in hits if hit.reached}
 
 
 def tools(components: Components) -> list[Tool]:
-    """All of them name documents and pages, so that a section's number means one thing."""
+    """Return the agent's tools. They name documents and pages, not nodes, so a section's number means one thing."""
     search = _Search(components)
-    of_tree = [tool for tool in tree.tools(components) if tool.name != "find"]
+    tree_tools = [tool for tool in tree.tools(components) if tool.name != "find"]
     search_tool = Tool("search", prompt("tool_search"), search.run, first_passages=search.first_passages)
-    return [search_tool, *of_tree, sniff_tool(components), links_tool(components)]
+    return [search_tool, *tree_tools, sniff_tool(components), links_tool(components)]
 
 
 def briefing(components: Components, query: Query, tokens: int) -> str:
-    """The agent opens the tree if it needs to, unless the config asks for all of it at the start."""
-    wanted = components.settings.tree.structure == "whole" and len(components.library.in_scope(query.document)) == 1
-    return tree.briefing(components, query, tokens) if wanted else ""
+    """Return the whole tree if the config asks for it and one document is in scope, and else nothing.
+
+    An agent that is not shown the tree opens it when it needs to.
+    """
+    if components.settings.tree.structure == "whole" and len(components.library.in_scope(query.document)) == 1:
+        return tree.briefing(components, query, tokens)
+    return ""
 
 
 SYSTEM = Agent(tools, briefing, starts_with_passages=True, needs=combined_scout.SYSTEM.needs)

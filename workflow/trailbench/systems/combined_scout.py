@@ -7,7 +7,9 @@ from trailbench.systems.base.system import Components, Retriever
 
 
 def searcher(components: Components) -> CombinedScout:
-    words, vectors = components.indexes[bm25.INDEX], dense.nearest(components)
+    """Return the combined search over the corpus's indexes."""
+    words = components.indexes[bm25.INDEX]
+    vectors = dense.nearest(components)
     return CombinedScout(
         components.library, components.chunks, words, vectors, components.reranker, components.trees, components.forest
     )

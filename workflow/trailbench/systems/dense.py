@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from trailbench.indexes.search import vectors
 from trailbench.indexes.search.searcher import Searcher
-from trailbench.indexes.search.signals import preferring_tables
-from trailbench.indexes.search.whole_tables import WholeTables
+from trailbench.systems.base.chunk_search import table_aware
 from trailbench.systems.base.system import Components, Retriever
 
 if TYPE_CHECKING:
@@ -13,16 +12,16 @@ if TYPE_CHECKING:
 
 
 def nearest(components: Components) -> "Dense":
-    from trailbench.indexes.search.dense import (
-        Dense,
-    )  # planning a run imports every system, and need not wait for FAISS
+    """Return the nearest-neighbour search over the chunks' vectors."""
+    # Imported here, since planning a run imports every system and need not wait for FAISS.
+    from trailbench.indexes.search.dense import Dense
 
     return Dense(components.library.files, components.chunks, components.indexes[vectors.INDEX], components.embedder)
 
 
 def searcher(components: Components) -> Searcher:
-    chunks = preferring_tables(nearest(components), components.settings.search.prefer_tables)
-    return WholeTables(chunks, components.library)
+    """Return a searcher that ranks chunks by how near their vectors are to the query's."""
+    return table_aware(nearest(components), components)
 
 
 SYSTEM = Retriever(searcher, needs=lambda settings: {"vectors"})

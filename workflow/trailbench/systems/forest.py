@@ -6,10 +6,12 @@ from trailbench.systems.tools.forest import Navigator
 
 
 def tools(components: Components) -> list[Tool]:
+    """Return the tools that move through the forest."""
     return Navigator(components.forest, components.locator, components.settings.agent.observation_tokens).tools()
 
 
 def needs(settings: SystemSettings) -> set[Need]:
+    """Return the indexes to build: the forest, and its passports' vectors if `forest.locate` is `fused`."""
     return {"forest", "passports"} if settings.forest.locate == "fused" else {"forest"}
 
 

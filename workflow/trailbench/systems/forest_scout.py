@@ -7,6 +7,7 @@ from trailbench.systems.forest import needs
 
 
 def searcher(components: Components) -> Searcher:
+    """Return a searcher that walks the forest."""
     return ForestScout(components.forest, components.locator)
 
 

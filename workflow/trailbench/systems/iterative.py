@@ -9,6 +9,7 @@ _RETRIEVERS = {"bm25": bm25.SYSTEM, "dense": dense.SYSTEM, "hybrid": hybrid.SYST
 
 
 def tools(components: Components) -> list[Tool]:
+    """Return a tool that searches with the retriever that `agent.search` names, and a tool that reads pages."""
     searcher = _RETRIEVERS[components.settings.agent.search].searcher(components)
     return [search_tool(searcher, components.settings.search.top_k, components.library), reader(components)]
 

@@ -11,10 +11,16 @@ from trailbench.text.tokens import count_tokens
 
 
 def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
+    """Return a function that answers from all the pages in scope, and fails if they do not fit the context."""
+
     def answer(attempt: Attempt) -> str:
-        pages, tokens = [], 0
-        for page in (page for page in components.library.passages(attempt.query.document) if page.text):
-            if (tokens := tokens + count_tokens(page.text)) > chat.room:
+        pages = []
+        tokens = 0
+        for page in components.library.passages(attempt.query.document):
+            if not page.text:
+                continue
+            tokens += count_tokens(page.text)
+            if tokens > chat.room:
                 raise Failure("does_not_fit", "the pages in scope do not fit the context")
             pages.append(page)
         return answer_from(pages, attempt, chat, whole=True)

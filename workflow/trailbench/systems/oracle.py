@@ -10,6 +10,7 @@ from trailbench.systems.base.system import Components, Control
 
 
 def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
+    """Return a function that gives a question's gold pages, without those that have no text."""
     gold = read_json(components.library.files.gold_pages, dict[str, list[Page]])
 
     def passages(query: Query) -> list[Passage]:
@@ -17,7 +18,8 @@ def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
             raise Failure("no_gold_pages", "the question has no `evidence`")
         for page in gold[query.id]:
             components.library.require(page.document)
-        return [passage for passage in map(components.library.passage, gold[query.id]) if passage.text]
+        whole_pages = [components.library.passage(page) for page in gold[query.id]]
+        return [passage for passage in whole_pages if passage.text]
 
     return passages
 

@@ -7,6 +7,7 @@ from trailbench.systems.base.system import Components, Retriever
 
 
 def searcher(components: Components) -> Searcher:
+    """Return a searcher that walks the documents' trees."""
     return Scout(components.library, components.trees, lambda: components.catalogue, components.indexes[bm25.INDEX])
 
 

@@ -17,6 +17,8 @@ SHRINK = 0.7
 
 @dataclass
 class Attempt:
+    """The trace and the cost so far of answering one question, and the instructions to answer it by."""
+
     query: Query
     meter: Meter = field(default_factory=Meter)
     trace: list[Step] = field(default_factory=list)
@@ -24,44 +26,53 @@ class Attempt:
     instructions: str = field(default_factory=lambda: prompt("answering"))
 
     def question(self) -> str:
-        """The question and its scope, in the same words for every system."""
+        """Return the question and its scope, in the same words for every system."""
         if self.query.document is None:
             return prompt("question", question=self.query.text)
         return prompt("question_of_document", question=self.query.text, document=self.query.document)
 
 
 def run_attempt(query: Query, answer: Callable[[Attempt], str], settings: SystemSettings | None = None) -> Answer:
+    """Call `answer` on a new attempt at the question, and return its result or its failure, with the trace and cost."""
     attempt = Attempt(query)
-    if settings:
-        citing = f"\n\n{prompt('citing')}" * settings.citations
-        attempt.instructions = (settings.prompt or attempt.instructions) + citing
+    if settings and settings.prompt:
+        attempt.instructions = settings.prompt
+    if settings and settings.citations:
+        attempt.instructions += f"\n\n{prompt('citing')}"
+
     status: Status = "ok"
-    text, error = "", None
+    text = ""
+    error = None
     try:
         text = answer(attempt).strip()
     except TrailbenchError:
         raise
     except Failure as failure:
-        status, error = failure.kind, str(failure)
-    except Exception as crash:  # a bug that one question meets must not cost the night's other questions
+        status = failure.kind
+        error = str(failure)
+    except Exception as crash:  # a bug that one question meets must not stop the run's other questions
         traceback.print_exc()
-        status, error = "crashed", repr(crash)
-    usage = dict(attempt.meter.usage)
+        status = "crashed"
+        error = repr(crash)
+
+    search_usage = dict(attempt.meter.usage)
+    answer_usage = search_usage.pop("answer", Usage())
+    pages_read = [page for step in attempt.trace for page in step.read]
     return Answer(
         id=query.id,
         status=status,
         answer=text,
         error=error,
-        read=list(dict.fromkeys(page for step in attempt.trace for page in step.read)),
+        read=list(dict.fromkeys(pages_read)),
         tokens_read=sum(step.tokens_read for step in attempt.trace),
         trace=attempt.trace,
         out_of_steps=attempt.out_of_steps,
-        usage=usage.pop("answer", Usage()),
-        search_usage=usage,
+        usage=answer_usage,
+        search_usage=search_usage,
         search_seconds=attempt.meter.seconds,
     )
 
 
 def reached_model(failure: Failure) -> bool:
-    """Whether the model saw the prompt of a call that failed."""
+    """Say whether the model saw the prompt of a call that failed."""
     return failure.kind in ("cut_off", "invalid_reply")

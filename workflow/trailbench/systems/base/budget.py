@@ -13,56 +13,90 @@ from trailbench.text.languages import Language
 from trailbench.text.tokens import count_tokens
 
 RANKED_PAGES = 20
-# How far past the budget a ranking is followed, for the plot of evidence against tokens.
+# A ranking is followed to this many times the budget, for the plot of evidence against tokens.
 BEYOND = 2
 # A document of a few very long pages would otherwise be ranked to its end.
 _MOST_FOR_RANKING = 1280
 
 
 class Retrieving:
-    """One question's searches. A searcher is asked for a number of passages, so it is asked again for more."""
+    """One question's searches, and the `passages` from them that fit the reading budget.
+
+    A searcher is asked for a number of passages and not of tokens, so it is asked for more until the budget is full.
+    """
 
     def __init__(
         self, searcher: Searcher, query: Query, settings: ReadingSettings, meter: Meter, language: Language = "english"
     ) -> None:
-        """Of the searches that it takes to fill the budget, only the last is metered: a deployment would make one."""
-        self._searcher, self._query, self._tokens = searcher, query, settings.tokens
-        self._count, self._capped = settings.passages or RANKED_PAGES, bool(settings.passages)
-        self._found: list[Passage] = []
+        """Search until the budget is full. Only the last search is metered, since a deployment would make one."""
+        self._searcher = searcher
+        self._query = query
+        self._budget = settings.tokens
+        self._count = settings.passages or RANKED_PAGES
+        self._count_is_fixed = bool(settings.passages)
+        self._results: list[Passage] = []
+        self._result_tokens = 0
+        self._exhausted = False
+
+        last_meter = Meter()
         try:
-            self._search(used := Meter())
-            while not (self._capped or self._exhausted or self._size >= settings.tokens):
-                self._search(used := Meter(), deeper=True)
+            self._search(last_meter)
+            while self._needs_more_to_read():
+                last_meter = Meter()
+                self._search_deeper(last_meter)
         finally:
-            meter.include(used)
+            meter.include(last_meter)
         self.passages = list(self._within_budget(language))
 
     def ranking(self) -> tuple[list[Page], list[tuple[Page, int]]]:
-        """The `ranked` and `reached` of a `Retrieval`. What was read comes first."""
-        first, far = self._found, 0 if self._capped else BEYOND * self._tokens
-        while not self._exhausted and (
-            self._size < far or (len(pages_of(self._found)) < RANKED_PAGES and self._count < _MOST_FOR_RANKING)
-        ):
-            self._search(Meter(), deeper=True)
-        passages, spent = list(dict.fromkeys([*first, *self._found])), 0
-        reached: dict[Page, int] = {}
-        for passage in first if self._capped else passages:
-            if (least := spent + min(size := count_tokens(passage.text), LEAST_TOKENS)) > BEYOND * self._tokens:
-                break
-            reached.setdefault(Page(passage.document, passage.page), least)
-            spent += size
-        return pages_of(passages)[:RANKED_PAGES], list(reached.items())
+        """Search past the budget, and return the `ranked` and `reached` of a `Retrieval`. What was read comes first."""
+        first_results = self._results
+        while self._needs_more_to_rank():
+            self._search_deeper(Meter())
+        passages = list(dict.fromkeys([*first_results, *self._results]))
+        readable = first_results if self._count_is_fixed else passages
+        return pages_of(passages)[:RANKED_PAGES], self._least_budgets(readable)
 
-    def _search(self, meter: Meter, deeper: bool = False) -> None:
-        self._count, before = self._count * (1 + deeper), len(self._found)
-        self._found = list(self._searcher.search(self._query.text, self._query.document, self._count, meter))
-        self._exhausted = len(self._found) < self._count or len(self._found) <= before
-        self._size = sum(count_tokens(passage.text) for passage in self._found)
+    def _needs_more_to_read(self) -> bool:
+        if self._count_is_fixed or self._exhausted:
+            return False
+        return self._result_tokens < self._budget
+
+    def _needs_more_to_rank(self) -> bool:
+        if self._exhausted:
+            return False
+        if not self._count_is_fixed and self._result_tokens < BEYOND * self._budget:
+            return True
+        return len(pages_of(self._results)) < RANKED_PAGES and self._count < _MOST_FOR_RANKING
+
+    def _least_budgets(self, passages: list[Passage]) -> list[tuple[Page, int]]:
+        """Pair each page with the least budget that reads some of it, up to `BEYOND` times the real budget."""
+        budgets: dict[Page, int] = {}
+        spent = 0
+        for passage in passages:
+            size = count_tokens(passage.text)
+            least_budget = spent + min(size, LEAST_TOKENS)
+            if least_budget > BEYOND * self._budget:
+                break
+            budgets.setdefault(Page(passage.document, passage.page), least_budget)
+            spent += size
+        return list(budgets.items())
+
+    def _search(self, meter: Meter) -> None:
+        """Replace the results with those of a new search, and note whether the searcher has any more."""
+        count_before = len(self._results)
+        self._results = list(self._searcher.search(self._query.text, self._query.document, self._count, meter))
+        self._exhausted = len(self._results) < self._count or len(self._results) <= count_before
+        self._result_tokens = sum(count_tokens(passage.text) for passage in self._results)
+
+    def _search_deeper(self, meter: Meter) -> None:
+        self._count *= 2
+        self._search(meter)
 
     def _within_budget(self, language: Language) -> Iterator[Passage]:
         """Yield the passages that fit whole, and then the part of the next that bears most on the question."""
-        room = self._tokens
-        for passage in self._found:
+        room = self._budget
+        for passage in self._results:
             size = count_tokens(passage.text)
             if size > room:
                 if room >= LEAST_TOKENS:

@@ -1,7 +1,7 @@
 """The pages that an answer names as its support, in the form that heads each passage: [report, page 5]."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from trailbench.documents.names import resolve_name
@@ -9,32 +9,55 @@ from trailbench.records.answers import Answer
 from trailbench.records.documents import Page
 
 LONGEST_RANGE = 50
+# Text in square brackets on one line, with the space before it: " [report, page 5; notes, p. 2]".
 _BRACKETS = re.compile(r" ?\[([^\[\]\n]{1,600})\]")
-_PAGES = re.compile(
+# A document's name, which may be missing, and then its pages: "report, pages 5-7 and 12".
+_CITATION = re.compile(
     r"(.*?)[,:]? ?\b(?:pages?|pp?\.) ?(\d{1,6}(?: ?(?:[-–,]|and) ?(?:pages? )?\d{1,6})*)", re.IGNORECASE
 )
 _RANGE = re.compile(r"(\d+)(?: ?[-–] ?(\d+))?")
 
 
 def take_citations(answer: Answer, scope: str | None, documents: Collection[str]) -> None:
-    """From its final working and its text. They are taken out of the text, which the judge reads."""
+    """Set `answer.citations` to the pages that the answer's text and its last step's thought cite.
+
+    The citations are removed from the text, which the judge reads, unless that would leave nothing.
+    """
     cited: list[Page] = []
-    read = {page.document for page in answer.read}
-    usual = scope or (min(read) if len(read) == 1 else "")
+    default_document = scope or _only_document_read(answer)
 
     def take(brackets: re.Match[str]) -> str:
-        parts = [_PAGES.fullmatch(part.strip()) for part in brackets[1].split(";")]
-        if not all(parts):
-            return brackets[0]
-        for part in filter(None, parts):
-            document = part[1].strip() or usual
-            with suppress(ValueError):  # a document that does not exist is cited all the same, and was never read
-                document = resolve_name(document, documents)
-            for first, last in _RANGE.findall(part[2]):
-                cited.extend(Page(document, n) for n in range(int(first), int(last or first) + 1)[:LONGEST_RANGE])
+        """Record the citations in a pair of brackets, and return the text to leave in their place."""
+        citations = []
+        for part in brackets[1].split(";"):
+            citation = _CITATION.fullmatch(part.strip())
+            if not citation:
+                return brackets[0]
+            citations.append(citation)
+        for citation in citations:
+            cited.extend(_cited_pages(citation, default_document, documents))
         return ""
 
-    for step in answer.trace[-1:]:
-        _BRACKETS.sub(take, step.thought)
+    if answer.trace:
+        for brackets in _BRACKETS.finditer(answer.trace[-1].thought):
+            take(brackets)
     answer.answer = _BRACKETS.sub(take, answer.answer).strip() or answer.answer
     answer.citations = list(dict.fromkeys(cited))
+
+
+def _only_document_read(answer: Answer) -> str:
+    """Return the document that was read, or "" if there were several or none."""
+    documents = {page.document for page in answer.read}
+    return documents.pop() if len(documents) == 1 else ""
+
+
+def _cited_pages(citation: re.Match[str], default_document: str, documents: Collection[str]) -> Iterator[Page]:
+    """Yield the pages that one citation names."""
+    name, ranges = citation.groups()
+    document = name.strip() or default_document
+    with suppress(ValueError):  # a document that does not exist is cited all the same, and was never read
+        document = resolve_name(document, documents)
+    for first, last in _RANGE.findall(ranges):
+        numbers = range(int(first), int(last or first) + 1)
+        for number in numbers[:LONGEST_RANGE]:
+            yield Page(document, number)

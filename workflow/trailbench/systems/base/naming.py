@@ -17,6 +17,8 @@ from trailbench.systems.base.system import Agent, Components, Observation, Retri
 
 @dataclass(frozen=True)
 class _WithIds:
+    """A searcher whose passages name their documents by id."""
+
     searcher: Searcher
     library: Library
 
@@ -25,27 +27,32 @@ class _WithIds:
 
 
 def searcher_of(system: Retriever, components: Components) -> Searcher:
+    """Return the system's searcher, wrapped so that its passages name their documents by id."""
     return _WithIds(system.searcher(components), components.library)
 
 
 def own_tools(system: Agent, components: Components) -> list[Tool]:
-    def with_ids(tool: Tool) -> Tool:
-        def run(argument: str, query: Query, meter: Meter) -> Observation:
-            found = tool.run(argument, query, meter)
-            return replace(found, passages=_with_ids(found.passages, components.library))
+    """Return the agent's tools, wrapped so that their passages name their documents by id."""
+    return [_tool_with_ids(tool, components.library) for tool in system.tools(components)]
 
-        return replace(tool, run=run)
 
-    return list(map(with_ids, system.tools(components)))
+def _tool_with_ids(tool: Tool, library: Library) -> Tool:
+    def run(argument: str, query: Query, meter: Meter) -> Observation:
+        observation = tool.run(argument, query, meter)
+        return replace(observation, passages=_with_ids(observation.passages, library))
+
+    return replace(tool, run=run)
 
 
 def _with_ids(passages: Iterable[Passage], library: Library) -> list[Passage]:
+    """Return the passages, each with its document's id in place of any other name for that document."""
     try:
-        return [
-            each
-            if each.document in library.listed
-            else msgspec.structs.replace(each, document=resolve_name(each.document, library.listed))
-            for each in passages
-        ]
+        return [_with_id(passage, library) for passage in passages]
     except ValueError as error:
         raise TrailbenchError(f"A system gave a passage whose document is not known: {error}") from None
+
+
+def _with_id(passage: Passage, library: Library) -> Passage:
+    if passage.document in library.listed:
+        return passage
+    return msgspec.structs.replace(passage, document=resolve_name(passage.document, library.listed))

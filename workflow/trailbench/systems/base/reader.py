@@ -19,11 +19,13 @@ ANSWER_ALONE = record(answer=TEXT)
 
 
 def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat, *, whole: bool = False) -> str:
-    """With `whole`, the question fails unless all of them fit."""
+    """Answer the question from the passages in one call. With `whole`, fail unless all the passages fit."""
     if chat.model.is_reader:
-        messages, schema = _plain_messages, ANSWER_ALONE
+        messages = _plain_messages
+        schema = ANSWER_ALONE
     else:
-        messages, schema = _messages, SCHEMA
+        messages = _messages
+        schema = SCHEMA
 
     def ask(text: str) -> str:
         if whole and attempt.trace[-1].cut:
@@ -32,27 +34,36 @@ def answer_from(passages: Sequence[Passage], attempt: Attempt, chat: Chat, *, wh
         attempt.trace.append(Step("answer", reply["answer"], reply.get("working", "")))
         return str(reply["answer"])
 
-    return with_passages(passages, chat.room - prompt_tokens(messages("", attempt)), attempt, ask)
+    room = chat.room - prompt_tokens(messages("", attempt))
+    return with_passages(passages, room, attempt, ask)
 
 
 def with_passages(passages: Sequence[Passage], room: int, attempt: Attempt, ask: Callable[[str], str]) -> str:
-    """Asks with as much of their text as fits. Passages are left out last first, and the trace says so."""
-    start = len(attempt.trace)
+    """Call `ask` with as much of the passages' text as fits, and again with less if the context overflows.
+
+    The last passages are left out first, and the trace says so.
+    """
+    earlier_steps = len(attempt.trace)
     while True:
         if room < LEAST_TOKENS:
             raise Failure("context_overflow", "the question leaves no room in the context for a passage")
         shown = show(Observation(passages=passages), room)
-        attempt.trace[start:] = [_reading(shown)]
+        attempt.trace[earlier_steps:] = [_reading_step(shown)]
         try:
             return ask(shown.text)
         except Failure as failure:
-            if len(attempt.trace) == start + 1 and not reached_model(failure):
-                attempt.trace.pop()
-            if failure.kind != "context_overflow" or (room := int(count_tokens(shown.text) * SHRINK)) < LEAST_TOKENS:
+            failed_at_first_call = len(attempt.trace) == earlier_steps + 1
+            if failed_at_first_call and not reached_model(failure):
+                attempt.trace.pop()  # passages that the model never saw were not read
+            if failure.kind != "context_overflow":
+                raise
+            room = int(count_tokens(shown.text) * SHRINK)
+            if room < LEAST_TOKENS:
                 raise
 
 
 def _messages(passages: str, attempt: Attempt) -> list[Message]:
+    """Give a chat model its instructions, the passages and the question."""
     return [
         {"role": "system", "content": prompt("reader", answering=attempt.instructions)},
         {"role": "user", "content": f"{passages or prompt('no_passages')}\n\n{attempt.question()}"},
@@ -64,5 +75,13 @@ def _plain_messages(passages: str, attempt: Attempt) -> list[Message]:
     return [{"role": "system", "content": without_headings(passages)}, {"role": "user", "content": attempt.query.text}]
 
 
-def _reading(shown: Shown) -> Step:
-    return Step("passages", "", "", shown.text, pages_of(shown.passages), shown.tokens_read, shown.cut)
+def _reading_step(shown: Shown) -> Step:
+    """Return the step that records which passages the model was shown."""
+    return Step(
+        tool="passages",
+        argument="",
+        observation=shown.text,
+        read=pages_of(shown.passages),
+        tokens_read=shown.tokens_read,
+        cut=shown.cut,
+    )

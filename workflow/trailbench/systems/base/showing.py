@@ -11,13 +11,18 @@ from trailbench.text.tokens import clip, count_tokens
 
 # A shorter scrap of a passage is not worth showing, and should not count as having read the page.
 LEAST_TOKENS = 30
-LEAD_TOKENS = 14
+# A passage that is only listed, and was given no lead, is shown by this much of its opening.
+OPENING_TOKENS = 14
+# What is allowed for the blank line between two blocks of text.
+GAP_TOKENS = 2
 _CUT = "[Cut to fit.]"
 _HEADING = re.compile(r"^\[.+, page \d+\]\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Shown:
+    """The text that a model is shown of an observation, the passages in that text, and whether any was left out."""
+
     text: str
     passages: list[Passage]
     cut: bool
@@ -28,23 +33,20 @@ class Shown:
 
 
 def show(observation: Observation, tokens: int) -> Shown:
-    """The observation within `tokens`, in order. If anything is left out, the text says so."""
-    if observation.in_full is not None and (leads := observation.passages[observation.in_full :]):
-        lines = [_lead(each, observation) for each in leads]
-        more = clip("\n".join(["Also found, to read if need be:", *lines]), tokens // 4)
-        whole = replace(observation, passages=observation.passages[: observation.in_full], in_full=None)
-        shown = show(whole, tokens - count_tokens(more) - 2)
-        return replace(shown, text=f"{shown.text}\n\n{more}")
-    shown, left = _fit(observation, tokens)
+    """Write the observation out in order, within `tokens`. If anything is left out, the text says so."""
+    if observation.in_full is not None and observation.passages[observation.in_full :]:
+        return _show_with_leads(observation, tokens)
+    shown, left_out = _fit(observation, tokens)
     if not shown.cut:
         return shown
-    room = tokens - count_tokens(_notice(observation, left)) - 2
+    room = tokens - count_tokens(_cut_notice(observation, left_out)) - GAP_TOKENS
     while True:  # the notice depends on what is left out, and that on the notice's length
-        shown, left = _fit(observation, room)
-        text = f"{shown.text}\n\n{_notice(observation, left)}".lstrip()
-        if count_tokens(text) <= tokens or room <= 0:
+        shown, left_out = _fit(observation, room)
+        text = f"{shown.text}\n\n{_cut_notice(observation, left_out)}".lstrip()
+        excess = count_tokens(text) - tokens
+        if excess <= 0 or room <= 0:
             return Shown(text, shown.passages, cut=True)
-        room -= count_tokens(text) - tokens
+        room -= excess
 
 
 def without_headings(text: str) -> str:
@@ -52,38 +54,65 @@ def without_headings(text: str) -> str:
     return NOTICE.sub("", _HEADING.sub("", text.removesuffix(_CUT))).strip()
 
 
+def heading_of(passage: Passage) -> str:
+    """Return the label that a passage is shown under, such as "[report, page 5]"."""
+    return f"[{passage.document}, page {passage.page}]"
+
+
+def _show_with_leads(observation: Observation, tokens: int) -> Shown:
+    """Show the first passages whole, and list the others a line each, in at most a quarter of the tokens."""
+    leads = [_lead(passage, observation) for passage in observation.passages[observation.in_full :]]
+    listing = clip("\n".join(["Also found, to read if need be:", *leads]), tokens // 4)
+    first_passages = replace(observation, passages=observation.passages[: observation.in_full], in_full=None)
+    shown = show(first_passages, tokens - count_tokens(listing) - GAP_TOKENS)
+    return replace(shown, text=f"{shown.text}\n\n{listing}")
+
+
 def _lead(passage: Passage, observation: Observation) -> str:
-    line = observation.leads.get(passage) or clip(" ".join(passage.text.split()), LEAD_TOKENS)
-    return f"[{passage.document}, page {passage.page}] {line} … {_remark(passage, observation)}".rstrip()
+    """Return the line that stands for a passage that is not shown whole."""
+    line = observation.leads.get(passage) or clip(" ".join(passage.text.split()), OPENING_TOKENS)
+    return f"{heading_of(passage)} {line} … {_remark(passage, observation)}".rstrip()
 
 
 def _remark(passage: Passage, observation: Observation) -> str:
+    """Return the observation's remark on the passage's page, as a line in brackets, or "" if it has none."""
     remark = observation.remarks.get(Page(passage.document, passage.page))
     return f"({remark})\n" if remark else ""
 
 
-def _notice(observation: Observation, left: Sequence[Passage]) -> str:
-    return f"{_CUT} {observation.rest(left)}" if left and observation.rest else _CUT
+def _cut_notice(observation: Observation, left_out: Sequence[Passage]) -> str:
+    """Say that the text was cut, and how to ask for the rest if the tool has a way."""
+    if left_out and observation.rest:
+        return f"{_CUT} {observation.rest(left_out)}"
+    return _CUT
 
 
 def _fit(observation: Observation, tokens: int) -> tuple[Shown, list[Passage]]:
+    """Write out the note and then the passages until the tokens run out. Return that, and what is left out."""
     note = clip(observation.note, tokens)
-    blocks = [note] if note else []
-    tokens -= count_tokens(note) + 2 * len(blocks)
-    shown, left = [], list(observation.passages)
-    while left:
-        passage = left[0]
-        heading = f"[{passage.document}, page {passage.page}]\n{_remark(passage, observation)}"
-        tokens -= count_tokens(heading)
+    room = tokens - count_tokens(note)
+    blocks = []
+    if note:
+        blocks.append(note)
+        room -= GAP_TOKENS
+
+    included = []
+    remaining = list(observation.passages)
+    while remaining:
+        passage = remaining[0]
+        heading = f"{heading_of(passage)}\n{_remark(passage, observation)}"
+        room -= count_tokens(heading)
         size = count_tokens(passage.text)
-        if tokens < min(size, LEAST_TOKENS):
+        if room < min(size, LEAST_TOKENS):
             break
-        text = passage.text if size <= tokens else clip(passage.text, tokens)
+        text = passage.text if size <= room else clip(passage.text, room)
         blocks.append(heading + text)
-        shown.append(Passage(passage.document, passage.page, text, passage.start))
-        if size > tokens:
-            left[0] = Passage(passage.document, passage.page, passage.text[len(text) :], passage.start + len(text))
+        included.append(Passage(passage.document, passage.page, text, passage.start))
+        if size > room:
+            remaining[0] = Passage(passage.document, passage.page, passage.text[len(text) :], passage.start + len(text))
             break
-        tokens -= size + 2
-        del left[0]
-    return Shown("\n\n".join(blocks), shown, bool(left) or note != observation.note), left
+        room -= size + GAP_TOKENS
+        del remaining[0]
+
+    cut = bool(remaining) or note != observation.note
+    return Shown("\n\n".join(blocks), included, cut), remaining

@@ -31,7 +31,7 @@ Need = str
 
 @dataclass(frozen=True)
 class Components:
-    """What a system is built from."""
+    """What a system is built from: the documents, its settings, the models, and indexes that open on first use."""
 
     library: Library
     settings: SystemSettings
@@ -59,20 +59,24 @@ class Components:
 
     @cached_property
     def catalogue(self) -> Catalogue:
+        """Return the catalogue in which the tree's systems look for a document."""
         return Catalogue(self.library, self.trees)
 
     @cached_property
     def locator(self) -> Locator:
+        """Return the search over the forest's passports."""
         return Locator(self.library.files, self.forest, self.settings.forest.locate, lambda: self.embedder)
 
     @property
     def embedder(self) -> Embedder:
+        """Return the embedding model, or fail if the system's `needs` did not call for one."""
         if self.settings.embedding is None:
             raise TrailbenchError("A system that embeds must list `vectors` in its `needs`.")
         return self.models.embedder(self.settings.embedding)
 
     @property
     def reranker(self) -> Reranker:
+        """Return the reranker, or fail if the system's `needs` did not call for one."""
         if self.settings.reranker is None:
             raise TrailbenchError("A system that reranks must list `reranker` in its `needs`.")
         return self.models.reranker(self.settings.reranker)
@@ -85,30 +89,34 @@ class Observation:
     note: str = ""
     passages: Sequence[Passage] = ()
     rest: Callable[[Sequence[Passage]], str] | None = None
-    """Given what did not fit, says how to ask for it."""
+    """Takes the passages that did not fit, and returns a sentence that says how to ask for them."""
     in_full: int | None = None
-    """Of a ranking: how many passages are shown whole. The others get a line each, and do not count as read."""
+    """How many passages of a ranking are shown whole. The others get a line each, and do not count as read."""
     leads: Mapping[Passage, str] = field(default_factory=dict)
-    """The line that stands for a passage that is not shown whole. Without one, its opening words do."""
+    """The line to show for each passage that is not shown whole. The default is the passage's opening words."""
     remarks: Mapping[Page, str] = field(default_factory=dict)
     """What to say of a page's passage beside its text, such as the link that led to it."""
 
 
 @dataclass(frozen=True)
 class Tool:
+    """An action that an agent can take. The model is shown the name and the description, and gives one argument."""
+
     name: str
     description: str
     run: Callable[[str, Query, Meter], Observation]
     """Takes the model's argument. Raises `ToolError` if that makes no sense."""
     offered: Callable[[Query], bool] = lambda query: True
+    """Says whether the agent has the tool for a question."""
     tokens: int | None = None
-    """A budget of its own for what it shows."""
+    """The most tokens that one of its results may take, if that is less than other tools get."""
     briefing: Callable[[Query], str] = lambda query: ""
     """What an agent must know before its first call, and would otherwise spend one on."""
     first_passages: Callable[[Query, int, Meter], Observation] | None = None
     """Finds passages for the agent's first prompt, within so many tokens, so that it may need no tool call."""
 
     def budget(self, largest: int) -> int:
+        """Return the tokens that one result may take: the tool's own limit, but at most `largest`."""
         return min(self.tokens or largest, largest)
 
 
@@ -118,44 +126,46 @@ class ToolError(Exception):
 
 @dataclass(frozen=True)
 class _Shape:
+    """What every system has: `needs`, which names the indexes and models that it uses under given settings."""
+
     needs: Callable[[SystemSettings], set[Need]] = field(default=lambda settings: set(), kw_only=True)
 
 
 @dataclass(frozen=True)
 class Retriever(_Shape):
-    """Finds passages with no language model. One call then answers from them."""
+    """A system that finds passages with no language model. One call then answers from those passages."""
 
     searcher: Callable[[Components], Searcher]
 
 
 @dataclass(frozen=True)
 class Control(_Shape):
-    """Is handed its passages. It bounds the comparison, and takes no part in it."""
+    """A system that is handed its passages. It sets a floor or a ceiling for the comparison, and is not compared."""
 
     passages: Callable[[Components], Callable[[Query], list[Passage]]]
     has_tools: bool = False
-    """Those that all agents share."""
+    """Whether it gets the tools that all agents share."""
 
 
 @dataclass(frozen=True)
 class Agent(_Shape):
-    """Runs on the shared loop, with these tools beside the shared ones."""
+    """A system that runs on the shared agent loop, with its own tools beside the shared ones."""
 
     tools: Callable[[Components], list[Tool]]
     briefing: Callable[[Components, Query, int], str] = lambda components, query, tokens: ""
-    """What it is shown before the question, and on every turn after. It should keep within the given tokens."""
+    """Returns the text that the agent sees before the question, on every turn. It should fit the given tokens."""
     starts_with_passages: bool = False
-    """One of its tools has `first_passages`, so the config's `reading` bears on it."""
+    """Whether one of its tools has `first_passages`, so that the config's `reading` applies to the agent."""
 
 
 @dataclass(frozen=True)
 class Troop(Agent):
-    """Several such agents at once, each on a part of the question."""
+    """A system that runs several such agents at once, each on a part of the question."""
 
 
 @dataclass(frozen=True)
 class Router(_Shape):
-    """Hands each question to one of several systems."""
+    """A system that hands each question to one of several systems."""
 
     routes: Mapping[str, "System"]
     choose: Callable[[Attempt, Chat], str]
@@ -163,7 +173,7 @@ class Router(_Shape):
 
 @dataclass(frozen=True)
 class External(_Shape):
-    """Answers in a way of its own, as somebody else's program does, on our model. It runs only when it is asked for."""
+    """A system that answers in its own way on our model, as somebody else's program does. It runs only if asked for."""
 
     answerer: Callable[[Components, Chat], Callable[[Attempt], str]]
 
