@@ -7,90 +7,79 @@ from dataclasses import dataclass, replace
 from trailbench.errors import Failure
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.records.answers import Step
-from trailbench.records.documents import pages_of
+from trailbench.records.documents import Passage, pages_of
 from trailbench.resources import prompt
 from trailbench.systems.base.showing import Shown, show
 from trailbench.systems.base.system import Observation
 from trailbench.text.tokens import clip, count_tokens
 
-# Removing text breaks the server's cached prefix, so when some must go, enough goes to last a few turns.
-REFILL = 0.75
-LEAST_OBSERVATION = 60
-BRIEF_ARGUMENT = 30
+# Removing text breaks the server's cached prefix. So a transcript that is too long is cut to this share of the room,
+# which lasts a few turns.
+SHARE_AFTER_REMOVING = 0.75
+LEAST_OBSERVATION_TOKENS = 60
+BRIEF_ARGUMENT_TOKENS = 30
 
 
 @dataclass
 class _Turn:
+    """One action and its result, and how much of the two is still in the conversation."""
+
     step: Step
     observation: Observation
     ending: str
+    """What the model is told after the result, such as how many steps it has left."""
     shown: Shown
-    observed: bool = True
-    """The observation is still in the conversation."""
+    in_view: bool = True
+    """Whether the observation is still in the conversation."""
     brief: bool = False
-    """The thought has gone too."""
-
+    """Whether the thought has been removed, and the argument shortened."""
     repeated: bool = False
+    """Whether the action repeated one whose result was in view, and so was not carried out."""
 
     def messages(self) -> list[Message]:
-        step = self.step
-        thought, argument = ("", clip(step.argument, BRIEF_ARGUMENT)) if self.brief else (step.thought, step.argument)
-        action = json.dumps({"thought": thought, "tool": step.tool, "argument": argument}, ensure_ascii=False)
-        return [{"role": "assistant", "content": action}, {"role": "user", "content": self.result}]
+        """Return the model's action and the reply to it."""
+        action = {"thought": self.step.thought, "tool": self.step.tool, "argument": self.step.argument}
+        if self.brief:
+            action["thought"] = ""
+            action["argument"] = clip(self.step.argument, BRIEF_ARGUMENT_TOKENS)
+        return [
+            {"role": "assistant", "content": json.dumps(action, ensure_ascii=False)},
+            {"role": "user", "content": self.result},
+        ]
 
     @property
     def result(self) -> str:
-        return f"{self.shown.text}\n\n{self.ending}" if self.observed else prompt("agent_removed")
+        """Return what the tool showed, or a notice that this has been removed."""
+        return f"{self.shown.text}\n\n{self.ending}" if self.in_view else prompt("agent_removed")
 
 
 class Transcript:
-    """Older observations give way first, then older thoughts, then the oldest turns. The newest is cut last."""
+    """The messages of an agent's conversation, shortened as needed to fit `room`.
+
+    Older observations are removed first, then older thoughts, then the oldest turns. The newest result is cut last.
+    """
 
     def __init__(self, opening: list[Message], room: int) -> None:
         self.room = room
         self._opening = opening
         self._turns: list[_Turn] = []
-        self._dropped = 0
+        self._dropped = 0  # how many of the oldest turns are left out altogether
 
     def add(self, step: Step, observe: Callable[[], Observation], tokens: int, ending: str) -> None:
-        """An action whose result is still in view is not carried out again."""
+        """Add a turn with the result of `observe`. An action whose result is still in view is not carried out again."""
         repeated = self._still_shows(step.tool, step.argument)
         observation = Observation(prompt("agent_repeated")) if repeated else self._without_repeats(observe())
         shown = show(observation, tokens)
         self._turns.append(_Turn(step, observation, ending, shown, repeated=repeated))
 
     def tell(self, news: str) -> None:
-        """After the newest result, which the model has not seen yet."""
+        """Put the news after the newest result, which the model has not seen yet."""
         if news and self._turns:
-            self._turns[-1].ending = f"{news}\n{self._turns[-1].ending}"
-
-    def _without_repeats(self, observation: Observation) -> Observation:
-        """A ranking's passages that are still in view are only named, so that the next ones take their place."""
-        if observation.in_full is None:
-            return observation
-        seen = [passage for turn in self._turns if turn.observed for passage in turn.shown.passages]
-        repeats = [
-            each
-            for each in observation.passages
-            if any(
-                (old.document, old.page) == (each.document, each.page) and each.text.strip("… ") in old.text
-                for old in seen
-            )
-        ]
-        if not repeats:
-            return observation
-        named = "; ".join(f"{page.document}, page {page.page}" for page in pages_of(repeats))
-        note = f"{observation.note}\nShown above already: {named}.".lstrip()
-        return replace(observation, note=note, passages=[each for each in observation.passages if each not in repeats])
-
-    def _still_shows(self, tool: str, argument: str) -> bool:
-        return any(
-            turn.observed and not turn.repeated and (turn.step.tool, turn.step.argument) == (tool, argument)
-            for turn in self._turns
-        )
+            newest = self._turns[-1]
+            newest.ending = f"{news}\n{newest.ending}"
 
     def fitted(self) -> list[Message]:
-        """The conversation within `room`."""
+        """Return the conversation's messages, shortened to fit `room`."""
         if self._size() > self.room and self._turns:
             self._make_room()
         if self._size() > self.room:
@@ -98,42 +87,102 @@ class Transcript:
         return self._messages()
 
     def mark_seen(self) -> None:
-        """Records in the newest step what the model has now been shown of it."""
-        if self._turns:
-            step, shown = self._turns[-1].step, self._turns[-1].shown
-            step.observation, step.cut = shown.text, shown.cut
-            step.read, step.tokens_read = pages_of(shown.passages), shown.tokens_read
+        """Record in the newest step how much of its result the model has been shown."""
+        if not self._turns:
+            return
+        newest = self._turns[-1]
+        newest.step.observation = newest.shown.text
+        newest.step.cut = newest.shown.cut
+        newest.step.read = pages_of(newest.shown.passages)
+        newest.step.tokens_read = newest.shown.tokens_read
+
+    def _without_repeats(self, observation: Observation) -> Observation:
+        """Replace a ranking's passages that are still in view by their pages' names, so that the next ones move up."""
+        if observation.in_full is None:
+            return observation
+        repeats = [passage for passage in observation.passages if self._is_in_view(passage)]
+        if not repeats:
+            return observation
+        named = "; ".join(f"{page.document}, page {page.page}" for page in pages_of(repeats))
+        note = f"{observation.note}\nShown above already: {named}.".lstrip()
+        new_passages = [passage for passage in observation.passages if passage not in repeats]
+        return replace(observation, note=note, passages=new_passages)
+
+    def _is_in_view(self, passage: Passage) -> bool:
+        """Say whether a result that is still in the conversation has all of the passage's text."""
+        text = passage.text.strip("… ")
+        for turn in self._turns:
+            if not turn.in_view:
+                continue
+            for earlier in turn.shown.passages:
+                if earlier.document == passage.document and earlier.page == passage.page and text in earlier.text:
+                    return True
+        return False
+
+    def _still_shows(self, tool: str, argument: str) -> bool:
+        """Say whether the conversation still has the result of this very action."""
+        steps_in_view = [turn.step for turn in self._turns if turn.in_view and not turn.repeated]
+        return any(step.tool == tool and step.argument == argument for step in steps_in_view)
 
     def _make_room(self) -> None:
+        """Shorten the conversation until it fits, giving up the least useful text first."""
+        self._remove_old_observations()
+
+        # What the newest result takes beyond a third of the room is not worth a thought or a turn.
+        newest = self._turns[-1]
+        newest_tokens = count_tokens(newest.shown.text)
+        spare = max(0, newest_tokens - self.room // 3)
+        self._remove_thoughts(self.room + spare)
+        self._drop_oldest_turns(self.room + spare)
+
+        excess = self._size() - self.room
+        if excess > 0:
+            newest.shown = show(newest.observation, max(newest_tokens - excess, LEAST_OBSERVATION_TOKENS))
+
+    def _remove_old_observations(self) -> None:
+        """Remove observations before the newest, oldest first, until there is room for a few more turns."""
         *older, newest = self._turns
         for number, turn in enumerate(older[self._dropped :], self._dropped + 1):
             # A short result, such as a calculator's, would free less than it is worth.
-            if turn.observed and count_tokens(turn.shown.text) > LEAST_OBSERVATION:
-                last_to_go = turn is older[-1]
-                if self._size() <= self.room * (1 if last_to_go else REFILL):
-                    break
-                turn.observed = False
-                newest.step.gave_way.append(number)
-        spare = count_tokens(newest.shown.text) - min(count_tokens(newest.shown.text), self.room // 3)
+            if not turn.in_view or count_tokens(turn.shown.text) <= LEAST_OBSERVATION_TOKENS:
+                continue
+            # The previous turn's result goes only if the conversation does not fit with it.
+            limit = self.room if turn is older[-1] else self.room * SHARE_AFTER_REMOVING
+            if self._size() <= limit:
+                break
+            turn.in_view = False
+            newest.step.gave_way.append(number)
+
+    def _remove_thoughts(self, limit: int) -> None:
+        """Make turns brief, oldest first, while the conversation has more than `limit` tokens."""
         for turn in self._turns:
-            turn.brief = turn.brief or self._size() - spare > self.room
-        while self._dropped < len(older) and self._size() - spare > self.room:
-            if older[self._dropped].observed:
+            if not turn.brief and self._size() > limit:
+                turn.brief = True
+
+    def _drop_oldest_turns(self, limit: int) -> None:
+        """Leave out whole turns before the newest while the conversation has more than `limit` tokens."""
+        *older, newest = self._turns
+        while self._dropped < len(older) and self._size() > limit:
+            oldest = older[self._dropped]
+            if oldest.in_view:
                 newest.step.gave_way.append(self._dropped + 1)
-            older[self._dropped].observed = False
+            oldest.in_view = False
             self._dropped += 1
-        if (excess := self._size() - self.room) > 0:
-            newest.shown = show(newest.observation, max(count_tokens(newest.shown.text) - excess, LEAST_OBSERVATION))
 
     def _messages(self) -> list[Message]:
+        """Return the conversation as it stands, whether or not it fits."""
         system, question = self._opening
         if self._dropped:
             question = {"role": "user", "content": f"{question['content']}\n\n{prompt('agent_dropped')}"}
         turns = self._turns[self._dropped :]
         if turns and turns[0].step.tool == "passages":
             # The model did not ask for these, so they come with the question.
-            question = {"role": "user", "content": f"{turns.pop(0).result.rstrip()}\n\n{question['content']}"}
-        return [system, question, *(message for turn in turns for message in turn.messages())]
+            first_passages = turns.pop(0).result.rstrip()
+            question = {"role": "user", "content": f"{first_passages}\n\n{question['content']}"}
+        messages = [system, question]
+        for turn in turns:
+            messages += turn.messages()
+        return messages
 
     def _size(self) -> int:
         return prompt_tokens(self._messages())
