@@ -1,1 +1,1 @@
-"""One file a toolset."""
+"""The tools that agents call, with one file for each set of tools."""

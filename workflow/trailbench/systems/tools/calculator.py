@@ -12,7 +12,7 @@ from trailbench.systems.base.system import Observation, Tool, ToolError
 from trailbench.text.languages import Language, has_decimal_comma
 from trailbench.text.numbers import parse_number
 
-LONGEST = 1000
+LONGEST_EXPRESSION = 1000
 _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -29,29 +29,38 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "round": lambda value, digits=0: round(value, int(digits)),
     "sqrt": math.sqrt,
 }
-_GROUPED = re.compile(r"(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)")
-_WITH_COMMA = re.compile(r"(?<![\d.])(?:\d+(?:\.\d{3})*,\d+|\d{1,3}(?:\.\d{3}){2,})")
+# A figure with commas between its thousands: "1,234,567".
+_THOUSANDS_COMMAS = re.compile(r"(?<![\d.])\d{1,3}(?:,\d{3})+(?!\d)")
+# A figure as languages with a decimal comma write it: "1.234,5" or "1.234.567".
+_DECIMAL_COMMA = re.compile(r"(?<![\d.])(?:\d+(?:\.\d{3})*,\d+|\d{1,3}(?:\.\d{3}){2,})")
+_PERCENTAGE = re.compile(r"([\d.]+)\s*%")
 _SIGNS = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "$": "", "€": "", "£": "", "\n": " "})
 
 
 def calculator(language: Language = "english") -> Tool:
+    """Return the `calculate` tool, which reads figures as the language writes them."""
+    decimal_comma = has_decimal_comma(language)
+
     def run(text: str, *_: object) -> Observation:
-        # A figure with no comma is read with a decimal point in any language, as a model would write it.
-        text = _WITH_COMMA.sub(partial(_plain, comma=True), text) if comma else text
+        if decimal_comma:
+            # A figure with no comma is read with a decimal point in any language, as a model would write it.
+            text = _DECIMAL_COMMA.sub(partial(_plain_figure, decimal_comma=True), text)
         return Observation(f"{calculate(text):.15g}")
 
-    comma = has_decimal_comma(language)
-    return Tool("calculate", prompt("tool_calculate_comma") if comma else prompt("tool_calculate"), run)
+    description = prompt("tool_calculate_comma") if decimal_comma else prompt("tool_calculate")
+    return Tool("calculate", description, run)
 
 
 def calculate(expression: str) -> float:
-    """Takes figures as documents print them: with currency signs, thousands commas and per cent signs."""
-    if len(expression) > LONGEST:
-        raise ToolError(f"an expression may have at most {LONGEST} characters.")
-    if re.search("min|max", expression) and _GROUPED.search(expression):
+    """Evaluate an expression. Its figures may have currency signs, thousands commas and per cent signs."""
+    if len(expression) > LONGEST_EXPRESSION:
+        raise ToolError(f"an expression may have at most {LONGEST_EXPRESSION} characters.")
+    if re.search("min|max", expression) and _THOUSANDS_COMMAS.search(expression):
         raise ToolError("with min or max, leave thousands commas out, and put a space after each other comma.")
-    text = _GROUPED.sub(_plain, expression.replace("R$", "").translate(_SIGNS))
-    text = re.sub(r"([\d.]+)\s*%", r"(\1/100)", text).strip().removesuffix("=")
+    text = expression.replace("R$", "").translate(_SIGNS)
+    text = _THOUSANDS_COMMAS.sub(_plain_figure, text)
+    text = _PERCENTAGE.sub(r"(\1/100)", text)
+    text = text.strip().removesuffix("=")
     try:
         value = _evaluate(ast.parse(text, mode="eval").body)
     except ZeroDivisionError:
@@ -63,11 +72,15 @@ def calculate(expression: str) -> float:
     return value
 
 
-def _plain(match: re.Match[str], comma: bool = False) -> str:
-    return match[0] if (value := parse_number(match[0], comma)) is None else f"{value:f}"
+def _plain_figure(match: re.Match[str], decimal_comma: bool = False) -> str:
+    """Rewrite a matched figure as Python reads numbers, or leave it as it is if it cannot be parsed."""
+    figure = match.group()
+    value = parse_number(figure, decimal_comma)
+    return figure if value is None else f"{value:f}"
 
 
 def _evaluate(node: ast.expr) -> float:
+    """Return the value of a syntax tree, or raise `ValueError` if it holds anything but arithmetic."""
     match node:
         case ast.Constant(value=int() | float() as number):
             return float(number)

@@ -1,58 +1,90 @@
-"""The forest's words and links for an agent that goes by documents and pages, and not by nodes."""
+"""The forest's exact search and its links, for an agent that names documents and pages, and not nodes."""
 
+from collections.abc import Set
+
+from trailbench.indexes.forest.catalogue import Forest
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Passport
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Components, Observation, Tool
-from trailbench.systems.tools.excerpts import widen
-from trailbench.systems.tools.forest import AROUND, BUDGETS, MOST_COUNTED, SNIFFED, matches, with_skip
-from trailbench.systems.tools.pages import find_pages
+from trailbench.systems.tools.arguments import find_pages
+from trailbench.systems.tools.forest import (
+    BUDGETS,
+    MOST_COUNTED,
+    MOST_SNIFFED,
+    around_match,
+    match_count_note,
+    page_range,
+    split_skip,
+)
 from trailbench.text.tokens import clip
 
 MOST_LINKS = 20
+_TITLE_TOKENS = 20
+_SUMMARY_TOKENS = 20
 
 
 def sniff_tool(components: Components) -> Tool:
+    """Return the tool that finds exact text, in the scope or in the document that the argument starts with."""
+
     def sniff(argument: str, query: Query, meter: Meter) -> Observation:
-        argument, skip = with_skip(argument)
-        name, colon, rest = argument.partition(":")
-        named = colon and name.strip() in components.library.in_scope(query.document)
-        scope, text = components.forest.scope(name.strip() if named else query.document), rest if named else argument
+        argument, skip = split_skip(argument)
+        document = query.document
+        text = argument
+        name, colon, after_colon = argument.partition(":")
+        if colon and name.strip() in components.library.in_scope(query.document):
+            document = name.strip()
+            text = after_colon
+
+        scope = components.forest.scope(document)
         with meter.timing():
-            found = components.forest.containing(text, scope, SNIFFED + 1, skip)
+            # One more than is shown or counted tells whether there are more.
+            hits = components.forest.containing(text, scope, MOST_SNIFFED + 1, skip)
             total = components.forest.count_containing(text, scope, MOST_COUNTED + 1)
-        excerpts = [
-            Passage(each.document, each.page, f"… {each.text[slice(*widen(each.text, at, at + len(text), AROUND))]} …")
-            for _, each, at in found[:SNIFFED]
-        ]
-        more = f' For the rest, sniff "{argument} +{skip + SNIFFED}".' * (len(found) > SNIFFED)
-        return Observation(matches(total) + more, excerpts)
+
+        excerpts = []
+        for _, passage, position in hits[:MOST_SNIFFED]:
+            excerpt = around_match(passage.text, position, len(text))
+            excerpts.append(Passage(passage.document, passage.page, f"… {excerpt} …"))
+        note = match_count_note(total)
+        if len(hits) > MOST_SNIFFED:
+            note += f' For the rest, sniff "{argument} +{skip + MOST_SNIFFED}".'
+        return Observation(note, excerpts)
 
     return Tool("sniff", prompt("tool_sniff_pages"), sniff, tokens=BUDGETS["sniff"])
 
 
 def links_tool(components: Components) -> Tool:
+    """Return the tool that lists the links from and to some pages of a document."""
     forest = components.forest
 
-    def line(way: str, node: Passport) -> str:
-        pages = f"{node.start}" + f"-{node.end}" * (node.end > node.start)
-        return f'{way} "{node.document}: {pages}" {clip(node.title, 20)}: {clip(node.summary, 20)}'
-
     def links(argument: str, query: Query, meter: Meter) -> Observation:
-        document, pages = find_pages(components.library, argument or query.document or "", query)
-        root, scope = forest.scope(document), forest.scope(query.document)
-        nodes = [
-            each
-            for each in map(forest.node, range(root.id, root.last + 1))
-            if not pages.keys().isdisjoint(range(each.start, each.end + 1))
-        ]
-        nodes.sort(key=lambda node: node.end - node.start)
-        lines = [line("to", forest.node(link.target)) for node in nodes for link in forest.links(node, scope)]
-        lines += [
-            line("from", forest.node(link.source)) for node in nodes for link in forest.links(node, scope, inbound=True)
-        ]
-        return Observation("\n".join(list(dict.fromkeys(lines))[:MOST_LINKS]) or "It has no links. Search instead.")
+        document, starts = find_pages(components.library, argument or query.document or "", query)
+        root = forest.scope(document)
+        scope = forest.scope(query.document)
+        nodes = _nodes_on_pages(forest, root, starts.keys())
+        lines = []
+        for node in nodes:
+            lines += [_link_line("to", forest.node(link.target)) for link in forest.links(node, scope)]
+        for node in nodes:
+            lines += [_link_line("from", forest.node(link.source)) for link in forest.links(node, scope, inbound=True)]
+        distinct_lines = list(dict.fromkeys(lines))
+        return Observation("\n".join(distinct_lines[:MOST_LINKS]) or "It has no links. Search instead.")
 
     return Tool("links", prompt("tool_links"), links, tokens=BUDGETS["move"])
+
+
+def _nodes_on_pages(forest: Forest, root: Passport, pages: Set[int]) -> list[Passport]:
+    """Return the nodes of a document that cover any of the pages, shortest first."""
+    nodes = [forest.node(node_id) for node_id in range(root.id, root.last + 1)]
+    covering = [node for node in nodes if not pages.isdisjoint(range(node.start, node.end + 1))]
+    return sorted(covering, key=lambda node: node.end - node.start)
+
+
+def _link_line(direction: str, node: Passport) -> str:
+    """Describe the node at a link's far end, with its pages written as `read` takes them."""
+    title = clip(node.title, _TITLE_TOKENS)
+    summary = clip(node.summary, _SUMMARY_TOKENS)
+    return f'{direction} "{node.document}: {page_range(node)}" {title}: {summary}'

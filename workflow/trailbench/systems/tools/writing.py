@@ -12,47 +12,66 @@ from trailbench.records.answers import Query
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Observation, Tool, ToolError
 
-LISTED = 50
+MOST_WRITES_LISTED = 50
 WRITING = ("note", "link", "correct", "undo")
+# Two nodes, and why they are linked: "#12 #40 the reason".
+_LINK = r"#?(\d{1,9})\W+#?(\d{1,9})\b(.*)"
+# A node, perhaps a field of its passport, and the new text: "#12 aliases: one; two".
 _CORRECTION = r"(?i)#?(\d{1,9})\b[\s:]*(?:(aliases|tags|summary|title):)?(.*)"
 
 
 def writing_tools(forest: WritableForest) -> list[Tool]:
-    def note(argument: str, first: int) -> str:
+    """Return the tools that add a note, link two nodes, correct a passport, and list or undo writes.
+
+    Each function here takes the agent's argument and the id of the scope's node, from which the agent counts nodes.
+    """
+
+    def note(argument: str, scope_id: int) -> str:
         title, _, text = argument.partition("\n")
-        outside = " It is in no document, so name none to reach it." * bool(first)
-        return f"Write {forest.add_note(title, text)}. The note is #{forest.node(0).last}.{outside}"
+        write_number = forest.add_note(title, text)
+        reply = f"Write {write_number}. The note is #{forest.node(0).last}."
+        if scope_id:
+            reply += " It is in no document, so name none to reach it."
+        return reply
 
-    def link(argument: str, first: int) -> str:
-        source, target, reason = _parts(r"#?(\d{1,9})\W+#?(\d{1,9})\b(.*)", argument, "#12 #40 the reason")
-        return f"Write {forest.link(first + int(source), first + int(target), reason)}."
+    def link(argument: str, scope_id: int) -> str:
+        source, target, reason = _parse(_LINK, argument, example="#12 #40 the reason")
+        write_number = forest.link(scope_id + int(source), scope_id + int(target), reason)
+        return f"Write {write_number}."
 
-    def correct(argument: str, first: int) -> str:
-        node, field, text = _parts(_CORRECTION, argument, "#12 The summary.")
-        if (field := field and field.lower()) == "title":
+    def correct(argument: str, scope_id: int) -> str:
+        node, field, text = _parse(_CORRECTION, argument, example="#12 The summary.")
+        if field:
+            field = field.lower()
+        if field == "title":
             raise ToolError('a title is its document\'s own. Add another name: "#12 aliases: one; two".')
-        return f"Write {forest.correct(first + int(node), text, field or 'summary')}."
+        write_number = forest.correct(scope_id + int(node), text, field or "summary")
+        return f"Write {write_number}."
 
-    def undo(argument: str, first: int) -> str:
+    def undo(argument: str, scope_id: int) -> str:
         if not argument:
-            return "\n".join(forest.history()[-LISTED:]) or "Nothing has been written."
-        forest.undo(int(_parts(r"(\d{1,9})", argument, "3")[0]))
+            return "\n".join(forest.history()[-MOST_WRITES_LISTED:]) or "Nothing has been written."
+        (write_number,) = _parse(r"(\d{1,9})", argument, example="3")
+        forest.undo(int(write_number))
         return "Undone."
 
-    def tool(work: Callable[[str, int], str]) -> Tool:
-        def run(argument: str, query: Query, meter: Meter) -> Observation:
-            try:
-                return Observation(work(argument, forest.scope(query.document).id))
-            except TrailbenchError as error:
-                raise ToolError(str(error)) from error
+    return [_as_tool(work, forest) for work in (note, link, correct, undo)]
 
-        return Tool(work.__name__, prompt(f"mcp_tool_{work.__name__}"), run)
 
-    return list(map(tool, (note, link, correct, undo)))
+def _as_tool(work: Callable[[str, int], str], forest: WritableForest) -> Tool:
+    """Make a tool that is named after the function, and that tells the agent why a write is refused."""
+
+    def run(argument: str, query: Query, meter: Meter) -> Observation:
+        try:
+            return Observation(work(argument, forest.scope(query.document).id))
+        except TrailbenchError as error:
+            raise ToolError(str(error)) from error
+
+    return Tool(work.__name__, prompt(f"mcp_tool_{work.__name__}"), run)
 
 
 def refreshing(tool: Tool, forest: WritableForest) -> Tool:
-    """So that it sees what another process has written, and no other thread's write half made."""
+    """Wrap a tool so that it sees what other processes have written, and never another thread's half-made write."""
 
     def run(argument: str, query: Query, meter: Meter) -> Observation:
         with forest.turn:
@@ -62,8 +81,10 @@ def refreshing(tool: Tool, forest: WritableForest) -> Tool:
     return replace(tool, run=run)
 
 
-def _parts(pattern: str, argument: str, example: str) -> tuple[Any, ...]:
+def _parse(pattern: str, argument: str, example: str) -> tuple[Any, ...]:
+    """Return the pattern's groups in the argument, which may be quoted. If it does not match, show the example."""
     unquoted = argument[1:].removesuffix('"') if argument.startswith('"') else argument
-    if not (match := re.fullmatch(pattern, unquoted, re.DOTALL)):
+    match = re.fullmatch(pattern, unquoted, re.DOTALL)
+    if not match:
         raise ToolError(f'write it as "{example}".')
     return match.groups()
