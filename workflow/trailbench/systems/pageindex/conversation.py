@@ -19,16 +19,19 @@ from trailbench.systems.pageindex.trace import steps_of
 
 @dataclass
 class Conversation:
-    """Passes one question's calls to the model, keeping the trace and the step budget."""
+    """One question's calls from the SDK to the model. It keeps the trace, and enforces the limit on steps."""
 
     attempt: Attempt
     chat: Chat
     steps: int
     seen: int = 0
+    """How many of the messages the model has been shown."""
 
     def reply(self, request: Json) -> Json:
+        """Pass one of the SDK's requests to the model, and update the trace from its messages."""
         messages = request["messages"]
-        if sum(message["role"] == "tool" for message in messages) >= self.steps:
+        tool_results = [message for message in messages if message["role"] == "tool"]
+        if len(tool_results) >= self.steps:
             # At its own limit the SDK gives up. Our agents are made to answer from what they have, and so is it.
             self.attempt.out_of_steps = True
             request = request | {"tool_choice": "none"}
@@ -45,8 +48,11 @@ class Conversation:
 
 
 def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
-    files, steps = components.library.files, components.settings.agent.steps
-    index, process = components.indexes[INDEX], PageIndexProcess(components.models.runtime.cache)
+    """Return a function that puts a question to the SDK, and relays the SDK's calls to our model."""
+    files = components.library.files
+    steps = components.settings.agent.steps
+    index = components.indexes[INDEX]
+    process = PageIndexProcess(components.models.runtime.cache)
 
     def answer(attempt: Attempt) -> str:
         document = attempt.query.document
@@ -62,8 +68,9 @@ def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
             max_turns=steps + 1,
         )
         attempt.meter.seconds += result.seconds
-        if overflow := next(iter(relay.overflows.values()), None):
-            raise Failure("does_not_fit", f"the PageIndex SDK's prompt overflows the context: {overflow}")
+        first_overflow = next(iter(relay.overflows.values()), None)
+        if first_overflow:
+            raise Failure("does_not_fit", f"the PageIndex SDK's prompt overflows the context: {first_overflow}")
         if result.error is not None:
             raise Failure("crashed", f"the PageIndex SDK gave up: {result.error}")
         if result.cut_off:
@@ -75,8 +82,10 @@ def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
 
 
 def _require_indexed(index: IndexBuild, document: str | None) -> None:
+    """Fail if the SDK could not index the question's document, or any document for a question on the whole corpus."""
+    nothing_to_search = document is None and not index.items
     for name, (kind, cause) in index.failed.items():
-        if name == document or (document is None and not index.items):
+        if name == document or nothing_to_search:
             raise Failure(kind, f"{name}: {cause}")
 
 

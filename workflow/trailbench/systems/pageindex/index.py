@@ -25,27 +25,37 @@ from trailbench.systems.pageindex.process import PageIndexProcess
 class Indexed(Struct):
     """A cache entry: what came of one PDF, and what that took."""
 
-    entry: store.Entry | None = None
+    entry: store.SdkDocument | None = None
     failure: tuple[FailureKind, str] | None = None
     usage: Usage = Usage()
     seconds: float = 0.0
     overflows: int = 0
 
+    def is_worth_retrying(self) -> bool:
+        """Say whether indexing failed for a reason that may pass, so that the result must not be cached."""
+        if not self.failure:
+            return False
+        kind, _ = self.failure
+        return is_retryable(kind)
+
 
 def build_index(library: Library, models: Models, index: ChatModel) -> IndexBuild:
-    chat, cache = models.chat("index", index), models.runtime.cache
+    """Fill the corpus's store with the SDK's index of each document, from the cache if it is there."""
+    chat = models.chat("index", index)
     pdfs = {source.id: Path(source.path) for source in library.manifest.sources}
-    process, kept = PageIndexProcess(cache), Cache(cache, "pageindex", Indexed)
+    process = PageIndexProcess(models.runtime.cache)
+    cache = Cache(models.runtime.cache, "pageindex", Indexed)
     folder = store.corpus_store(library.files)
     store.clear(folder)
     build = IndexBuild(process.version, 0, usage={chat.role: Usage()})
     for document in tqdm(library.in_scope(None), desc=f"{library.files.corpus}: pageindex indexes"):
-        key = chat.key(process.version, library.listed[document].sha256, chat.model.context)
-        indexed = kept.get(key)
+        listed = library.listed[document]
+        key = chat.key(process.version, listed.sha256, chat.model.context)
+        indexed = cache.get(key)
         if indexed is None:
-            indexed = _index(process, pdfs[library.listed[document].source], chat)
-            if not (indexed.failure and is_retryable(indexed.failure[0])):
-                kept.put(key, indexed)
+            indexed = _index_pdf(process, pdfs[listed.source], chat)
+            if not indexed.is_worth_retrying():
+                cache.put(key, indexed)
         if indexed.entry:
             store.add(folder, document, indexed.entry)
             build.items += 1
@@ -58,14 +68,17 @@ def build_index(library: Library, models: Models, index: ChatModel) -> IndexBuil
     return build
 
 
-def _index(process: PageIndexProcess, pdf: Path, chat: Chat) -> Indexed:
+def _index_pdf(process: PageIndexProcess, pdf: Path, chat: Chat) -> Indexed:
+    """Have the SDK index one PDF in a temporary store, and return the result or the failure, with its cost."""
     meters: list[Meter] = []
 
     def reply(request: Json) -> Json:
-        meters.append(meter := Meter())  # the calls are concurrent, and a meter is not for sharing
+        meter = Meter()  # one for each call, since the calls are concurrent and threads cannot share a meter
+        meters.append(meter)
         return forward(chat, request, meter)
 
-    indexed, relay = Indexed(), Relay(reply, chat.slots)
+    indexed = Indexed()
+    relay = Relay(reply, chat.slots)
     process.home.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=process.home) as scratch:
         try:
@@ -75,11 +88,12 @@ def _index(process: PageIndexProcess, pdf: Path, chat: Chat) -> Indexed:
         else:
             indexed.seconds = result.seconds
             if result.error is None:
-                indexed.entry = store.only_entry(Path(scratch))
+                indexed.entry = store.read_sole_document(Path(scratch))
             else:
                 kind: FailureKind = "does_not_fit" if relay.overflows else "unreadable_document"
                 indexed.failure = (kind, f"the PageIndex SDK could not index it: {result.error}")
-    indexed.usage = sum((usage for meter in meters for usage in meter.usage.values()), Usage())
+    usages = [usage for meter in meters for usage in meter.usage.values()]
+    indexed.usage = sum(usages, Usage())
     indexed.overflows = len(relay.overflows)
     return indexed
 

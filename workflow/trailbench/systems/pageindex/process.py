@@ -6,7 +6,7 @@ import subprocess
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -27,28 +27,38 @@ _OFFLINE = {
 }
 
 
-class Result(Struct):
+class SdkResult(Struct):
+    """What the worker sends back for one task."""
+
     seconds: float
-    """Of CPU, in the SDK."""
+    """The CPU time that the SDK took."""
     answer: str = ""
     cut_off: bool = False
     error: str | None = None
     """Why the SDK gave up."""
 
 
+class _RunningWorker(NamedTuple):
+    """The worker's process, and the socket on which it is sent a new socket for each task."""
+
+    process: subprocess.Popen[bytes]
+    control: socket.socket
+
+
 class PageIndexProcess:
-    """The worker starts with the first task, and ends when this object or this process does."""
+    """The worker that runs the SDK. It starts with the first task, and ends when this object or this process does."""
 
     def __init__(self, cache: str) -> None:
         self._marker = environment_marker(cache, "pageindex")
         self._python = program(cache, "pageindex", "python")
         self.home = Path(cache).absolute() / "pageindex-scratch"
+        # The version is in each cached index's key, so any edit to worker.py has every PDF indexed again.
         self.version = digest([self._marker.parent.name, file_digest(Path(worker.__file__))])
         self._lock = threading.Lock()
-        self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+        self._running: _RunningWorker | None = None
 
-    def run(self, task: Literal["index", "ask"], store: Path, relay: Relay, **arguments: object) -> Result:
-        """Does a task with the relay open. If a model call failed, that failure is raised, and not the SDK's echo."""
+    def run(self, task: Literal["index", "ask"], store: Path, relay: Relay, **arguments: object) -> SdkResult:
+        """Run a task with the relay open. If a model call failed, raise that failure and not the SDK's report of it."""
         order = {"task": task, "store": str(store.absolute()), "url": relay.url, "token": relay.token}
         line = b""
         with relay, suppress(ConnectionError), self._channel() as channel, channel.makefile("rb") as replies:
@@ -58,18 +68,20 @@ class PageIndexProcess:
             raise relay.fault
         if not line.endswith(b"\n"):
             raise Failure("crashed", "the PageIndex SDK's process died")
-        return msgspec.json.decode(line, type=Result)
+        return msgspec.json.decode(line, type=SdkResult)
 
     def _channel(self) -> socket.socket:
+        """Open a socket to the worker for one task, first starting the worker if it is not running."""
         with self._lock:
-            if self._running is None or self._running[0].poll() is not None:
+            if self._running is None or self._running.process.poll() is not None:
                 self._running = self._start()
             ours, theirs = socket.socketpair()
             with theirs:
-                socket.send_fds(self._running[1], [b"."], [theirs.fileno()])
+                socket.send_fds(self._running.control, [b"."], [theirs.fileno()])
             return ours
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
+    def _start(self) -> _RunningWorker:
+        """Start the worker in the SDK's environment, and wait until it says that it is ready."""
         if not self._marker.exists():
             raise TrailbenchError("The PageIndex SDK's environment is gone. Run with `--forcerun build_pageindex`.")
         self.home.mkdir(parents=True, exist_ok=True)
@@ -86,4 +98,4 @@ class PageIndexProcess:
             )
         if not ours.recv(1):
             raise TrailbenchError("The PageIndex SDK did not start, for the reason above.")
-        return process, ours
+        return _RunningWorker(process, ours)

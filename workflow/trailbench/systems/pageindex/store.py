@@ -18,8 +18,8 @@ _CREATED = "2000-01-01T00:00:00"
 _EXTENSION = ".pdf"
 
 
-class Entry(Struct):
-    """A document's three files."""
+class SdkDocument(Struct):
+    """The content of the three files that the SDK stores for a document."""
 
     doc: dict[str, Any]
     tree: list[Any]
@@ -27,33 +27,38 @@ class Entry(Struct):
 
 
 def corpus_store(files: CorpusFiles) -> Path:
+    """Return the folder of the store that holds all of a corpus's documents."""
     return files.index("pageindex").with_suffix("")
 
 
 def pageindex_id(document: str) -> str:
+    """Return the id that a document has in the SDK's store, which is the same in every run."""
     return f"pi-{digest(document)[:32]}"
 
 
 def document_named(name: str) -> str:
-    """Our id for the document that the SDK's tools call `name`."""
+    """Return our id for the document that the SDK's tools call `name`."""
     return name.removesuffix(_EXTENSION)
 
 
-def only_entry(store: Path) -> Entry:
+def read_sole_document(store: Path) -> SdkDocument:
+    """Read the one document of a store, without the id, name and date that differ from run to run."""
     (folder,) = (store / "docs").iterdir()
-    return Entry(
-        read_json(folder / "doc.json", dict[str, Any]) | {"id": "", "name": "", "createdAt": _CREATED},
-        read_json(folder / "tree.json", list[Any]),
-        read_json(folder / "pages.json", list[Any]),
+    return SdkDocument(
+        doc=read_json(folder / "doc.json", dict[str, Any]) | {"id": "", "name": "", "createdAt": _CREATED},
+        tree=read_json(folder / "tree.json", list[Any]),
+        pages=read_json(folder / "pages.json", list[Any]),
     )
 
 
 def clear(store: Path) -> None:
+    """Delete a store, if it exists."""
     if store.exists():
         shutil.rmtree(store)
 
 
-def add(store: Path, document: str, entry: Entry) -> None:
+def add(store: Path, document: str, entry: SdkDocument) -> None:
+    """Write a document's files to a store, under its fixed id and our name for it."""
     folder = store / "docs" / pageindex_id(document)
     write_json(folder / "tree.json", entry.tree)
     write_json(folder / "pages.json", entry.pages)

@@ -11,6 +11,8 @@ from trailbench.text.tokens import count_tokens
 
 
 class _PageText(Struct):
+    """One page in a result of `get_page_content`."""
+
     page: int
     text: str
 
@@ -25,33 +27,38 @@ class _PageContent(Struct):
 
 
 def steps_of(messages: list[Json], seen: int) -> list[Step]:
-    """A step for each tool result. The model saw the first `seen` messages, and only those count as reading."""
+    """Return a step for each tool result. The model saw the first `seen` messages, and only those count as reading."""
     steps = []
-    asked: dict[str, Step] = {}
+    steps_by_call: dict[str, Step] = {}
     for position, message in enumerate(messages):
         for number, call in enumerate(message.get("tool_calls") or []):
-            thought = "" if number else _text(message)
-            asked[call["id"]] = Step(call["function"]["name"], call["function"]["arguments"], thought)
+            # A message may make several calls, and its text is recorded with the first.
+            thought = _text(message) if number == 0 else ""
+            steps_by_call[call["id"]] = Step(call["function"]["name"], call["function"]["arguments"], thought)
         if message["role"] == "tool":
-            steps.append(step := asked[message["tool_call_id"]])
+            step = steps_by_call[message["tool_call_id"]]
+            steps.append(step)
             if position < seen:
-                _observe(step, _text(message))
+                _record_result(step, _text(message))
             else:
                 step.cut = True
     return steps
 
 
-def _observe(step: Step, result: str) -> None:
+def _record_result(step: Step, result: str) -> None:
+    """Put a tool's result in its step, with the pages that were read if the result is their text."""
     step.observation = result
     try:
-        found = msgspec.json.decode(result, type=_PageContent)
+        pages = msgspec.json.decode(result, type=_PageContent)
     except msgspec.DecodeError:
         return
-    step.read = [Page(document_named(found.doc_name), each.page) for each in found.content]
-    step.tokens_read = sum(count_tokens(each.text) for each in found.content)
-    step.cut = found.returned_pages != found.requested_pages
+    document = document_named(pages.doc_name)
+    step.read = [Page(document, page_text.page) for page_text in pages.content]
+    step.tokens_read = sum(count_tokens(page_text.text) for page_text in pages.content)
+    step.cut = pages.returned_pages != pages.requested_pages
 
 
 def _text(message: Json) -> str:
+    """Return a message's text, whether its content is a string or a list of parts."""
     content = message.get("content") or ""
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
