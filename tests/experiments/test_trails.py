@@ -22,13 +22,13 @@ from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel
 from trailbench.experiments.registry import EVERY_METRIC
-from trailbench.experiments.trails import subjects
-from trailbench.experiments.trails.lanes import Lane
+from trailbench.experiments.trails.arms import ArmRun
 from trailbench.experiments.trails.passes import hops_to_evidence, run_passes
 from trailbench.experiments.trails.records import HuntRecord
 from trailbench.experiments.trails.settings import TrailSettings
 from trailbench.experiments.trails.splits import draw_splits
 from trailbench.experiments.trails.tables import hunt_rows
+from trailbench.experiments.trails.walking import agent_under_test, scout_under_test
 from trailbench.indexes.forest.catalogue import add_links
 from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance
 from trailbench.indexes.forest.trails.memory import Trails
@@ -81,7 +81,7 @@ def trail(*names, question="Which apple?", day=0, success=True, hops=4):
 
 def test_the_check_passes_where_a_shortcut_is_worth_learning(components):
     before = file_digest(components.library.files.forest)
-    tables = walk(subjects.scout(components), components)
+    tables = walk(scout_under_test(components), components)
     assert outcomes(tables)[:2] == ["met", "met"]
     curves = {(row.arm, row.split, row.number): row.hops for row in tables.convergence}
     assert {curves["control", "repeated", number] for number in range(6)} == {curves["global", "repeated", 0]} == {8}
@@ -95,7 +95,7 @@ def test_the_check_passes_where_a_shortcut_is_worth_learning(components):
 @pytest.mark.parametrize(("signal", "near", "far"), [("feedback", {2, 7}, 16), ("cited", {1}, 16), ("marked", {1}, 1)])
 def test_a_repeat_reads_what_its_signal_says_mattered_and_stops(components, signal, near, far):
     def last_hops(asked):
-        rows = walk(subjects.scout(components), components, asked, signal=signal, passes=2, seeds=1).trail_effects
+        rows = walk(scout_under_test(components), components, asked, signal=signal, passes=2, seeds=1).trail_effects
         return {row.last_hops for row in rows if row.split == "repeated" and row.arm in ("conditioned", "memo")}
 
     elsewhere = Question("q", "Which apple?", evidence=[Page("n9x6", 1)])
@@ -103,23 +103,23 @@ def test_a_repeat_reads_what_its_signal_says_mattered_and_stops(components, sign
 
 
 def test_the_check_fails_with_learning_off(components, monkeypatch):
-    monkeypatch.setattr(Lane, "learn", lambda *arguments: None)
-    assert outcomes(walk(subjects.scout(components), components)) == ["not met"] * 3
+    monkeypatch.setattr(ArmRun, "learn", lambda *arguments: None)
+    assert outcomes(walk(scout_under_test(components), components)) == ["not met"] * 3
 
 
 def test_the_check_fails_when_trails_evaporate_between_passes(components):
-    assert outcomes(walk(subjects.scout(components), components, days_a_pass=200))[:2] == ["not met"] * 2
+    assert outcomes(walk(scout_under_test(components), components, days_a_pass=200))[:2] == ["not met"] * 2
 
 
 def test_the_self_signal_owes_nothing_to_the_gold_data(components, monkeypatch):
-    told, learn = [], Lane.learn
-    monkeypatch.setattr(Lane, "learn", lambda *call: (told.append(call[3]), learn(*call)))
+    told, learn = [], ArmRun.learn
+    monkeypatch.setattr(ArmRun, "learn", lambda *call: (told.append(call[3]), learn(*call)))
     unreachable = [(query, Question(query.id, query.text, evidence=[Page(query.id, 1)])) for query, _ in ASKED[:3]]
-    walk(subjects.scout(components), components, unreachable, passes=1)
+    walk(scout_under_test(components), components, unreachable, passes=1)
     assert told and not any(told)
     told.clear()
-    monkeypatch.setattr("trailbench.experiments.trails.hunters.COVERED", 0.3)
-    walk(subjects.scout(components), components, unreachable, passes=1, signal="self")
+    monkeypatch.setattr("trailbench.experiments.trails.drivers.CONFIDENT_COVERAGE", 0.3)
+    walk(scout_under_test(components), components, unreachable, passes=1, signal="self")
     assert all(told)
 
 
@@ -212,7 +212,7 @@ def follows_the_first_way_on(request):
 
 def test_the_agent_is_shown_shortcuts_and_judged_between_passes(components, server):
     server.script = follows_the_first_way_on
-    subject = subjects.agent(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
+    subject = agent_under_test(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
     tables = walk(subject, components, ASKED[:3], passes=2, seeds=1)
     assert {row.arm: row.last_hops for row in tables.trail_effects if row.split == "repeated"} == {
         "control": 7,
@@ -267,7 +267,7 @@ def test_an_agent_s_trail_keeps_the_page_that_its_answer_cites(components, serve
         return reply and (reply | {"thought": "[n0x6, page 1]"} if reply.get("tool") == "answer" else reply)
 
     server.script = citing
-    subject = subjects.agent(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
+    subject = agent_under_test(components, ChatModel(**server.role()), ChatModel(**server.role("judge")), 0.01)
     rows = walk(subject, components, ASKED[:1], passes=2, seeds=1).trail_effects
     assert {row.arm: row.last_hops for row in rows}["memo"] == 1
 

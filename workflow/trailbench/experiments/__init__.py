@@ -1,4 +1,4 @@
-"""What a run may do beside the main comparison. Each folder is one `Experiment`."""
+"""Experiments that a run may add to the main comparison. Each folder declares one `Experiment`."""
 
 import lazy_loader
 

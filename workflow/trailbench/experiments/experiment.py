@@ -1,4 +1,4 @@
-"""What an experiment declares. It is a folder here whose `declaration.py` defines `EXPERIMENT`."""
+"""How an experiment is declared. An experiment is a folder here whose `declaration.py` defines `EXPERIMENT`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,48 +17,56 @@ class Context:
 
     settings: Settings
     inputs_of: Callable[[str, str], list[Path]]
-    """The files that a system searches, for a corpus and a system."""
+    """Given a corpus and a system, returns the files that the system searches."""
 
 
 @dataclass(frozen=True)
 class Job:
+    """The arguments of one run of a step, and everything else that its output depends on."""
+
     arguments: dict[str, object]
     inputs: Sequence[Path] = ()
     models: Sequence[Model] = ()
     systems: Sequence[str] = ()
-    """Those that it loads by name, so that a change to one reruns it."""
+    """The systems that the job loads by name, so that a change to one reruns the job."""
     content: str = ""
-    """A hash of any files of the user's that it reads."""
+    """A hash of any files of the user's that the job reads."""
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class ExperimentStep:
     """A Snakemake rule. Its outputs may hold the wildcards {corpus} and {system}, which `job` takes as keywords."""
 
     rule: str
     outputs: Callable[[Settings], list[Path]]
     job: Callable[..., Job]
+    """Takes a `Context` and the wildcards."""
     run: Callable[..., Iterable[str] | None]
     """Takes the job's arguments, and returns how each piece of work ended."""
     priority: str = "EXPERIMENTING"
+    """The name of a member of the pipeline's `Priority`."""
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """Its section of the report is resources/report/NAME.md.j2, and its tables are those that its folder declares."""
+    """An experiment's rules, and how their outputs become tables.
+
+    Its section of the report is resources/report/NAME.md.j2, and its tables are those that its folder declares.
+    """
 
     name: str
     target: str
-    steps: Sequence[Step]
+    """The Snakemake target that runs the experiment alone."""
+    steps: Sequence[ExperimentStep]
     inputs: Callable[[Settings], list[Path]]
-    """Of `tabulate`."""
+    """Returns the files that `tabulate` reads."""
     tabulate: Callable[[Settings], Iterable[Struct]]
     outputs: Callable[[Settings], list[Path]] = lambda settings: []
-    """What is written with its tables."""
+    """Returns any other files that are written along with the tables."""
     metrics: Metrics = field(default_factory=dict)
     needed: Callable[[Settings], bool] | None = None
-    """Whether a run has it. By default, the config's `experiments` says."""
+    """Says whether a run includes the experiment. If None, the config's `experiments` decides."""
     check: Callable[[Settings], object] = lambda settings: None
-    """Refuses settings that it could not run with."""
+    """Raises if the experiment could not run with the settings."""
     models: Callable[[Settings], list[Model]] = lambda settings: []
-    """Any that it may call beyond the run's own."""
+    """Returns the models that the experiment may call beyond the run's own."""

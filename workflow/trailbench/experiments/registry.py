@@ -2,6 +2,7 @@
 
 import pkgutil
 from importlib import import_module
+from itertools import chain
 
 from trailbench import experiments
 from trailbench.analysis.criteria.metrics import METRICS, Metrics
@@ -12,24 +13,24 @@ from trailbench.config.strict import suggest
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.experiment import Experiment
 
-_PACKAGES = [f"{experiments.__name__}.{each.name}" for each in pkgutil.iter_modules(experiments.__path__) if each.ispkg]
+_FOLDERS = [module.name for module in pkgutil.iter_modules(experiments.__path__) if module.ispkg]
+_PACKAGES = [f"{experiments.__name__}.{folder}" for folder in _FOLDERS]
 EXPERIMENT_MODULES = [f"{package}.declaration" for package in _PACKAGES]
-EXPERIMENTS: dict[str, Experiment] = {
-    each.name: each for each in (import_module(name).EXPERIMENT for name in EXPERIMENT_MODULES)
-}
-EXPERIMENT_TABLES = dict(zip(EXPERIMENTS, map(table_names, _PACKAGES), strict=True))
-EVERY_TABLE = [*TABLE_NAMES, *(name for names in EXPERIMENT_TABLES.values() for name in names)]
-EVERY_METRIC: Metrics = {
-    **METRICS,
-    **{name: how for each in EXPERIMENTS.values() for name, how in each.metrics.items()},
-}
+_DECLARED: list[Experiment] = [import_module(module).EXPERIMENT for module in EXPERIMENT_MODULES]
+
+EXPERIMENTS = {experiment.name: experiment for experiment in _DECLARED}
+EXPERIMENT_TABLES = {name: table_names(package) for name, package in zip(EXPERIMENTS, _PACKAGES, strict=True)}
+EVERY_TABLE = [*TABLE_NAMES, *chain.from_iterable(EXPERIMENT_TABLES.values())]
+_EXPERIMENT_METRICS = {name: metric for experiment in _DECLARED for name, metric in experiment.metrics.items()}
+EVERY_METRIC: Metrics = {**METRICS, **_EXPERIMENT_METRICS}
 
 
 def included(settings: Settings) -> list[Experiment]:
-    """Those in the run's report."""
-    optional = [name for name, each in EXPERIMENTS.items() if each.needed is None]
+    """Return the experiments in the run's report: those that the config names, then those that its settings need."""
+    optional = [name for name, experiment in EXPERIMENTS.items() if experiment.needed is None]
     for name in settings.experiments:
         if name not in optional:
             raise TrailbenchError(f"experiments: there is none named `{name}`. {suggest(name, optional)}")
-    needed = [each for each in EXPERIMENTS.values() if each.needed and each.needed(settings)]
-    return [*(EXPERIMENTS[name] for name in settings.experiments), *needed]
+    named = [EXPERIMENTS[name] for name in settings.experiments]
+    needed = [experiment for experiment in EXPERIMENTS.values() if experiment.needed and experiment.needed(settings)]
+    return [*named, *needed]

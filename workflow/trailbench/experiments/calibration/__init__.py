@@ -1,1 +1,1 @@
-"""The rules and the judge, against people's labels."""
+"""The calibration experiment: how well the rules and the model judge agree with people's labels."""

@@ -1,4 +1,4 @@
-"""The rules, and the model judge, on answers that people have graded."""
+"""Running the rules and the model judge on answers that people have graded."""
 
 from pathlib import Path
 
@@ -30,33 +30,39 @@ class Compared(Stored):
 
 
 def load_graded(corpus: FinanceBenchCorpus, cache: Path) -> list[Graded]:
-    url, folder = corpus.url, corpus.folder(cache) / "results"
-    for name in GRADED_FILES if url else ():
+    """Read FinanceBench's graded answers, downloading them first if the corpus has a URL."""
+    folder = corpus.folder(cache) / "results"
+    if corpus.url:
         try:
-            download(f"{url}/results/{name}", folder / name, begins=b'"financebench_id"')
+            for name in GRADED_FILES:
+                download(f"{corpus.url}/results/{name}", folder / name, begins=b'"financebench_id"')
         except DownloadError as error:
             raise TrailbenchError(f"FinanceBench's graded answers are not to be had: {error}.") from error
     return read_graded(folder)
 
 
 def by_rules(graded: Graded, tolerance: float) -> Compared:
-    if ruling := decide(graded.question, graded.gold, graded.answer, tolerance):
+    """Grade one answer by the rules. The verdict is `unjudged` where they abstain."""
+    ruling = decide(graded.question, graded.gold, graded.answer, tolerance)
+    if ruling:
         return Compared(graded.id, graded.label, ruling.verdict, ruling.reason)
     return Compared(graded.id, graded.label, "unjudged")
 
 
-def by_model(graded: list[Graded], chat: Chat, tolerance: float, sample: int, seed: int) -> list[Compared]:
-    """A sample of all the answers. A larger one holds every smaller one."""
+def by_model(answers: list[Graded], chat: Chat, tolerance: float, sample: int, seed: int) -> list[Compared]:
+    """Grade a sample of all the answers with the model judge. A larger sample holds every smaller one."""
 
-    def compare(each: Graded) -> Compared:
-        judgment = ask_judge(Question(each.id, each.question, each.gold), each.answer, chat, tolerance)
-        return Compared(each.id, each.label, judgment.verdict, judgment.reason, judgment.status)
+    def compare(graded: Graded) -> Compared:
+        question = Question(graded.id, graded.question, graded.gold)
+        judgment = ask_judge(question, graded.answer, chat, tolerance)
+        return Compared(graded.id, graded.label, judgment.verdict, judgment.reason, judgment.status)
 
-    drawn = sorted(graded, key=lambda each: digest([seed, each.id]))[:sample]
-    return in_flight(drawn, compare, chat.slots, "calibrating the judge")
+    shuffled = sorted(answers, key=lambda graded: digest([seed, graded.id]))
+    return in_flight(shuffled[:sample], compare, chat.slots, "calibrating the judge")
 
 
 def calibrate_rules(corpus: str, settings: FinanceBenchCorpus, cache: Path, tolerance: float) -> None:
+    """Write the rules' verdict on every graded answer."""
     lines = (by_rules(graded, tolerance) for graded in load_graded(settings, cache))
     write_lines(CorpusFiles(corpus).calibration("rules"), lines)
 
@@ -70,7 +76,9 @@ def calibrate_judge(
     seed: int,
     runtime: Runtime,
 ) -> list[str]:
-    output, chat = CorpusFiles(corpus).calibration("judge"), Models(runtime).chat("judge", model)
-    lines = by_model(load_graded(settings, Path(runtime.cache)), chat, tolerance, sample, seed)
-    write_lines(output, lines)
+    """Write the model judge's verdicts on a sample of the graded answers, and return how each call ended."""
+    chat = Models(runtime).chat("judge", model)
+    answers = load_graded(settings, Path(runtime.cache))
+    lines = by_model(answers, chat, tolerance, sample, seed)
+    write_lines(CorpusFiles(corpus).calibration("judge"), lines)
     return [line.status for line in lines]

@@ -6,4 +6,7 @@ from trailbench.config.strict import Strict
 
 
 class CalibrationSettings(Strict):
+    """The `calibration` section of the config."""
+
     sample: PositiveInt = 200
+    """How many of the graded answers the model judge is tried on."""

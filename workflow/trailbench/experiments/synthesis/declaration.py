@@ -5,7 +5,7 @@ from trailbench.config.settings import Settings
 from trailbench.datasets.question_sets import as_query, given_questions
 from trailbench.datasets.sampling import sampled
 from trailbench.engine.needs import Needs, runtime_for
-from trailbench.experiments.experiment import Context, Experiment, Job, Step
+from trailbench.experiments.experiment import Context, Experiment, ExperimentStep, Job
 from trailbench.experiments.synthesis.rounds import synthesize_questions
 from trailbench.experiments.synthesis.solvers import check_solvers
 from trailbench.experiments.synthesis.tables import synthesis_tables, synthesized
@@ -52,7 +52,7 @@ EXPERIMENT = Experiment(
     "synthesis",
     "synthesize",
     [
-        Step(
+        ExperimentStep(
             "synthesize_questions",
             lambda settings: [_FILES.candidates, _FILES.accepted_questions],
             writing,

@@ -1,1 +1,1 @@
-"""Whether trails make hunts shorter, and at what cost to other questions."""
+"""The trail experiment: whether trails make hunts shorter, and at what cost to other questions."""

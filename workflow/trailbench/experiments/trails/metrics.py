@@ -9,24 +9,35 @@ from trailbench.experiments.trails.tables import RegressionRow, TrailEffectRow
 
 
 def hop_fall(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """The lesser of the falls from the cold pass and from the control."""
+    """Measure how far hops fell by the last pass: from the cold pass or from the control, whichever is less."""
     for row in tables[TrailEffectRow]:
-        if (row.arm, row.split) == (where.arm, where.split) and where.system in (None, row.system):
-            ends = [(row.fall_low, row.control_low), (row.fall_high, row.control_high)]
-            low, high = (None if a is None or b is None else min(a, b) for a, b in ends)
-            note, doubt = f"Headroom {row.headroom:.0%}.", "It has no interval." if low is None else ""
-            yield Measurement(
-                row.corpus, row.system, min(row.fall, row.control_fall), row.questions, low, high, doubt, note
-            )
+        if row.arm != where.arm or row.split != where.split or where.system not in (None, row.system):
+            continue
+        fall = min(row.fall, row.control_fall)
+        low = _lesser(row.fall_low, row.control_low)
+        high = _lesser(row.fall_high, row.control_high)
+        doubt = "It has no interval." if low is None else ""
+        note = f"Headroom {row.headroom:.0%}."
+        yield Measurement(row.corpus, row.system, fall, row.questions, low, high, doubt, note)
+
+
+def _lesser(first: float | None, second: float | None) -> float | None:
+    """Return the lesser of two bounds, or None if either is missing."""
+    if first is None or second is None:
+        return None
+    return min(first, second)
 
 
 def cross_talk(tables: Tables, where: Where) -> Iterator[Measurement]:
-    """Questions that went from right to wrong, and did not in the control, of those that were right at first."""
-    asked = {(row.corpus, row.system): row.right_at_first for row in tables[TrailEffectRow]}
-    for (corpus, system), questions in asked.items():
-        if where.system in (None, system):
-            rows = (
-                row for row in tables[RegressionRow] if (row.corpus, row.system, row.arm) == (corpus, system, where.arm)
-            )
-            turned = {row.id for row in rows if not row.control_too and where.split in (None, row.split)}
-            yield Measurement(corpus, system, len(turned), questions)
+    """Count the questions that went from right to wrong, and did not in the control, among those right at first."""
+    right_at_first = {(row.corpus, row.system): row.right_at_first for row in tables[TrailEffectRow]}
+    for (corpus, system), questions in right_at_first.items():
+        if where.system not in (None, system):
+            continue
+        regressed_ids = set()
+        for row in tables[RegressionRow]:
+            in_arm = (row.corpus, row.system, row.arm) == (corpus, system, where.arm)
+            in_split = where.split in (None, row.split)
+            if in_arm and in_split and not row.control_too:
+                regressed_ids.add(row.id)
+        yield Measurement(corpus, system, len(regressed_ids), questions)

@@ -1,32 +1,36 @@
-"""What the trail experiment saw of each hunt."""
+"""The record that the trail experiment stores for each hunt."""
 
 from typing import Literal
 
 from trailbench.records.answers import Status
 from trailbench.records.stored import Stored
 
+# The systems that can follow trails.
 SYSTEMS = ("forest", "forest_scout")
 
 Arm = Literal["control", "global", "conditioned", "memo"]
+"""`control` learns nothing, `global` and `conditioned` learn trails, and `memo` replays a question's earlier hunt."""
 Split = Literal["repeated", "related", "unrelated"]
+"""Only `repeated` questions are learned from. See `draw_splits`."""
 
 
 class HuntRecord(Stored):
-    """One question in one pass."""
+    """The hunt for one question in one pass, by one arm under one seed."""
 
     seed: int
     arm: Arm
     number: int
-    """Of the pass. The cold pass is 0."""
+    """The number of the pass. The cold pass is 0."""
     split: Split
     id: str
     hops: int
-    """Calls until all the evidence was read; the budget and one more if it never was."""
+    """The calls made until all the evidence was read, or the budget plus one if it never was."""
     searches: int
-    """The calls among those that were `locate` or `sniff`."""
+    """How many of those calls were `locate` or `sniff`."""
     floor: int
+    """The fewest hops needed: one search, and one call for each document with evidence. Capped at `hops`."""
     tokens: int
     correct: bool
     status: Status = "ok"
     misled_by: list[str] = []
-    """Where it was right in the cold pass and is wrong now: the trails that bore on it."""
+    """The trails that bore on the hunt, if the question was right in the cold pass and is wrong in this one."""

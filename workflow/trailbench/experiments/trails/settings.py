@@ -7,9 +7,12 @@ from pydantic import NonNegativeFloat, PositiveInt
 from trailbench.config.strict import Strict
 
 Signal = Literal["cited", "marked", "feedback", "self"]
+"""What an arm is told of each hunt, to learn from."""
 
 
 class TrailSettings(Strict):
+    """The `trails` section of the config."""
+
     signal: Signal = "cited"
     passes: PositiveInt = 5
     seeds: PositiveInt = 3

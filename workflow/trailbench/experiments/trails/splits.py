@@ -1,4 +1,4 @@
-"""Which questions are learned from, and how the others stand to them. Systems never see this."""
+"""Splitting the questions into those that are learned from and those held out. Systems never see the splits."""
 
 import random
 from collections.abc import Sequence
@@ -7,23 +7,43 @@ from trailbench.experiments.trails.records import Split
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 
+# Where either split would be valid, every third question takes the rarer one.
+RARER_SPLIT_EVERY = 3
+
 
 def draw_splits(questions: Sequence[Question], seed: int) -> dict[str, Split]:
-    """`related` shares a gold page with a question that is learned from, and `unrelated` shares none."""
-    learned: set[Page] = set()
-    kept_apart: set[Page] = set()
+    """Assign each question to a split, and return the splits by question id.
+
+    `repeated` questions are learned from. A `related` question shares a gold page with one of those, and an
+    `unrelated` question shares none.
+    """
+    repeated_pages: set[Page] = set()
+    unrelated_pages: set[Page] = set()
     by_wording: dict[tuple[str, str | None], Split] = {}
-    fresh = sharing = 0
+    on_repeated_pages = 0
+    on_new_pages = 0
     for question in random.Random(seed).sample(questions, len(questions)):
-        pages, wording = set(question.evidence or []), (question.question.casefold(), question.document)
-        if wording in by_wording:
+        if _wording(question) in by_wording:
             continue  # the same question under another id is not held out
+        pages = set(question.evidence or [])
         split: Split
-        if pages & learned:
-            split = "related" if pages & kept_apart or (sharing := sharing + 1) % 3 else "repeated"
+        if pages & unrelated_pages:
+            # Learning from this question would make an `unrelated` one related.
+            split = "related" if pages & repeated_pages else "unrelated"
+        elif pages & repeated_pages:
+            on_repeated_pages += 1
+            split = "repeated" if on_repeated_pages % RARER_SPLIT_EVERY == 0 else "related"
         else:
-            split = "repeated" if not pages & kept_apart and (fresh := fresh + 1) % 3 else "unrelated"
-        by_wording[wording] = split
-        learned |= pages if split == "repeated" else set()
-        kept_apart |= pages if split == "unrelated" else set()
-    return {question.id: by_wording[question.question.casefold(), question.document] for question in questions}
+            on_new_pages += 1
+            split = "unrelated" if on_new_pages % RARER_SPLIT_EVERY == 0 else "repeated"
+        by_wording[_wording(question)] = split
+        if split == "repeated":
+            repeated_pages |= pages
+        elif split == "unrelated":
+            unrelated_pages |= pages
+    return {question.id: by_wording[_wording(question)] for question in questions}
+
+
+def _wording(question: Question) -> tuple[str, str | None]:
+    """Return a key that is equal for the same question under two ids."""
+    return question.question.casefold(), question.document
