@@ -15,8 +15,8 @@ from trailbench.datasets.question_sets import load_questions
 from trailbench.datasets.questions.validation import read_questions
 from trailbench.engine.indexes import build_index, index_named
 from trailbench.errors import TrailbenchError
-from trailbench.experiments.synthesis.drawing import Urn
-from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.drawing import TopicSampler
+from trailbench.experiments.synthesis.question_rules import question_rules
 from trailbench.experiments.synthesis.records import STAGES, Candidate, Draw, Proposal, Quote
 from trailbench.experiments.synthesis.rounds import synthesize_questions
 from trailbench.experiments.synthesis.screening import irrelevant, repetitive, unfaithful
@@ -197,7 +197,9 @@ def test_a_question_that_claims_two_sources_must_need_both(synthesize, needs_bot
         "reading": lambda request: WRONG if needs_both and text_of(request).count("[yard") < 2 else None,
     }
     chunks = read_lines(CorpusFiles("mine").chunks, Passage)
-    seed = next(n for n in range(99) if Urn(chunks, lambda _: Tree([]), "document", 4, n).draw(1)[0].sources == 2)
+    seed = next(
+        n for n in range(99) if TopicSampler(chunks, lambda _: Tree([]), "document", 4, n).draw(1)[0].sources == 2
+    )
     (candidate,) = synthesize(parts, sources=4, seed=seed)
     assert len(candidate.pages) == 2 and candidate.rejected_at == stage
 
@@ -274,20 +276,20 @@ def test_draws_come_from_the_corpus_and_suit_it():
         Passage("harvest", 2, "Wheat was sown late, and oats early."),
         Passage("rules", 1, "Visitors must close every gate."),
     ]
-    urn = Urn(chunks, lambda name: Tree([]), "document", 3, seed=0)
+    urn = TopicSampler(chunks, lambda name: Tree([]), "document", 3, seed=0)
     draws = [urn.draw(number)[0] for number in range(300)]
-    assert {each.method for each in draws} == set(recipes().methods)
+    assert {each.method for each in draws} == set(question_rules().methods)
     for each in draws:
-        method, dated = recipes().methods[each.method], each.origin == Page("harvest", 1)
+        method, dated = question_rules().methods[each.method], each.origin == Page("harvest", 1)
         assert each.period == ("2019" if dated else None) and each.topic.startswith("barley") == dated
         assert method.sources <= each.sources <= (2 if each.document == "harvest" else 1)
         assert dated or not method.arithmetic
-    assert Urn(chunks, lambda name: Tree([]), "document", 3, seed=0).draw(299)[0] == draws[299]
-    assert [Urn(chunks, lambda name: Tree([]), "document", 3, seed=1).draw(number)[0] for number in range(9)] != draws[
-        :9
-    ]
+    assert TopicSampler(chunks, lambda name: Tree([]), "document", 3, seed=0).draw(299)[0] == draws[299]
+    assert [
+        TopicSampler(chunks, lambda name: Tree([]), "document", 3, seed=1).draw(number)[0] for number in range(9)
+    ] != draws[:9]
     with pytest.raises(TrailbenchError, match="no page"):
-        Urn([], lambda name: Tree([]), "corpus", 3, seed=0)
+        TopicSampler([], lambda name: Tree([]), "corpus", 3, seed=0)
 
 
 ROW = "Barley   sold 1,500.5\n1,200 300"
@@ -355,8 +357,10 @@ def test_relevance(question, document, language, reason):
 
 
 def test_every_language_has_its_pointers():
-    assert set(recipes().pointers) == set(get_args(Language))
-    assert not any(each.find("Who sold barley in 2019?", whole_corpus=True) for each in recipes().pointers.values())
+    assert set(question_rules().pointers) == set(get_args(Language))
+    assert not any(
+        each.find("Who sold barley in 2019?", whole_corpus=True) for each in question_rules().pointers.values()
+    )
 
 
 def test_diversity():
@@ -372,11 +376,11 @@ def test_documents_take_turns_and_topics_are_their_sections():
         Passage(name, page, text) for name, pages in (("long", 90), ("a", 2), ("b", 2)) for page in range(1, pages + 1)
     ]
     tree = Tree([Node("Trade", 1, 90, children=[Node("Grain prices", 1, 90)])])
-    urn = Urn(chunks, lambda name: tree, "document", 3, seed=0)
+    urn = TopicSampler(chunks, lambda name: tree, "document", 3, seed=0)
     draws = [urn.draw(number)[0] for number in range(1, 31)]
     assert set(Counter(each.document for each in draws[:6]).values()) == {2}
     assert {each.topic for each in draws} == {"Trade: Grain prices"}
-    assert all(each.sources == recipes().methods[each.method].sources for each in draws)
+    assert all(each.sources == question_rules().methods[each.method].sources for each in draws)
 
 
 def test_a_teams_questions_are_shown_to_the_writer_alone(synthesize, server):

@@ -1,10 +1,10 @@
 import pytest
 
 from trailbench.documents.tables.rows import typed_column
-from trailbench.experiments.synthesis.wording import figures
 from trailbench.judging.rules.figures import find_figures
 from trailbench.judging.rules.words import words_of
 from trailbench.systems.tools.calculator import calculator
+from trailbench.text.figures import stated_figures
 from trailbench.text.folding import fold
 from trailbench.text.numbers import parse_number
 from trailbench.text.terms import terms
@@ -22,7 +22,7 @@ from trailbench.text.terms import terms
 )
 def test_rules_synthesis_tables_and_the_calculator_agree(digits, language, value):
     assert float(find_figures(digits, words_of(language))[0].size) == value
-    assert figures(digits, language)[0].size == value
+    assert stated_figures(digits, language)[0].size == value
     assert float(typed_column([digits], language)[1][0]) == value
     assert float(calculator(language).run(digits, None, None).note) == value
 

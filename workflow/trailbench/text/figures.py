@@ -1,6 +1,10 @@
 """Recognising years and figures in text. `numbers` gives a figure's value."""
 
 import re
+from dataclasses import dataclass
+
+from trailbench.text.languages import Language, has_decimal_comma
+from trailbench.text.numbers import parse_number
 
 # Digits with their thousands and decimal marks, in either convention: 1,234.5 or 1.234,5.
 DIGITS = r"\d+(?:[.,]\d+)*"
@@ -46,3 +50,53 @@ def is_figure(cell: str | None) -> bool:
 def is_part_of_figure(word: str) -> bool:
     """Say whether a word is a figure, or a sign that spaces have parted from one, as in `$ 1,200` and `12 %`."""
     return bool(_WORD_OF_FIGURE.fullmatch(word))
+
+
+# The years 1700 to 2099, since a question may be about history.
+YEAR_SINCE_1700 = year_pattern(r"1[78]\d\d")
+# Digits, perhaps after a minus or an opening bracket and a currency sign: `1,200.5`, `.5`, `-$900`, `(300`.
+# The dash in `2019-2020` follows a word, and so is no sign.
+_SIGNED_DIGITS = re.compile(r"(?P<sign>(?<![\w)])[-−–(][^\w\s]?)?(?P<digits>(?:(?<![\w.])\.)?\d+(?:[.,]\d+)*)")
+# Thousands that are parted by spaces, breaking or not: `1 200 000`.
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.,])\d{1,3}(?:[ \u00a0\u202f]\d{3})+(?!\d)")
+
+
+@dataclass(frozen=True)
+class StatedFigure:
+    """A figure that a text states, without its unit or scale."""
+
+    digits: str
+    size: float
+    """The absolute value."""
+    decimals: int
+    negative: bool
+
+    @property
+    def is_year(self) -> bool:
+        return bool(YEAR_SINCE_1700.fullmatch(self.digits))
+
+
+def stated_figures(text: str, language: Language) -> list[StatedFigure]:
+    """Find a text's figures, as its language writes them. Where that groups digits with spaces, `1 200` is one."""
+    decimal_comma = has_decimal_comma(language)
+    if decimal_comma:
+        text = _SPACED_THOUSANDS.sub(lambda match: "".join(match[0].split()), text)
+    return _parse_figures(text, decimal_comma)
+
+
+def possible_sizes(text: str, language: Language) -> set[float]:
+    """Return the size of every figure that a text may be stating. In a table's row, `120 450` can be one or two."""
+    joined = stated_figures(text, language)
+    separate = _parse_figures(text, has_decimal_comma(language))
+    return {figure.size for figure in joined + separate}
+
+
+def _parse_figures(text: str, decimal_comma: bool) -> list[StatedFigure]:
+    """Find a text's figures, taking every space to end one."""
+    figures = []
+    for match in _SIGNED_DIGITS.finditer(text):
+        size = parse_number(match["digits"], decimal_comma)
+        if size is not None:
+            decimals = -int(size.as_tuple().exponent)
+            figures.append(StatedFigure(match["digits"], float(size), decimals, negative=bool(match["sign"])))
+    return figures

@@ -1,1 +1,1 @@
-"""Writing questions from a corpus, and keeping those that survive every check."""
+"""Question synthesis: writing questions from a corpus, and keeping those that survive every check."""

@@ -1,4 +1,4 @@
-"""What each attempt is to be about. It follows from the seed and the attempt's number, and from no other attempt."""
+"""Drawing each attempt's subject. A draw follows from the seed and the attempt's number, and from no other attempt."""
 
 import math
 from collections import Counter
@@ -7,71 +7,105 @@ from collections.abc import Callable
 from trailbench.config.corpora import Scope
 from trailbench.datasets.builtin.chance import stream
 from trailbench.errors import TrailbenchError
-from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.question_rules import question_rules
 from trailbench.experiments.synthesis.records import Draw
-from trailbench.experiments.synthesis.wording import YEAR, words
+from trailbench.experiments.synthesis.wording import numbers, words
 from trailbench.records.documents import Page, Passage, pages_of
-from trailbench.records.trees import Tree, walk
+from trailbench.records.trees import Node, Tree, walk
+from trailbench.text.figures import YEAR_SINCE_1700
 
 TOPIC_WORDS = 3
 SHORTEST_WORD = 4
 # With fewer distinct words, a chunk is a title or a footer.
 LEAST_WORDS = 10
+# A chunk needs this many figures, not counting years, for a method with arithmetic.
 LEAST_FIGURES = 3
 
 
-class Urn:
+class TopicSampler:
+    """Draws a chunk of the corpus for each attempt, and from the chunk a topic, a period and a method."""
+
     def __init__(
         self, chunks: list[Passage], tree_of: Callable[[str], Tree], scope: Scope, most_sources: int, seed: int
     ) -> None:
         self._tree_of = tree_of
-        self._scope, self._most_sources, self._seed = scope, most_sources, seed
-        self._pages = Counter(page.document for page in pages_of(chunks))
-        self._chunks = len(chunks)
-        self._spread: Counter[str] = Counter()
-        wordy: dict[str, list[Passage]] = {}
-        thin: dict[str, list[Passage]] = {}
+        self._scope = scope
+        self._most_sources = most_sources
+        self._seed = seed
+        self._page_counts = Counter(page.document for page in pages_of(chunks))
+        self._chunk_count = len(chunks)
+        self._chunks_with_term: Counter[str] = Counter()
+        long_chunks: dict[str, list[Passage]] = {}
+        short_chunks: dict[str, list[Passage]] = {}
         for chunk in chunks:
-            if terms := set(_terms(chunk.text)):
-                self._spread.update(terms)
-                (wordy if len(terms) >= LEAST_WORDS else thin).setdefault(chunk.document, []).append(chunk)
-        self._documents = list((thin | wordy).values())
-        stream("synthesis order", seed).shuffle(self._documents)
-        if not self._documents:
+            terms = set(_terms(chunk.text))
+            self._chunks_with_term.update(terms)
+            if len(terms) >= LEAST_WORDS:
+                long_chunks.setdefault(chunk.document, []).append(chunk)
+            elif terms:
+                short_chunks.setdefault(chunk.document, []).append(chunk)
+        # A document's short chunks are drawn only if it has no long ones.
+        self._chunks_by_document = list((short_chunks | long_chunks).values())
+        stream("synthesis order", seed).shuffle(self._chunks_by_document)
+        if not self._chunks_by_document:
             raise TrailbenchError("Questions cannot be synthesized: no page of the corpus has any words.")
 
     def draw(self, attempt: int) -> tuple[Draw, Passage]:
-        """The draw, and the chunk that it came from. Documents take turns, whatever their length."""
+        """Return an attempt's draw, and the chunk that it came from. Documents take turns, whatever their length."""
         chance = stream("synthesis", self._seed, attempt)
-        chunk = chance.choice(self._documents[attempt % len(self._documents)])
+        turn = attempt % len(self._chunks_by_document)
+        chunk = chance.choice(self._chunks_by_document[turn])
         document = chunk.document if self._scope == "document" else None
-        years = YEAR.findall(chunk.text) or YEAR.findall(chunk.document)
-        amounts = sum(word[0].isdigit() and not YEAR.fullmatch(word) for word in words(chunk.text))
-        pages = self._pages[document] if document else self._pages.total()
-        methods = [
-            name
-            for name, method in recipes().methods.items()
-            if method.sources <= min(self._most_sources, pages)
-            and (amounts >= LEAST_FIGURES or not method.arithmetic)
-            and (years or not method.period)
-        ]
-        origin, period = Page(chunk.document, chunk.page), chance.choice(years) if years else None
+        years = YEAR_SINCE_1700.findall(chunk.text) or YEAR_SINCE_1700.findall(chunk.document)
+        period = chance.choice(years) if years else None
+        method = chance.choice(self._suitable_methods(chunk, document, has_years=bool(years)))
         # The method sets the number of pages. Any more would get two questions stapled together.
-        name = chance.choice(methods)
-        return Draw(origin, document, self._topic(chunk), period, name, recipes().methods[name].sources), chunk
+        sources = question_rules().methods[method].sources
+        origin = Page(chunk.document, chunk.page)
+        return Draw(origin, document, self._topic(chunk), period, method, sources), chunk
+
+    def _suitable_methods(self, chunk: Passage, document: str | None, has_years: bool) -> list[str]:
+        """Return the names of the methods for which there are enough pages, figures and years."""
+        figures = [number for number in numbers(chunk.text) if not YEAR_SINCE_1700.fullmatch(number)]
+        pages = self._page_counts[document] if document else self._page_counts.total()
+        suitable = []
+        for name, method in question_rules().methods.items():
+            lacks_pages = method.sources > min(self._most_sources, pages)
+            lacks_figures = method.arithmetic and len(figures) < LEAST_FIGURES
+            lacks_years = method.period and not has_years
+            if not (lacks_pages or lacks_figures or lacks_years):
+                suitable.append(name)
+        return suitable
 
     def _topic(self, chunk: Passage) -> str:
-        """The innermost sections over the chunk. Where none has a printed title, its most distinctive words."""
-        over = (node for node in walk(self._tree_of(chunk.document).nodes) if node.start <= chunk.page <= node.end)
-        titled, page = [node for node in over if not node.generated], " ".join(chunk.text.casefold().split())
-        # Several sections may touch one page. One that begins in the chunk is its own.
-        if section := max(titled, key=lambda node: (node.title.casefold() in page, -node.span), default=None):
-            parents = [node.title for node in titled if section in node.children]
-            return ": ".join([*parents, section.title])
+        """Name a chunk's topic by its innermost section and that section's parent.
+
+        Where no section over the chunk has a printed title, the topic is the chunk's most distinctive words.
+        """
+        nodes = walk(self._tree_of(chunk.document).nodes)
+        sections = [node for node in nodes if node.start <= chunk.page <= node.end and not node.generated]
+        if not sections:
+            return ", ".join(self._distinctive_terms(chunk))
+        text = " ".join(chunk.text.casefold().split())
+
+        def closeness(section: Node) -> tuple[bool, int]:
+            # Several sections may touch one page. One that begins in the chunk comes first, and then the shortest.
+            return section.title.casefold() in text, -section.span
+
+        innermost = max(sections, key=closeness)
+        parents = [section.title for section in sections if innermost in section.children]
+        return ": ".join([*parents, innermost.title])
+
+    def _distinctive_terms(self, chunk: Passage) -> list[str]:
+        """Return the chunk's few terms with the highest TF-IDF."""
         counts = Counter(_terms(chunk.text))
-        ranked = sorted(counts, key=lambda term: -counts[term] * math.log((self._chunks + 1) / self._spread[term]))
-        return ", ".join(ranked[:TOPIC_WORDS])
+
+        def tf_idf(term: str) -> float:
+            return counts[term] * math.log((self._chunk_count + 1) / self._chunks_with_term[term])
+
+        return sorted(counts, key=tf_idf, reverse=True)[:TOPIC_WORDS]
 
 
 def _terms(text: str) -> list[str]:
+    """Return the words that could name a topic, leaving out numbers and short words."""
     return [word for word in words(text) if len(word) >= SHORTEST_WORD and word.isalpha()]

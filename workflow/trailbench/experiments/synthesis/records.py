@@ -24,11 +24,14 @@ Stage = Literal[
     "verifier",
     "surplus",
 ]
+"""The stages of the funnel, in order. Each can reject a candidate."""
 STAGES: list[Stage] = list(get_args(Stage))
 CALL_FAILED = "a model call failed"
 
 
 class Draw(Struct, frozen=True):
+    """The randomly drawn subject and method of one attempt."""
+
     origin: Page
     """Where the topic and the period were found."""
     document: str | None
@@ -40,14 +43,18 @@ class Draw(Struct, frozen=True):
 
 
 class Proposal(Struct, frozen=True):
+    """The question and answer that the writer proposed."""
+
     question: str
     answer: str
     reasoning: str
     expression: str | None = None
-    """None where the method calls for no arithmetic."""
+    """The arithmetic that gives the answer, or None where the method calls for none."""
 
 
 class Quote(Struct, frozen=True):
+    """Text that the writer gave as evidence, with its page."""
+
     document: str
     page: int
     text: str
@@ -65,13 +72,15 @@ class Trial(Struct):
     read: list[Page]
     usage: Usage
     verdict: Verdict | None = None
-    """None where it was not compared with the proposed answer."""
+    """None where the answer was not compared with the proposed one."""
     agrees: bool = False
     failure: FailureKind | None = None
-    """Of the try, or else of its comparison."""
+    """How the try failed, or else how its comparison did."""
 
 
 class Candidate(Stored):
+    """One attempt at a synthetic question, with all that the funnel has found out about it."""
+
     attempt: int
     drawn: Draw
     proposal: Proposal | None = None
@@ -81,32 +90,46 @@ class Candidate(Stored):
     """One of a few fixed phrases, to be counted."""
     detail: str = ""
     checks: list[Trial] = []
-    """From the cited pages, from none, and from each alone. `system` is the stage that the try serves."""
+    """Tries from all the cited pages, from none, and from each alone. `system` holds the stage that a try serves."""
     solvers: list[Trial] = []
     failures: list[FailureKind] = []
     usage: dict[str, Usage] = {}
-    """By role: `writer`, `answer` (the checks), `solver`, `judge`, and the models that search."""
+    """Usage by role: `writer`, `answer` (the checks), `solver`, `judge`, and the models that search."""
 
     @property
     def pages(self) -> list[Page]:
-        """Its sources."""
+        """Return the distinct pages that are quoted."""
         return list(dict.fromkeys(Page(quote.document, quote.page) for quote in self.quotes))
 
     @property
     def proposed(self) -> Proposal:
+        """Return the proposal, or raise if the writer made none."""
         if self.proposal is None:
             raise ValueError(f"attempt {self.attempt} has no proposal")
         return self.proposal
 
     def as_question(self) -> Question:
-        content = (self.proposed.question, self.proposed.answer, self.drawn.document, self.pages)
-        return Question(f"synthetic-{digest(content)[:12]}", *content, self.drawn.method, labelled_by="model")
+        """Return the proposal as a question, whose id is a hash of its content."""
+        proposal = self.proposed
+        content_hash = digest((proposal.question, proposal.answer, self.drawn.document, self.pages))
+        return Question(
+            id=f"synthetic-{content_hash[:12]}",
+            question=proposal.question,
+            answer=proposal.answer,
+            document=self.drawn.document,
+            evidence=self.pages,
+            kind=self.drawn.method,
+            labelled_by="model",
+        )
 
     def reject(self, stage: Stage, reason: str, detail: str = "") -> None:
-        self.rejected_at, self.reason, self.detail = stage, reason, detail
+        """Record that a stage rejected the candidate, and why."""
+        self.rejected_at = stage
+        self.reason = reason
+        self.detail = detail
 
-    def account(self, usage: dict[str, Usage], status: Status) -> None:
-        """Notes what some work for it used, and how that ended."""
+    def record_work(self, usage: dict[str, Usage], status: Status) -> None:
+        """Add the usage of some work on the candidate to its totals, and note the failure if the work failed."""
         for role, used in usage.items():
             if used.calls:
                 self.usage[role] = self.usage.get(role, Usage()) + used
@@ -115,8 +138,15 @@ class Candidate(Stored):
 
 
 def surviving(candidates: list[Candidate]) -> list[Candidate]:
+    """Return the candidates that no stage has rejected."""
     return [candidate for candidate in candidates if candidate.rejected_at is None]
 
 
 def accepted_questions(candidates: list[Candidate]) -> list[Question]:
+    """Return the questions of the candidates that no stage rejected."""
     return [candidate.as_question() for candidate in surviving(candidates)]
+
+
+def failures_of(candidates: list[Candidate]) -> list[FailureKind]:
+    """Return the kind of every failure that the candidates met."""
+    return [kind for candidate in candidates for kind in candidate.failures]

@@ -1,4 +1,4 @@
-"""Who may serve as a solver, and how many of them must agree."""
+"""Which systems may serve as solvers, and how many of them must agree."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,8 @@ from trailbench.systems.base.system import Control
 
 
 def check_solvers(solvers: Sequence[Solver], answer: ChatModel) -> None:
-    """Refuses a control, and a solver that could only repeat another."""
-    seen: dict[tuple[object, ...], int] = {}
+    """Raise if a solver is a control, or could only repeat another solver's answers."""
+    numbers_seen: dict[tuple[object, ...], int] = {}
     for number, solver in enumerate(solvers, 1):
         if isinstance(load_system(solver.system), Control):
             raise TrailbenchError(
@@ -20,14 +20,21 @@ def check_solvers(solvers: Sequence[Solver], answer: ChatModel) -> None:
             )
         model = solver.chat_model(answer)
         # With no temperature set, an endpoint samples at its own.
-        identity = (solver.system, model.name, model.revision, "greedy" if model.temperature == 0 else model.seed)
-        if (twin := seen.setdefault(identity, number)) != number:
+        sampling = "greedy" if model.temperature == 0 else model.seed
+        identity = (solver.system, model.name, model.revision, sampling)
+        earlier = numbers_seen.setdefault(identity, number)
+        if earlier != number:
             raise TrailbenchError(
-                f"synthesis.solvers: solvers {twin} and {number}, both `{solver.system}`, are not independent. "
+                f"synthesis.solvers: solvers {earlier} and {number}, both `{solver.system}`, are not independent. "
                 "Give one another `model`, or its own `seed` and a `temperature` above 0."
             )
 
 
+def count_agreeing(trials: Sequence[Trial]) -> int:
+    """Count the trials whose answer agrees with the proposed one."""
+    return sum(1 for trial in trials if trial.agrees)
+
+
 def passes_gate(trials: Sequence[Trial], share: float) -> bool:
-    """Every solver counts in the denominator, however its attempt ended."""
-    return sum(trial.agrees for trial in trials) / len(trials) >= share
+    """Say whether at least this share of the solvers agree. Every solver counts, however its attempt ended."""
+    return count_agreeing(trials) / len(trials) >= share

@@ -1,4 +1,4 @@
-"""The funnel of synthetic questions, and who has vouched for those that came through."""
+"""The tables of synthesis: the funnel, the solvers, and people's reviews of the accepted questions."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,15 +6,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from trailbench.analysis.outages import count_outages
-from trailbench.analysis.rows import (
-    FailureRow,
-    ModelName,
-    Name,
-    SystemRow,
-    table,
-)
+from trailbench.analysis.rows import FailureRow, ModelName, Name, SystemRow, table
 from trailbench.config.settings import Settings
-from trailbench.experiments.synthesis.records import STAGES, Candidate, accepted_questions
+from trailbench.experiments.synthesis.records import STAGES, Candidate, accepted_questions, failures_of
+from trailbench.experiments.synthesis.solvers import count_agreeing
 from trailbench.judging.reviews import Reviews, read_reviews, subject_of
 from trailbench.layout import CorpusFiles
 from trailbench.records.gold import Question
@@ -23,6 +18,8 @@ from trailbench.storage import read_lines, write_lines
 
 @table("synthesis")
 class SynthesisRow(Struct):
+    """One corpus's totals. `approved` and `rejected` count people's reviews of the accepted questions."""
+
     corpus: Name
     wanted: int
     attempts: int
@@ -34,6 +31,8 @@ class SynthesisRow(Struct):
 
 @table("funnel")
 class FunnelRow(Struct):
+    """How many candidates entered one stage, how many it rejected, and why."""
+
     corpus: Name
     stage: Name
     entered: int
@@ -43,6 +42,8 @@ class FunnelRow(Struct):
 
 @table("solvers")
 class SolverRow(SystemRow):
+    """How often one solver agreed with the proposed answers."""
+
     model: ModelName
     seed: int | None
     agreed: int
@@ -50,54 +51,82 @@ class SolverRow(SystemRow):
 
 
 def reviewed_questions(candidates: list[Candidate], reviews: Reviews) -> Iterator[Question]:
-    """Without those that a person rejected."""
+    """Yield the accepted questions, less those that a person rejected. Each says whether a person approved it."""
     for question in accepted_questions(candidates):
         review = reviews.get(subject_of(question))
-        if not review or review.decision == "approved":
-            question.labelled_by = "model, approved by a person" if review else "model"
+        if not review:
+            yield question
+        elif review.decision == "approved":
+            question.labelled_by = "model, approved by a person"
             yield question
 
 
-def synthesized(settings: Settings) -> list[str]:
-    """The corpora that ask for synthetic questions, or else all."""
+def synthesis_corpora(settings: Settings) -> list[str]:
+    """Return the corpora that ask for synthetic questions, or else all that are evaluated."""
     return settings.synthesized or settings.evaluate
 
 
 def synthesis_tables(settings: Settings) -> Iterator[Struct]:
-    """It also writes the questions as they stand after review."""
+    """Yield each corpus's rows, and also write its questions as they stand after review."""
     reviews = read_reviews(settings.reviews)
-    for files in map(CorpusFiles, synthesized(settings)):
+    wanted = settings.synthesis.questions
+    for corpus in synthesis_corpora(settings):
+        files = CorpusFiles(corpus)
         candidates = read_lines(files.candidates, Candidate)
         write_lines(files.synthetic_questions, reviewed_questions(candidates, reviews))
-        yield from funnel(files.corpus, candidates, reviews, settings)
+        yield from count_outages(corpus, "synthesis", "", failures_of(candidates))
+        yield from _funnel_rows(corpus, candidates)
+        yield from _solver_rows(corpus, candidates, settings)
+        totals = _totals(corpus, candidates, reviews, wanted)
+        yield totals
+        yield from _failure_rows(totals, candidates)
 
 
-def funnel(corpus: str, candidates: list[Candidate], reviews: Reviews, settings: Settings) -> Iterator[Struct]:
-    left, accepted = len(candidates), accepted_questions(candidates)
-    yield from (count_outages(corpus, "synthesis", "", (kind for each in candidates for kind in each.failures)))
+def _funnel_rows(corpus: str, candidates: list[Candidate]) -> Iterator[FunnelRow]:
+    entered = len(candidates)
     for stage in STAGES:
-        reasons = Counter(each.reason for each in candidates if each.rejected_at == stage)
+        reasons = Counter(candidate.reason for candidate in candidates if candidate.rejected_at == stage)
         listed = "; ".join(f"{reason}: {count}" for reason, count in reasons.most_common())
-        yield (FunnelRow(corpus, stage, left, reasons.total(), listed))
-        left -= reasons.total()
-    for number, solver in enumerate(settings.synthesis.solvers):
-        trials, model = (
-            [each.solvers[number] for each in candidates if each.solvers],
-            solver.chat_model(settings.writer),
-        )
-        agreed, errors = sum(each.agrees for each in trials), sum(bool(each.failure) for each in trials)
-        yield (SolverRow(corpus, solver.system, len(trials), model.name, model.seed, agreed, errors))
-    decisions = Counter(review.decision for each in accepted if (review := reviews.get(subject_of(each))))
-    tokens = sum(used.prompt_tokens + used.completion_tokens for each in candidates for used in each.usage.values())
-    wanted = settings.synthesis.questions
-    yield (
-        SynthesisRow(
-            corpus, wanted, len(candidates), len(accepted), decisions["approved"], decisions["rejected"], tokens
-        )
+        yield FunnelRow(corpus, stage, entered, reasons.total(), listed)
+        entered -= reasons.total()
+
+
+def _solver_rows(corpus: str, candidates: list[Candidate], settings: Settings) -> Iterator[SolverRow]:
+    for index, solver in enumerate(settings.synthesis.solvers):
+        trials = [candidate.solvers[index] for candidate in candidates if candidate.solvers]
+        model = solver.chat_model(settings.writer)
+        errors = sum(1 for trial in trials if trial.failure)
+        yield SolverRow(corpus, solver.system, len(trials), model.name, model.seed, count_agreeing(trials), errors)
+
+
+def _totals(corpus: str, candidates: list[Candidate], reviews: Reviews, wanted: int) -> SynthesisRow:
+    """Count a corpus's attempts, accepted questions, reviews and tokens."""
+    accepted = accepted_questions(candidates)
+    decisions: Counter[str] = Counter()
+    for question in accepted:
+        review = reviews.get(subject_of(question))
+        if review:
+            decisions[review.decision] += 1
+    tokens = 0
+    for candidate in candidates:
+        tokens += sum(usage.prompt_tokens + usage.completion_tokens for usage in candidate.usage.values())
+    return SynthesisRow(
+        corpus,
+        wanted,
+        attempts=len(candidates),
+        accepted=len(accepted),
+        approved=decisions["approved"],
+        rejected=decisions["rejected"],
+        tokens=tokens,
     )
-    if len(accepted) < wanted:
-        kind = "too few synthetic questions" if accepted else "no synthetic question survived"
-        yield (FailureRow(corpus, kind, "", "", f"{len(accepted)} of {wanted}, from {len(candidates)} attempts."))
+
+
+def _failure_rows(totals: SynthesisRow, candidates: list[Candidate]) -> Iterator[FailureRow]:
+    """Report a shortfall of questions, and each kind of error that each attempt met."""
+    if totals.accepted < totals.wanted:
+        kind = "too few synthetic questions" if totals.accepted else "no synthetic question survived"
+        detail = f"{totals.accepted} of {totals.wanted}, from {totals.attempts} attempts."
+        yield FailureRow(totals.corpus, kind, "", "", detail)
     for candidate in candidates:
         for failure in dict.fromkeys(candidate.failures):
-            yield (FailureRow(corpus, f"error in synthesis: {failure}", "", f"attempt {candidate.attempt}", ""))
+            yield FailureRow(totals.corpus, f"error in synthesis: {failure}", "", f"attempt {candidate.attempt}", "")

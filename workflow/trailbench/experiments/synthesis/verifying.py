@@ -5,13 +5,14 @@ import re
 
 from trailbench.documents.library import Library
 from trailbench.errors import Failure
-from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate
+from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate, Trial
 from trailbench.indexes.tree.wording import is_tabular
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Status
+from trailbench.records.documents import Page
 from trailbench.resources import prompt
 from trailbench.systems.base.attempt import SHRINK
 from trailbench.systems.base.showing import LEAST_TOKENS
@@ -26,65 +27,82 @@ SCHEMA = record(reason=TEXT, finding=choice(["sound", *_OBJECTIONS]))
 
 
 def verify(candidate: Candidate, library: Library, chat: Chat) -> None:
+    """Ask the judge's model whether a candidate is sound. Reject the candidate if it is not, or if the call fails."""
     meter = Meter()
     status: Status = "ok"
     try:
-        reply = chat.ask(_fitted(candidate, _above(candidate, library), chat.room), SCHEMA, meter)
+        messages = _messages_that_fit(candidate, _text_above_quoted_rows(candidate, library), chat.room)
+        reply = chat.ask(messages, SCHEMA, meter)
         if reply["finding"] != "sound":
             candidate.reject("verifier", _OBJECTIONS[reply["finding"]], reply["reason"])
     except Failure as failure:
         status = failure.kind
         candidate.reject("verifier", CALL_FAILED, f"{status}: {failure}")
-    candidate.account(meter.usage, status)
+    candidate.record_work(meter.usage, status)
 
 
-def _above(candidate: Candidate, library: Library) -> list[str]:
-    """Each cited page, down to the last row of figures that is quoted. A row means little without its headers."""
-    found = []
+def _text_above_quoted_rows(candidate: Candidate, library: Library) -> list[str]:
+    """Return each cited page down to its last quoted row of figures, since a row means little without its headers."""
+    excerpts = []
     for page in candidate.pages:
         text = library.passage(page).text
-        quoted = (each.text for each in candidate.quotes if (each.document, each.page) == (page.document, page.page))
-        rows = [
-            r"\s+".join(map(re.escape, line.split()))
-            for each in quoted
-            for line in each.splitlines()
-            if is_tabular(line)
-        ]
-        if end := max((match.start() for row in rows if (match := re.search(row, text))), default=0):
-            found.append(f"[{page.document}, page {page.page}] {text[:end].strip()}")
-    return found
+        end = 0
+        for row in _quoted_rows(candidate, page):
+            with_any_spacing = r"\s+".join(re.escape(word) for word in row.split())
+            match = re.search(with_any_spacing, text)
+            if match:
+                end = max(end, match.start())
+        if end > 0:
+            excerpts.append(f"[{page.document}, page {page.page}] {text[:end].strip()}")
+    return excerpts
 
 
-def _fitted(candidate: Candidate, above: list[str], room: int) -> list[Message]:
-    """The longest texts are cut first, so that every attempt is shown."""
-    longest = room
-    while longest >= LEAST_TOKENS:
-        if prompt_tokens(messages := _messages(candidate, above, longest)) <= room:
+def _quoted_rows(candidate: Candidate, page: Page) -> list[str]:
+    """Return the lines quoted from a page that look like rows of a table."""
+    rows = []
+    for quote in candidate.quotes:
+        if Page(quote.document, quote.page) == page:
+            rows += [line for line in quote.text.splitlines() if is_tabular(line)]
+    return rows
+
+
+def _messages_that_fit(candidate: Candidate, above: list[str], room: int) -> list[Message]:
+    """Return the prompt within `room` tokens. The longest texts are cut first, so that every attempt is shown."""
+    most_tokens = room
+    while most_tokens >= LEAST_TOKENS:
+        messages = _messages(candidate, above, most_tokens)
+        if prompt_tokens(messages) <= room:
             return messages
-        longest = int(longest * SHRINK)
+        most_tokens = int(most_tokens * SHRINK)
     raise Failure("context_overflow", "the attempts do not fit the judge's context")
 
 
-def _messages(candidate: Candidate, above: list[str], longest: int) -> list[Message]:
+def _messages(candidate: Candidate, above: list[str], most_tokens: int) -> list[Message]:
+    """Return the verifier's prompt, with each long text clipped to `most_tokens`."""
     proposal = candidate.proposed
     case = {
         "document": candidate.drawn.document,
         "question": proposal.question,
         "proposed_answer": proposal.answer,
-        "reasoning": clip(proposal.reasoning, longest),
+        "reasoning": clip(proposal.reasoning, most_tokens),
         "expression": proposal.expression,
         "evidence": [
-            f"[{quote.document}, page {quote.page}] {clip(quote.text, longest)}" for quote in candidate.quotes
+            f"[{quote.document}, page {quote.page}] {clip(quote.text, most_tokens)}" for quote in candidate.quotes
         ],
-        "above_the_evidence": [clip(text, longest) for text in above],
-        "attempts": [
-            {"working": clip(trial.working, longest), "answer": clip(trial.answer, longest), "agrees": trial.agrees}
-            if trial.status == "ok"
-            else {"failed": trial.status}
-            for trial in candidate.solvers
-        ],
+        "above_the_evidence": [clip(text, most_tokens) for text in above],
+        "attempts": [_describe_trial(trial, most_tokens) for trial in candidate.solvers],
     }
     return [
         {"role": "system", "content": prompt("synthesis_verifier")},
         {"role": "user", "content": json.dumps(case, ensure_ascii=False)},
     ]
+
+
+def _describe_trial(trial: Trial, most_tokens: int) -> dict[str, object]:
+    if trial.status != "ok":
+        return {"failed": trial.status}
+    return {
+        "working": clip(trial.working, most_tokens),
+        "answer": clip(trial.answer, most_tokens),
+        "agrees": trial.agrees,
+    }

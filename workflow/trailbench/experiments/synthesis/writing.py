@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from trailbench.errors import Failure
-from trailbench.experiments.synthesis.recipes import recipes
+from trailbench.experiments.synthesis.question_rules import question_rules
 from trailbench.experiments.synthesis.records import CALL_FAILED, Candidate, Draw, Proposal, Quote
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
@@ -26,32 +26,35 @@ from trailbench.text.tokens import clip, count_tokens
 
 NOTE_TOKENS = 300
 EXAMPLE_TOKENS = 80
-# For "Source 12: " and the gap before it.
+# The room kept for "Source 12: " and the gap before it.
 LABEL_TOKENS = 8
+# The reply has a field for each source, and the settings allow at most eight sources.
+_SOURCE_FIELDS = "abcdefgh"
+# A page that the agent's notes name: "page 12", "p. 12", "página 12".
+_PAGE_NUMBER = re.compile(r"\b[pP]\w*\.? ?(\d+)")
 
 
 class Writer:
+    """Writes candidate questions in one language, in the style of any example questions."""
+
     def __init__(self, components: Components, language: Language, examples: Sequence[str] = ()) -> None:
-        self._style = (
-            prompt("synthesis_style", examples="\n".join(f"- {clip(each, EXAMPLE_TOKENS)}" for each in examples))
-            if examples
-            else ""
-        )
+        self._style = _style_prompt(examples)
         self._tools = {tool.name: tool for tool in iterative.tools(components)}
         self._settings = components.settings.agent
         self._language = language
 
     def write(self, number: int, drawn: Draw, origin: Passage, chat: Chat) -> Candidate:
+        """Research a draw, starting from its chunk, and return a candidate. One that fails is returned as rejected."""
         candidate = Candidate(number, drawn)
 
         def work(attempt: Attempt) -> str:
-            notes, found = self._research(drawn, origin, attempt, chat)
-            self._propose(candidate, clip(notes, NOTE_TOKENS), found, attempt.meter, chat)
+            notes, passages = self._research(drawn, origin, attempt, chat)
+            self._propose(candidate, clip(notes, NOTE_TOKENS), passages, attempt.meter, chat)
             return notes
 
         task = prompt("synthesis_research", brief=_brief(drawn))
         outcome = run_attempt(Query(str(number), task, drawn.document), work)
-        candidate.account(outcome.search_usage, outcome.status)
+        candidate.record_work(outcome.search_usage, outcome.status)
         if outcome.status != "ok":
             candidate.reject("writing", CALL_FAILED, f"{outcome.status}: {outcome.error}")
         elif not (candidate.proposed.question and candidate.proposed.answer):
@@ -59,31 +62,27 @@ class Writer:
         return candidate
 
     def _research(self, drawn: Draw, origin: Passage, attempt: Attempt, chat: Chat) -> tuple[str, list[Passage]]:
-        """The agent's notes, and all that it found, the most promising first. The topic is searched for it."""
+        """Run the agent, and return its notes and all the passages that it found, the most promising first.
+
+        The agent starts with the drawn chunk and the results of a search for the topic.
+        """
         hits = self._tools["search"].run(drawn.topic, attempt.query, attempt.meter).passages
         opening = list(dict.fromkeys([origin, *hits]))
-        finds = [opening]
-
-        def recording(tool: Tool) -> Tool:
-            def run(argument: str, query: Query, meter: Meter) -> Observation:
-                observation = tool.run(argument, query, meter)
-                finds.append(list(observation.passages))
-                return observation
-
-            return replace(tool, run=run)
+        results_by_call = [opening]
 
         def briefing(query: Query, tokens: int) -> str:
             return show(Observation(passages=opening), tokens).text
 
-        notes = run_agent(list(map(recording, self._tools.values())), briefing, self._settings, attempt, chat)
-        by_rank = [passage for rank in zip_longest(*finds) for passage in rank if passage]
-        named = set(re.findall(r"\b[pP]\w*\.? ?(\d+)", notes))
-        return notes, sorted(by_rank, key=lambda passage: str(passage.page) not in named)
+        tools = [_recording(tool, results_by_call) for tool in self._tools.values()]
+        notes = run_agent(tools, briefing, self._settings, attempt, chat)
+        return notes, _most_promising_first(results_by_call, notes)
 
-    def _propose(self, candidate: Candidate, notes: str, found: list[Passage], meter: Meter, chat: Chat) -> None:
+    def _propose(self, candidate: Candidate, notes: str, passages: list[Passage], meter: Meter, chat: Chat) -> None:
+        """Ask the model for a question from the passages, and store its proposal and quotes in the candidate."""
         drawn = candidate.drawn
         # A model whose strings are cut short cannot copy a quote. It cites a source, and all of that is the quote.
-        copies, calculates = chat.model.max_chars is None, recipes().methods[drawn.method].arithmetic
+        copies = chat.model.max_chars is None
+        calculates = question_rules().methods[drawn.method].arithmetic
         instructions = self._instructions(drawn, copies, calculates)
 
         def messages(sources: list[Shown]) -> list[Message]:
@@ -92,15 +91,23 @@ class Writer:
             return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
 
         room = min(self._settings.observation_tokens, chat.room - prompt_tokens(messages([])))
-        if not (sources := _sources(found, room, drawn.sources)):
+        sources = _sources(passages, room, drawn.sources)
+        if not sources:
             raise Failure("context_overflow", "the writer's context has no room for a source")
         reply = chat.ask(messages(sources), _schema(len(sources), drawn.sources, copies, calculates), meter)
-        question, answer = (" ".join(reply[field].split()) for field in ("question", "answer"))
-        candidate.proposal = Proposal(question, answer, reply["reasoning"], reply["expression"] if calculates else None)
-        cited = reply["evidence"].values()
-        candidate.quotes = list(dict.fromkeys(quote for citation in cited for quote in _quotes(citation, sources)))
+        candidate.proposal = Proposal(
+            question=" ".join(reply["question"].split()),
+            answer=" ".join(reply["answer"].split()),
+            reasoning=reply["reasoning"],
+            expression=reply["expression"] if calculates else None,
+        )
+        quotes = []
+        for citation in reply["evidence"].values():
+            quotes += _quotes(citation, sources)
+        candidate.quotes = list(dict.fromkeys(quotes))
 
     def _instructions(self, drawn: Draw, copies: bool, calculates: bool) -> str:
+        """Return the system prompt of the call that proposes a question."""
         fields = prompt(
             "synthesis_fields",
             quotes=f" {prompt('synthesis_quotes')}" if copies else "",
@@ -111,23 +118,49 @@ class Writer:
         return f"{writer}\n\n{self._style}".strip()
 
 
+def _style_prompt(examples: Sequence[str]) -> str:
+    """Return the part of the prompt that shows the example questions, or nothing if there are none."""
+    if not examples:
+        return ""
+    listing = "\n".join(f"- {clip(example, EXAMPLE_TOKENS)}" for example in examples)
+    return prompt("synthesis_style", examples=listing)
+
+
 def _brief(drawn: Draw) -> str:
-    task = recipes().methods[drawn.method].task
-    return prompt(
-        "synthesis_brief", topic=drawn.topic, period=drawn.period or "any", method=task, sources=drawn.sources
-    )
+    """Return the part of a prompt that states the topic, the period, the method and the number of sources."""
+    task = question_rules().methods[drawn.method].task
+    period = drawn.period or "any"
+    return prompt("synthesis_brief", topic=drawn.topic, period=period, method=task, sources=drawn.sources)
 
 
-def _sources(found: list[Passage], room: int, wanted: int) -> list[Shown]:
-    """What was found of each page, while there is room. No page takes so much that `wanted` pages would not fit."""
-    pages: dict[Page, list[Passage]] = {}
-    for passage in found:
-        kept = pages.setdefault(Page(passage.document, passage.page), [])
-        if not any(passage.text in other.text for other in kept):
-            kept[:] = [*(other for other in kept if other.text not in passage.text), passage]
-    sources, share = [], room // wanted
-    for passages in pages.values():
-        shown = show(Observation(passages=passages), min(room, share) - LABEL_TOKENS)
+def _recording(tool: Tool, results_by_call: list[list[Passage]]) -> Tool:
+    """Return a copy of a tool that also appends the passages of each call to `results_by_call`."""
+
+    def run(argument: str, query: Query, meter: Meter) -> Observation:
+        observation = tool.run(argument, query, meter)
+        results_by_call.append(list(observation.passages))
+        return observation
+
+    return replace(tool, run=run)
+
+
+def _most_promising_first(results_by_call: list[list[Passage]], notes: str) -> list[Passage]:
+    """Interleave the calls' results by rank, and move to the front the pages that the agent's notes name."""
+    interleaved = []
+    for same_rank in zip_longest(*results_by_call):
+        interleaved += [passage for passage in same_rank if passage]
+    named_pages = set(_PAGE_NUMBER.findall(notes))
+    named = [passage for passage in interleaved if str(passage.page) in named_pages]
+    unnamed = [passage for passage in interleaved if str(passage.page) not in named_pages]
+    return named + unnamed
+
+
+def _sources(passages: list[Passage], room: int, wanted: int) -> list[Shown]:
+    """Make a source of each page's passages while there is room. No page takes so much that `wanted` would not fit."""
+    most_per_page = room // wanted
+    sources = []
+    for page_passages in _group_by_page(passages):
+        shown = show(Observation(passages=page_passages), min(room, most_per_page) - LABEL_TOKENS)
         if not shown.passages:
             break
         sources.append(shown)
@@ -135,20 +168,36 @@ def _sources(found: list[Passage], room: int, wanted: int) -> list[Shown]:
     return sources
 
 
+def _group_by_page(passages: list[Passage]) -> list[list[Passage]]:
+    """Group passages by page, leaving out any whose text lies within another of its page."""
+    by_page: dict[Page, list[Passage]] = {}
+    for passage in passages:
+        page = Page(passage.document, passage.page)
+        kept = by_page.get(page, [])
+        if any(passage.text in earlier.text for earlier in kept):
+            continue
+        not_contained = [earlier for earlier in kept if earlier.text not in passage.text]
+        by_page[page] = [*not_contained, passage]
+    return list(by_page.values())
+
+
 def _schema(shown: int, wanted: int, copies: bool, calculates: bool) -> Schema:
-    """A field for each source wanted, since a weak model may never close a list."""
-    quotes: dict[str, Schema] = {"quotes": {"type": "array", "items": TEXT}} if copies else {}
-    citation = record(source=choice(map(str, range(1, shown + 1))), **quotes)
-    return record(
-        evidence=record(**dict.fromkeys("abcdefgh"[:wanted], citation)),
-        question=TEXT,
-        reasoning=TEXT,
-        **({"expression": TEXT} if calculates else {}),
-        answer=TEXT,
-    )
+    """Return a proposal's schema. It has a field for each source wanted, as a weak model may never close a list."""
+    citation_fields = {"source": choice(str(number) for number in range(1, shown + 1))}
+    if copies:
+        citation_fields["quotes"] = {"type": "array", "items": TEXT}
+    citation = record(**citation_fields)
+    evidence = record(**dict.fromkeys(_SOURCE_FIELDS[:wanted], citation))
+    fields = {"evidence": evidence, "question": TEXT, "reasoning": TEXT}
+    if calculates:
+        fields["expression"] = TEXT
+    fields["answer"] = TEXT
+    return record(**fields)
 
 
 def _quotes(citation: dict[str, Any], sources: list[Shown]) -> list[Quote]:
+    """Return the quotes of one citation in the reply. If it has no `quotes` field, its whole source is quoted."""
     passages = sources[int(citation["source"]) - 1].passages
+    first = passages[0]  # a source's passages are all on one page
     texts = citation.get("quotes", [passage.text for passage in passages])
-    return [Quote(passages[0].document, passages[0].page, text.strip()) for text in texts]
+    return [Quote(first.document, first.page, text.strip()) for text in texts]
