@@ -6,4 +6,11 @@ from trailbench.layout import CONFIG
 
 
 def config_files(given: list[Path] | None, folder: Path = Path()) -> list[Path]:
-    return given or [path for path in [folder / CONFIG] if path.exists() or path.is_symlink()]
+    """Return the config files that were given, or else the folder's default config file if it has one."""
+    if given:
+        return given
+    default = folder / CONFIG
+    # A broken link counts, so that it is reported and not silently ignored.
+    if default.exists() or default.is_symlink():
+        return [default]
+    return []

@@ -1,4 +1,7 @@
-"""What a run would find here, and what would stop it. No model is called, unless the GPU is to be tried."""
+"""`trailbench doctor`: report what a run would find here, and what would stop it.
+
+No model is called, except with `--gpu`.
+"""
 
 import os
 import shutil
@@ -23,168 +26,248 @@ from trailbench.report.provenance import commit, lowered_limits, software
 from trailbench.resources import PROJECT
 
 LEAST_FREE_GIB = 1
-# A longer document is not read to tell a corpus's language.
+# A document with more pages than this is not read to detect a corpus's language.
 LANGUAGE_PAGES = 150
+
+_ConfigLayers = list[dict[str, Any]]
 
 
 def examine(files: list[Path], gpu: bool) -> bool:
-    """Prints what it finds, and returns whether all is well."""
-    found, versions = Findings(), software()
-    found.say("trailbench", f"{versions['trailbench']}, on Python {versions['Python']}; commit {commit()}")
-    found.say("Hardware", describe_machine())
-    if shutil.which("nvidia-smi") and not cuda_card():
-        found.say("Hardware", "nvidia-smi shows no card: if there is one, check the driver and CUDA_VISIBLE_DEVICES")
-    with found.trying("Extras", "not known"):
-        _packages(found)
-    found.check_room("Results", RESULTS, LEAST_FREE_GIB)
-    found.say("Config", ", ".join(map(str, files)) or "none, so the preset's own corpora would run")
-    settings, roles = None, {}
-    with found.trying("Config", "not valid, so its models, keys and corpora were not checked"):
-        layers = [read_config(path) for path in (PROJECT / "config" / "config.yaml", *files)]
-        settings = load_settings(*layers[1:])
-        asked = next((layer["preset"] for layer in reversed(layers) if "preset" in layer), "auto")
-        found.say("Preset", f"{settings.preset}, {_why_auto() if asked == 'auto' else 'as the config asks'}")
+    """Run every check with these config files, print the findings, and say whether there is no problem."""
+    findings = Findings()
+    _check_machine(findings)
+    settings, config = _check_config(findings, files)
+    roles = {}
     if settings:
-        found.check_room("Cache", settings.cache, LEAST_FREE_GIB)
-        _corpora(found, settings)
-        roles = _roles(found, settings, layers[1:])
-        _models(found, settings, roles)
-        _limits(found, settings, roles)
+        findings.check_room("Cache", settings.cache, LEAST_FREE_GIB)
+        _check_corpora(findings, settings)
+        roles = _roles_in_use(findings, settings, config)
+        _list_models(findings, settings, roles)
+        _check_keys(findings, roles)
+        if any(model.backend == "vllm" for model in roles.values()):
+            _check_vllm(findings, settings)
+        _check_limits(findings, settings, roles)
     if gpu:
         from trailbench.cli.gpu import try_gpu
 
-        try_gpu(found, settings, roles)
-    for heading, items in (("Warnings:", found.warnings), ("To mend:", found.problems)):
-        if items:
-            print("", heading, *("- " + item.replace("\n", "\n  ") for item in items), sep="\n")
-    if not (found.warnings or found.problems):
-        print("\nNothing to mend.")
-    return not found.problems
+        try_gpu(findings, settings, roles)
+    findings.print_summary()
+    return not findings.problems
 
 
-def _why_auto() -> str:
-    card = cuda_card()
-    has = f"the card has {card.total_mib / 1024:.1f} GiB" if card else "there is no CUDA card"
-    return f"since {has}, and gpu needs {GPU_PRESET_MIB // 1024} GiB"
+def _check_machine(findings: Findings) -> None:
+    """Check what does not depend on the config: versions, hardware, packages and room for the results."""
+    versions = software()
+    findings.say("trailbench", f"{versions['trailbench']}, on Python {versions['Python']}; commit {commit()}")
+    findings.say("Hardware", describe_machine())
+    if shutil.which("nvidia-smi") and not cuda_card():
+        findings.say("Hardware", "nvidia-smi shows no card: if there is one, check the driver and CUDA_VISIBLE_DEVICES")
+    with findings.trying("Extras", "not known"):
+        _check_packages(findings)
+    findings.check_room("Results", RESULTS, LEAST_FREE_GIB)
 
 
-def _packages(found: Findings) -> None:
+def _check_packages(findings: Findings) -> None:
+    """Check that the required packages are installed, and say which extras are."""
     package = metadata("trailbench")
-    required = [Requirement(line) for line in package.get_all("Requires-Dist", [])]
+    requirements = [Requirement(line) for line in package.get_all("Requires-Dist", [])]
+    missing_base = _missing_packages(requirements, extra="")
 
-    def missing(extra: str) -> list[str]:
-        wanted = (each.name for each in required if not each.marker or each.marker.evaluate({"extra": extra}))
-        return [name for name in wanted if not any(True for _ in distributions(name=name))]
+    lacking = missing_base
+    # `make` replaces faiss-cpu with faiss-gpu, and either will do.
+    if "faiss-cpu" in missing_base and "faiss-gpu" not in _missing_packages(requirements, extra="gpu"):
+        lacking = [name for name in missing_base if name != "faiss-cpu"]
+    if lacking:
+        findings.problem(f"Install trailbench again, since it lacks {', '.join(lacking)}.")
 
-    # `make` puts faiss-gpu in the place of faiss-cpu.
-    absent = missing("")
-    if lacking := [name for name in absent if name != "faiss-cpu" or "faiss-gpu" in missing("gpu")]:
-        found.problem(f"Install trailbench again, since it lacks {', '.join(lacking)}.")
     states = []
     for extra in package.get_all("Provides-Extra", []):
-        names = [name for name in missing(extra) if name not in absent]
-        states.append(f"{extra}: {'lacks ' + ', '.join(names) if names else 'installed'}")
-    found.say("Extras", "; ".join(states))
+        missing = [name for name in _missing_packages(requirements, extra) if name not in missing_base]
+        state = f"lacks {', '.join(missing)}" if missing else "installed"
+        states.append(f"{extra}: {state}")
+    findings.say("Extras", "; ".join(states))
 
 
-def _corpora(found: Findings, settings: Settings) -> None:
+def _missing_packages(requirements: list[Requirement], extra: str) -> list[str]:
+    """Return the names of the packages that an install with this extra needs, and that are not installed."""
+    missing = []
+    for requirement in requirements:
+        is_needed = not requirement.marker or requirement.marker.evaluate({"extra": extra})
+        if is_needed and not list(distributions(name=requirement.name)):
+            missing.append(requirement.name)
+    return missing
+
+
+def _check_config(findings: Findings, files: list[Path]) -> tuple[Settings | None, _ConfigLayers]:
+    """Return the settings, or None if they are not valid, and the content of each config file."""
+    findings.say("Config", ", ".join(map(str, files)) or "none, so the preset's own corpora would run")
+    settings = None
+    config: _ConfigLayers = []
+    with findings.trying("Config", "not valid, so its models, keys and corpora were not checked"):
+        shipped = read_config(PROJECT / "config" / "config.yaml")
+        config = [read_config(path) for path in files]
+        settings = load_settings(*config)
+        findings.say("Preset", f"{settings.preset}, {_reason_for_preset([shipped, *config])}")
+    return settings, config
+
+
+def _reason_for_preset(layers: _ConfigLayers) -> str:
+    """Return why the preset was chosen: because the config names it, or because of the hardware."""
+    asked = "auto"
+    for layer in layers:
+        asked = layer.get("preset", asked)
+    if asked != "auto":
+        return "as the config asks"
+    card = cuda_card()
+    hardware = f"the card has {card.total_mib / 1024:.1f} GiB" if card else "there is no CUDA card"
+    return f"since {hardware}, and gpu needs {GPU_PRESET_MIB // 1024} GiB"
+
+
+def _check_corpora(findings: Findings, settings: Settings) -> None:
+    """Count the files and questions of each corpus, and check its language."""
     for name in settings.evaluate:
         corpus = settings.corpora[name]
-        with found.trying("Corpus", f"{name}: cannot be read"):
-            # Imported here, where a library that is missing is one more finding.
+        with findings.trying("Corpus", f"{name}: cannot be read"):
+            # These are imported here so that a missing library is one more finding, and not a crash.
             from trailbench.datasets.contents import list_contents
             from trailbench.datasets.question_sets import load_questions
 
             contents = list_contents(name, corpus, settings.cache)
-            if isinstance(corpus, BuiltinCorpus) or (isinstance(corpus, FolderCorpus) and corpus.synthesized):
+            is_synthesized = isinstance(corpus, FolderCorpus) and corpus.synthesized
+            if isinstance(corpus, BuiltinCorpus) or is_synthesized:
                 questions = "questions that the run writes"
             else:
                 questions = f"{len(load_questions(name, corpus, settings.cache)):,} questions"
             ignored = f"; {len(contents.ignored):,} other files are not read" if contents.ignored else ""
-            found.say("Corpus", f"{name}: {corpus.format}, {len(contents.sources):,} files, {questions}{ignored}")
-            _language(found, name, contents.sources, settings)
+            findings.say("Corpus", f"{name}: {corpus.format}, {len(contents.sources):,} files, {questions}{ignored}")
+            _check_language(findings, name, contents.sources, settings)
 
 
-def _language(found: Findings, name: str, sources: list[Source], settings: Settings) -> None:
+def _check_language(findings: Findings, name: str, sources: list[Source], settings: Settings) -> None:
     """Warn if a corpus is not in its set language. Only a few small files are read, so that this takes seconds."""
     from trailbench.documents.extraction import extract
     from trailbench.text.detection import language_warning, spread
 
     corpus = settings.corpora[name]
     reading = replace(corpus.reading(settings.cache), ocr=False, max_pages=LANGUAGE_PAGES)
-    at_hand = [source for source in sources if Path(source.path).exists() and not source.url]
-    documents = [document for source in spread(at_hand) for document in extract(source, reading)]
-    if warning := language_warning((document.pages for document in spread(documents)), corpus.language):
-        found.warnings.append(f"{name}: {warning}")
+    local_sources = [source for source in sources if Path(source.path).exists() and not source.url]
+    documents = [document for source in spread(local_sources) for document in extract(source, reading)]
+    warning = language_warning((document.pages for document in spread(documents)), corpus.language)
+    if warning:
+        findings.warnings.append(f"{name}: {warning}")
 
 
-def _roles(found: Findings, settings: Settings, config: list[dict[str, Any]]) -> dict[str, Model]:
-    """Those that the run uses. If it cannot be planned, all."""
-    with found.trying("Systems", "the run cannot be planned"):
+def _roles_in_use(findings: Findings, settings: Settings, config: _ConfigLayers) -> dict[str, Model]:
+    """Return the models that the run would use, by role. If the run cannot be planned, return every role's model."""
+    with findings.trying("Systems", "the run cannot be planned"):
         from trailbench.pipeline.plan import Plan
 
         plan = Plan(*config)
-        found.say("Systems", ", ".join(plan.systems))
+        findings.say("Systems", ", ".join(plan.systems))
         roles = plan.roles()
-        for model in (model for each in plan.experiments for model in each.models(settings)):
-            if model not in roles.values():
-                roles[next((role for role, each in settings.models if each == model), f"solver {len(roles)}")] = model
+        for experiment in plan.experiments:
+            for model in experiment.models(settings):
+                if model not in roles.values():
+                    role = _role_of(model, settings) or f"solver {len(roles)}"
+                    roles[role] = model
         return roles
     return dict(settings.models)
 
 
-def _models(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:
-    for role, model in (dict(settings.models) | roles).items():
+def _role_of(model: Model, settings: Settings) -> str | None:
+    """Return the first role that the settings give to this model, if any."""
+    for role, configured in settings.models:
+        if configured == model:
+            return role
+    return None
+
+
+def _list_models(findings: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+    """Print each role's model and where it runs, including the models that the run would not use."""
+    every_role = dict(settings.models) | roles
+    for role, model in every_role.items():
         where = f"at {model.base_url}" if model.base_url else f"on {model.backend}"
-        found.say("Model", f"{role}: {model.name} {where}{'' if role in roles else ' (not used)'}")
-    needed = {model.api_key_env: model.name for model in roles.values() if model.api_key_env}
-    for variable in dict.fromkeys([*needed, "HF_TOKEN"]):
+        note = "" if role in roles else " (not used)"
+        findings.say("Model", f"{role}: {model.name} {where}{note}")
+
+
+def _check_keys(findings: Findings, roles: dict[str, Model]) -> None:
+    """Check that the environment holds the API key of each model in use."""
+    needed_by = {model.api_key_env: model.name for model in roles.values() if model.api_key_env}
+    for variable in dict.fromkeys([*needed_by, "HF_TOKEN"]):
         is_set = bool(os.environ.get(variable, "").strip())
-        note = "" if variable in needed else " (only a gated model needs it)"
-        found.say("Key", f"{variable} is {'set' if is_set else 'not set'}{note}")
-        if variable in needed and not is_set:
-            found.problem(f"Set {variable} in the environment, to the key for {needed[variable]}.")
-    if any(model.backend == "vllm" for model in roles.values()):
-        if not cuda_card():
-            found.problem("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
-        if not (settings.vllm.executable or environment_marker(settings.cache, "vllm").exists()):
-            with found.trying("vLLM", "cannot be installed"):
-                check_python("vllm")
-        if settings.vllm.executable and not shutil.which(settings.vllm.executable):
-            found.problem(f"vllm.executable is {settings.vllm.executable}, which is not a program.")
+        state = "set" if is_set else "not set"
+        note = "" if variable in needed_by else " (only a gated model needs it)"
+        findings.say("Key", f"{variable} is {state}{note}")
+        if variable in needed_by and not is_set:
+            findings.problem(f"Set {variable} in the environment, to the key for {needed_by[variable]}.")
 
 
-def _reader(found: Findings, settings: Settings) -> None:
+def _check_vllm(findings: Findings, settings: Settings) -> None:
+    """Check that vLLM has a card, and that it is installed or can be."""
+    if not cuda_card():
+        findings.problem("vLLM needs a CUDA card, and this machine shows none. Use `preset: cpu`, or an endpoint.")
+    executable = settings.vllm.executable
+    if executable:
+        if not shutil.which(executable):
+            findings.problem(f"vllm.executable is {executable}, which is not a program.")
+    elif not environment_marker(settings.cache, "vllm").exists():
+        with findings.trying("vLLM", "cannot be installed"):
+            check_python("vllm")
+
+
+def _check_limits(findings: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+    """Warn of models and limits that would make the figures mislead."""
+    agent = settings.agent
+    chunk_tokens = settings.chunks.tokens
+    findings.say(
+        "Limits", f"agents take {agent.steps} steps of {agent.observation_tokens:,} tokens; chunks have {chunk_tokens}"
+    )
+
+    tiny_roles = [role for role, model in roles.items() if model.name == tiny_model()]
+    if tiny_roles:
+        keys = ", ".join(f"models.{role}" for role in tiny_roles)
+        findings.warnings.append(
+            f"{tiny_model()} is too small to rank systems or to judge them. It shows that every stage runs. "
+            f"For a study, set {keys}."
+        )
+
+    if settings.models.answer.is_reader:
+        _check_reader(findings, settings)
+    elif "answer" not in tiny_roles:
+        lowered = lowered_limits(settings)
+        if lowered:
+            findings.warnings.append(
+                f"These are below the defaults, and bind some systems more than others: {'; '.join(lowered)}."
+            )
+
+    embedder = roles.get("embedding")
+    if embedder:
+        _check_embedder(findings, embedder, chunk_tokens)
+
+
+def _check_reader(findings: Findings, settings: Settings) -> None:
+    """Print the limits of answering with a reader in place of a chat model."""
     reader = settings.models.answer.name
-    found.say("Limits", f"{reader} gives short answers from {settings.reading.tokens:,} tokens, and drives no agent")
+    findings.say("Limits", f"{reader} gives short answers from {settings.reading.tokens:,} tokens, and drives no agent")
     if not settings.judge:
-        found.say("Limits", "no model judges, so gold answers should be a few words long")
+        findings.say("Limits", "no model judges, so gold answers should be a few words long")
     languages = {settings.corpora[name].language for name in settings.evaluate} - {"english"}
     if languages:
-        found.warnings.append(
+        findings.warnings.append(
             f"Check that {reader} reads {', '.join(sorted(languages))}. The preset's knows only English."
         )
 
 
-def _limits(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:
-    agent, chunk = settings.agent, settings.chunks.tokens
-    found.say("Limits", f"agents take {agent.steps} steps of {agent.observation_tokens:,} tokens; chunks have {chunk}")
-    if tiny := [role for role, model in roles.items() if model.name == tiny_model()]:
-        found.warnings.append(
-            f"{tiny_model()} is too small to rank systems or to judge them. It shows that every stage runs. "
-            f"For a study, set {', '.join(f'models.{role}' for role in tiny)}."
+def _check_embedder(findings: Findings, embedder: Model, chunk_tokens: int) -> None:
+    """Warn if the embedding model reads less than a whole chunk."""
+    length = input_length(embedder)
+    if length is None:
+        findings.say(
+            "Limits", f"how much {embedder.name} reads is not known: check that it takes {chunk_tokens} tokens"
         )
-    if settings.models.answer.is_reader:
-        _reader(found, settings)
-    elif "answer" not in tiny and (lowered := lowered_limits(settings)):
-        found.warnings.append(
-            f"These are below the defaults, and bind some systems more than others: {'; '.join(lowered)}."
+    elif length < chunk_tokens:
+        findings.warnings.append(
+            f"{embedder.name} reads {length} tokens, and would cut chunks of {chunk_tokens} short. "
+            f"Set chunks.tokens to {length}, or choose another embedding model."
         )
-    if embedder := roles.get("embedding"):
-        if (length := input_length(embedder)) is None:
-            found.say("Limits", f"how much {embedder.name} reads is not known: check that it takes {chunk} tokens")
-        elif length < chunk:
-            found.warnings.append(
-                f"{embedder.name} reads {length} tokens, and would cut chunks of {chunk} short. "
-                f"Set chunks.tokens to {length}, or choose another embedding model."
-            )

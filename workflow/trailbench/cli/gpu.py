@@ -1,4 +1,4 @@
-"""`trailbench doctor --gpu`: the card, and then each model in turn."""
+"""`trailbench doctor --gpu`: check the card, and then load and call each model in turn."""
 
 import math
 import tempfile
@@ -30,82 +30,105 @@ LEAST_DRIVER = 580
 LEAST_SHARE_MIB = round((5.7 + 1.4 + 2.25) * 1024)
 # What must be free for vLLM to be given that much.
 LEAST_FREE_MIB = 10 * 1024
-# Allowances, for vLLM's environment and for a model of the gpu preset's size.
+# The disk space to allow for vLLM's environment, and for a model of the gpu preset's size.
 ENVIRONMENT_GIB = 12
 WEIGHTS_GIB = 7
 
 
-def try_gpu(found: Findings, settings: Settings | None, roles: dict[str, Model]) -> None:
-    if not (card := cuda_card()):
-        found.problem("--gpu found no CUDA card. Check that nvidia-smi runs, and that CUDA_VISIBLE_DEVICES names one.")
+def try_gpu(findings: Findings, settings: Settings | None, roles: dict[str, Model]) -> None:
+    """Check the card, its driver and the disk. If nothing is wrong, install vLLM if needed and call each model."""
+    card = cuda_card()
+    if not card:
+        findings.problem(
+            "--gpu found no CUDA card. Check that nvidia-smi runs, and that CUDA_VISIBLE_DEVICES names one."
+        )
         return
     driver = driver_version()
-    found.say("Driver", driver)
-    found.say("GPU memory", f"{card.free_mib / 1024:.1f} of {card.total_mib / 1024:.1f} GiB free")
+    findings.say("Driver", driver)
+    findings.say("GPU memory", f"{card.free_mib / 1024:.1f} of {card.total_mib / 1024:.1f} GiB free")
     if settings is None:
         return
-    served = {model.name for model in roles.values() if model.backend == "vllm"}
-    ours = bool(served) and not settings.vllm.executable
-    to_build = ours and not environment_marker(settings.cache, "vllm").exists()
-    if ours and (series := driver.partition(".")[0]).isdigit() and int(series) < LEAST_DRIVER:
-        found.problem(
+
+    vllm_models = {model.name for model in roles.values() if model.backend == "vllm"}
+    uses_our_vllm = bool(vllm_models) and not settings.vllm.executable
+    must_install = uses_our_vllm and not environment_marker(settings.cache, "vllm").exists()
+    if uses_our_vllm:
+        _check_driver(findings, driver)
+    if running_server():
+        findings.problem("A run in this folder has the card. Wait for it to end.")
+    elif vllm_models and settings.preset == "gpu" and card.total_mib >= LEAST_FREE_MIB:
+        _check_memory(findings, card, settings.vllm.memory_share)
+    if must_install:
+        with findings.trying("vLLM", "cannot be installed"):
+            check_python("vllm")
+        findings.check_room("vLLM", settings.cache / "envs", ENVIRONMENT_GIB)
+    with findings.trying("Weights", "not known"):
+        findings.check_room("Weights", Path(constants.HF_HUB_CACHE), WEIGHTS_GIB * len(_to_download(vllm_models)))
+
+    if must_install and not findings.problems:
+        findings.say("vLLM", "installing its environment, as the first run would")
+        with findings.trying("vLLM", "not installed"):
+            build_environment(settings.cache, "vllm")
+    if findings.problems:
+        findings.say("Loading", "no model was tried, for the reasons below")
+    else:
+        _try_models(findings, settings, roles)
+
+
+def _check_driver(findings: Findings, driver: str) -> None:
+    """Check that the driver is new enough for the vLLM that trailbench installs."""
+    series, _, _ = driver.partition(".")
+    if series.isdigit() and int(series) < LEAST_DRIVER:
+        findings.problem(
             f"Update the NVIDIA driver to {LEAST_DRIVER} or later, or name your own vLLM in `vllm.executable`."
         )
-    if running_server():
-        found.problem("A run in this folder has the card. Wait for it to end.")
-    elif served and settings.preset == "gpu" and card.total_mib >= LEAST_FREE_MIB:
-        _check_memory(found, card, settings.vllm.memory_share)
-    if to_build:
-        with found.trying("vLLM", "cannot be installed"):
-            check_python("vllm")
-        found.check_room("vLLM", settings.cache / "envs", ENVIRONMENT_GIB)
-    with found.trying("Weights", "not known"):
-        found.check_room("Weights", Path(constants.HF_HUB_CACHE), WEIGHTS_GIB * len(_to_download(served)))
-    if to_build and not found.problems:
-        found.say("vLLM", "installing its environment, as the first run would")
-        with found.trying("vLLM", "not installed"):
-            build_environment(settings.cache, "vllm")
-    if found.problems:
-        found.say("Loading", "no model was tried, for the reasons below")
-    else:
-        _try_models(found, settings, roles)
 
 
-def _check_memory(found: Findings, card: Card, largest_share: float) -> None:
-    found.say("vLLM", f"would be given {memory_share(card, largest_share) * card.total_mib / 1024:.1f} GiB")
+def _check_memory(findings: Findings, card: Card, largest_share: float) -> None:
+    """Check that vLLM would get enough of the card's memory for the gpu preset's answer model."""
+    given_gib = memory_share(card, largest_share) * card.total_mib / 1024
+    findings.say("vLLM", f"would be given {given_gib:.1f} GiB")
     if card.free_mib < LEAST_FREE_MIB:
-        found.problem(
+        findings.problem(
             f"Close other programs that use the card: the gpu preset needs {LEAST_FREE_MIB // 1024} GiB free."
         )
-    least = math.ceil(100 * LEAST_SHARE_MIB / card.total_mib) / 100
-    if largest_share < least:
-        found.problem(f"Raise `vllm.memory_share` to {least:g} or more, or the gpu preset's answer model will not fit.")
+    least_share = math.ceil(100 * LEAST_SHARE_MIB / card.total_mib) / 100
+    if largest_share < least_share:
+        findings.problem(
+            f"Raise `vllm.memory_share` to {least_share:g} or more, or the gpu preset's answer model will not fit."
+        )
 
 
 def _to_download(names: set[str]) -> set[str]:
-    held = {repo.repo_id for repo in scan_cache_dir().repos} if Path(constants.HF_HUB_CACHE).is_dir() else set()
-    return {name for name in names - held if not Path(name).exists()}
+    """Return the models that are neither in Hugging Face's cache nor in a local folder."""
+    cached = set()
+    if Path(constants.HF_HUB_CACHE).is_dir():
+        cached = {repo.repo_id for repo in scan_cache_dir().repos}
+    return {name for name in names - cached if not Path(name).exists()}
 
 
-def _try_models(found: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+def _try_models(findings: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+    """Load and call each distinct model once, and print how long that took."""
     runtime = Runtime(cache=str(settings.cache), budget_usd=settings.budget_usd, vllm=settings.vllm)
-    tried: list[Model] = []
     # vLLM goes first, since this process keeps some of the card once it has loaded a model of its own.
-    for role, model in sorted(roles.items(), key=lambda each: each[1].backend != "vllm"):
+    vllm_first = sorted(roles, key=lambda role: roles[role].backend != "vllm")
+    tried: list[Model] = []
+    for role in vllm_first:
+        model = roles[role]
         if model in tried:
             continue
         tried.append(model)
         start = time.monotonic()
-        with found.trying("Loading", f"{role}: {model.name} failed"):
+        with findings.trying("Loading", f"{role}: {model.name} failed"):
             try:
-                done = _call(role, model, runtime)
+                outcome = _call_model(role, model, runtime)
             finally:
                 stop_server()
-            found.say("Loading", f"{role}: {model.name} {done}, in {time.monotonic() - start:.0f} s")
+            findings.say("Loading", f"{role}: {model.name} {outcome}, in {time.monotonic() - start:.0f} s")
 
 
-def _call(role: str, model: Model, runtime: Runtime) -> str:
-    """Never from the cache."""
+def _call_model(role: str, model: Model, runtime: Runtime) -> str:
+    """Make one small call that bypasses the cache, and return a few words on what the model did."""
     wallet = Wallet(runtime.budget_usd)
     if isinstance(model, ChatModel):
         chat = Chat(role, model, runtime, wallet)
@@ -116,6 +139,6 @@ def _call(role: str, model: Model, runtime: Runtime) -> str:
         Embedder(model, runtime, wallet).encode(["probe"], "query")
         return "embedded a text"
     assert isinstance(model, RerankerModel)
-    with tempfile.TemporaryDirectory() as empty:
-        Reranker(model, Runtime(cache=empty)).score("probe", ["probe"], Meter())
+    with tempfile.TemporaryDirectory() as empty_cache:
+        Reranker(model, Runtime(cache=empty_cache)).score("probe", ["probe"], Meter())
     return "scored a passage"

@@ -1,4 +1,4 @@
-"""A first config, for a folder of documents."""
+"""`trailbench init`: write a first config for a folder of documents."""
 
 import math
 import os
@@ -16,22 +16,36 @@ from trailbench.errors import TrailbenchError
 from trailbench.layout import CONFIG
 from trailbench.resources import PROJECT
 
+# Matches names such as "questions.csv", "qa.jsonl" and "2024 test-questions_v2.xlsx".
 _QUESTION_FILE = re.compile(r"(\w[\w -]*[ _-])?(questions|qa)([ _-][\w -]*)?\.(jsonl?|[ct]sv|xlsx)", re.IGNORECASE)
 
 
 def write_config(folder: Path, config: Path, questions: Path | None, scope: Scope = "corpus") -> str:
-    """Returns what to tell the user."""
-    written = _as_written(folder)
-    find_documents(written)
+    """Write a config for a folder of documents, and return what to tell the user."""
+    documents = _path_for_config(folder)
+    find_documents(documents)  # called for the error that it raises if the folder is of no use
     if questions:
-        said = [_describe(written, _as_written(questions))]
+        notes = [_describe_questions(documents, _path_for_config(questions))]
     else:
-        questions, said = _find_questions(written)
-    text = Template((PROJECT / "config" / "init.yaml").read_text(encoding="utf-8")).substitute(
-        documents=_quoted(written),
-        questions=_quoted(_as_written(questions)) if questions else "synthesize",
+        questions, notes = _find_questions(documents)
+
+    template = Template((PROJECT / "config" / "init.yaml").read_text(encoding="utf-8"))
+    text = template.substitute(
+        documents=_yaml_string(documents),
+        questions=_yaml_string(_path_for_config(questions)) if questions else "synthesize",
         scope=scope,
     )
+    _write_new_file(config, text)
+
+    if scope == "corpus":
+        notes.append(
+            "Each question is asked of all the documents. If yours do not say which they mean, set `scope: document`."
+        )
+    lines = [f"Wrote {config}. Choose your models there.", *notes, "", "Next, in this folder:", *_next_commands(config)]
+    return "\n".join(lines)
+
+
+def _write_new_file(config: Path, text: str) -> None:
     try:
         with config.open("x", encoding="utf-8") as file:
             file.write(text)
@@ -39,53 +53,67 @@ def write_config(folder: Path, config: Path, questions: Path | None, scope: Scop
         raise TrailbenchError(f"{config} exists, and was left as it is. Name another file with --output.") from None
     except OSError as error:
         raise TrailbenchError(f"{config} cannot be written: {error.strerror}.") from error
-    if scope == "corpus":
-        said.append(
-            "Each question is asked of all the documents. If yours do not say which they mean, set `scope: document`."
-        )
+
+
+def _next_commands(config: Path) -> list[str]:
+    """Return the commands to run next, one a line, with their comments aligned."""
     flag = "" if config == CONFIG else f" --configfile {shlex.quote(str(config))}"
-    steps = {
-        "doctor": "what a run would find, and what to mend",
-        "estimate": "calls, hours and cost",
-        "run": "the study",
+    purposes = {
+        f"trailbench doctor{flag}": "what a run would find, and what to mend",
+        f"trailbench estimate{flag}": "calls, hours and cost",
+        f"trailbench run{flag}": "the study",
     }
-    commands = [f"  {f'trailbench {name}{flag}':<{21 + len(flag)}}# {purpose}" for name, purpose in steps.items()]
-    return "\n".join([f"Wrote {config}. Choose your models there.", *said, "", "Next, in this folder:", *commands])
+    width = max(len(command) for command in purposes)
+    return [f"  {command:<{width}}  # {purpose}" for command, purpose in purposes.items()]
 
 
-def _find_questions(folder: Path) -> tuple[Path | None, list[str]]:
-    """The one file that is named as questions and reads as such: among the documents, or else beside them, or here."""
-    said = []
-    for place in {each.resolve(): each for each in (folder, folder.parent, Path())}.values():
+def _find_questions(documents: Path) -> tuple[Path | None, list[str]]:
+    """Look for the question file, and return it, or None, with notes for the user.
+
+    The file must be named like a question file, be readable as one, and be the only such file in its folder. The
+    documents' folder is searched first, then its parent, then the working folder.
+    """
+    notes = []
+    distinct_folders = {folder.resolve(): folder for folder in (documents, documents.parent, Path())}
+    for folder in distinct_folders.values():
+        candidates = sorted(path for path in folder.glob("*") if _QUESTION_FILE.fullmatch(path.name))
         usable = {}
-        for path in sorted(path for path in place.glob("*") if _QUESTION_FILE.fullmatch(path.name)):
+        for path in candidates:
             try:
-                usable[path] = _describe(folder, _as_written(path))
+                usable[path] = _describe_questions(documents, _path_for_config(path))
             except TrailbenchError as error:
-                said.append(f"Passed over {path}: {error}")
+                notes.append(f"Passed over {path}: {error}")
         if len(usable) == 1:
-            return next(iter(usable)), [*said, *usable.values()]
+            path, description = usable.popitem()
+            return path, [*notes, description]
         if usable:
-            said.append(f"Any of these may hold the questions: {', '.join(map(str, usable))}.")
+            notes.append(f"Any of these may hold the questions: {', '.join(map(str, usable))}.")
             break
-    return None, [*said, "It says `questions: synthesize`, so a model will write them. To use a file, name it there."]
+    notes.append("It says `questions: synthesize`, so a model will write them. To use a file, name it there.")
+    return None, notes
 
 
-def _describe(folder: Path, questions: Path) -> str:
-    corpus = FolderCorpus(documents=folder, questions=questions)
+def _describe_questions(documents: Path, questions: Path) -> str:
+    """Return a sentence on where the questions come from. Raise an error if their file cannot be read."""
+    corpus = FolderCorpus(documents=documents, questions=questions)
     if corpus.synthesized:
         return "A model will write the questions."
-    return f"Questions: {len(load_questions('mine', corpus, Path()))}, from {questions}."
+    count = len(load_questions("mine", corpus, Path()))
+    return f"Questions: {count}, from {questions}."
 
 
-def _as_written(path: Path) -> Path:
+def _path_for_config(path: Path) -> Path:
+    """Return a path in a form that means the same when it is read back from a config."""
     if os.fsencode(path).decode(errors="replace") != str(path):
         raise TrailbenchError(f"The name {str(path)!a} is not UTF-8, so no config can hold it. Rename it.")
     if not str(path).startswith("~"):
         return path
-    # In a config, a leading ~ means a home folder.
-    return path.absolute() if path.exists() else Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
+    # In a config, a leading ~ means a home folder. Here it may also be part of a real name.
+    if path.exists():
+        return path.absolute()
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111
 
 
-def _quoted(path: Path) -> str:
+def _yaml_string(path: Path) -> str:
+    """Return a path as a quoted YAML string on one line."""
     return yaml.safe_dump(str(path), default_style='"', allow_unicode=True, width=math.inf).rstrip("\n")

@@ -1,4 +1,4 @@
-"""Trails for `trailbench serve`: learned from an agent's own reports, and kept in a file."""
+"""Learn trails from an agent's own reports during `trailbench serve`, and keep them in a file."""
 
 import threading
 import time
@@ -17,46 +17,67 @@ SECONDS_A_DAY = 86400
 
 
 class Learner:
-    """One hunt at a time. It starts with `hunt`, or else with the first `locate`, and ends with `report`."""
+    """Follows an agent's hunts, one at a time, and learns a trail from each.
+
+    A hunt starts with the `hunt` tool, or else with the first `locate`, and ends with `report`.
+    """
 
     def __init__(self, navigator: Navigator, kind: TrailKind, path: Path) -> None:
-        self._forest, self._navigator, self._path = navigator.forest, navigator, path
+        self._forest = navigator.forest
+        self._navigator = navigator
+        self._path = path
         self._trails = Trails(navigator.forest, kind)
         for trail in read_journal(path, Trail):
             self._trails.add(trail)
-        self._turn = threading.RLock()
+        self._lock = threading.RLock()
         self._query: Query | None
-        self._end()
+        self._reset()
 
     def begin(self, query: Query) -> None:
-        with self._turn:
-            self._query, self._hops = query, 0
-            self._visits = self._navigator.begin(self._trails.guidance(query, time.time() / SECONDS_A_DAY))
+        """Start a hunt, guided by the trails of earlier ones."""
+        with self._lock:
+            self._query = query
+            self._hops = 0
+            self._visits = self._navigator.begin(self._trails.guidance(query, _current_day()))
 
     def count(self, tool: str, argument: str, document: str | None) -> None:
-        with self._turn:
+        """Count a tool call as one hop. A `locate` outside a hunt starts one."""
+        with self._lock:
             if self._query is None and tool == "locate":
                 self.begin(Query("mcp", argument, document))
             self._hops += 1
 
     def report(self, success: bool, marked: Sequence[int] = ()) -> str:
-        """The nodes that are `marked` stand for the whole hunt."""
-        with self._turn:
+        """End the hunt, store its trail, and return the reply to the agent.
+
+        If the agent names the nodes that mattered in `marked`, the trail holds those, and not the nodes visited.
+        """
+        with self._lock:
             query = self._query
             scope = self._forest.scope(query.document if query else None)
-            if not all(0 <= number <= scope.last - scope.id for number in marked):
-                raise ToolError(f"nodes run from #0 to #{scope.last - scope.id}.")
-            stops = stops_of(self._forest, in_a_line([scope.id + number for number in marked]) or self._visits)
+            # The agent sees nodes numbered from the root of its scope.
+            last_number = scope.last - scope.id
+            if not all(0 <= number <= last_number for number in marked):
+                raise ToolError(f"nodes run from #0 to #{last_number}.")
+            visits = in_a_line([scope.id + number for number in marked]) if marked else self._visits
+            stops = stops_of(self._forest, visits)
             if query is None or not stops:
                 raise ToolError("There is nothing to learn from: begin a hunt, and look at or pick a node.")
-            facts = (query.text, query.document, stops, self._hops, success, time.time() / SECONDS_A_DAY)
-            trail = Trail(*facts, marked=bool(marked))
+
+            trail = Trail(query.text, query.document, stops, self._hops, success, _current_day(), marked=bool(marked))
             with locked(self._path) as file:
                 append_line(file, trail)
             self._trails.add(trail)
-            self._end()
+            self._reset()
         return f"Noted, with the nodes visited: {len(stops)}."
 
-    def _end(self) -> None:
+    def _reset(self) -> None:
+        """Go back to the state between hunts, in which no trail guides the navigator."""
         self._query = None
-        self._hops, self._visits = 0, self._navigator.begin(UNGUIDED)
+        self._hops = 0
+        self._visits = self._navigator.begin(UNGUIDED)
+
+
+def _current_day() -> float:
+    """Return the time in days since 1970, which is how trails are dated."""
+    return time.time() / SECONDS_A_DAY

@@ -1,4 +1,4 @@
-"""The commands. Each imports what it needs when it runs, so that `--help` answers at once."""
+"""The subcommands of `trailbench`. Each imports what it needs when it runs, so that `--help` answers at once."""
 
 import os
 import sys
@@ -45,7 +45,7 @@ def init(
     """Write a commented config for a folder of documents."""
     from trailbench.cli.init import write_config
 
-    with _plainly():
+    with _exit_on_error():
         print(write_config(folder, configfile, questions, scope))
 
 
@@ -54,29 +54,31 @@ def doctor(
     configfile: ConfigFiles = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Also check the card, and load and call each model.")] = False,
 ) -> None:
-    """Say what hardware, preset, models and keys a run would have, and exit with 1 if anything needs mending."""
+    """Say what hardware, preset, models and keys a run would have, and exit with 1 if anything needs fixing."""
     from trailbench.cli.doctor import examine
 
-    raise typer.Exit(not examine(config_files(configfile), gpu))
+    all_is_well = examine(config_files(configfile), gpu)
+    raise typer.Exit(0 if all_is_well else 1)
 
 
-class _Verbatim(TyperCommand):
-    """Leaves its arguments unparsed, so that `-np` and `--` reach Snakemake as they were typed."""
+class _UnparsedCommand(TyperCommand):
+    """A command that leaves its arguments unparsed, so that `-np` and `--` reach Snakemake as they were typed."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Handle a lone `--help`, and keep all arguments in `ctx.args`."""
         super().parse_args(ctx, args if args == ["--help"] else [])
         ctx.args = args
         return args
 
 
-@app.command(cls=_Verbatim, options_metavar="[TARGETS] [SNAKEMAKE'S FLAGS]")
+@app.command(cls=_UnparsedCommand, options_metavar="[TARGETS] [SNAKEMAKE'S FLAGS]")
 def run(context: typer.Context) -> None:
     """Run the workflow in this folder, on all cores.
 
     Targets and Snakemake's flags may come in any order. `trailbench run -h` lists the flags.
     `--ask-again` also asks each `call` system afresh.
     """
-    # Snakemake takes this process's place, and with it the signals and the exit code.
+    # Snakemake replaces this process, so that it receives the signals and sets the exit code.
     os.execv(sys.executable, [sys.executable, str(PROJECT / "workflow" / "launch.py"), *context.args])
 
 
@@ -86,8 +88,8 @@ def estimate(configfile: ConfigFiles = None) -> None:
     from trailbench.cli.estimate import describe_estimate
     from trailbench.pipeline.plan import Plan
 
-    with _plainly():
-        print(describe_estimate(Plan(*_config(configfile))))
+    with _exit_on_error():
+        print(describe_estimate(Plan(*_read_configs(configfile))))
 
 
 @app.command()
@@ -99,14 +101,14 @@ def ask(
     configfile: ConfigFiles = None,
     json: Annotated[bool, typer.Option("--json", help="Print the answer's whole record, as JSON.")] = False,
 ) -> None:
-    """Put one question to a built corpus, and print the answer, its pages and its trail."""
+    """Ask a built corpus one question, and print the answer, its pages and its trail."""
     from trailbench.cli.ask import as_json, describe_answer
     from trailbench.cli.built import open_corpus
 
-    with _plainly(), closing(open_corpus(_config(configfile), corpus, system)) as opened:
+    with _exit_on_error(), closing(open_corpus(_read_configs(configfile), corpus, system)) as opened:
         answer = opened.attempt(question, system, document)
     print(as_json(answer) if json else describe_answer(answer))
-    raise typer.Exit(answer.status != "ok")
+    raise typer.Exit(0 if answer.status == "ok" else 1)
 
 
 @app.command()
@@ -129,8 +131,8 @@ def serve(
     from trailbench.cli.built import open_corpus
     from trailbench.cli.serve import mcp_server
 
-    with chdir(directory), _plainly():
-        opened = open_corpus(_config(configfile), corpus, "forest", search or "bm25")
+    with chdir(directory), _exit_on_error():
+        opened = open_corpus(_read_configs(configfile), corpus, "forest", search or "bm25")
         mcp_server(opened, learn, search, write).run("stdio")
 
 
@@ -140,8 +142,9 @@ def export(folder: Path, corpus: CorpusName = None, configfile: ConfigFiles = No
     from trailbench.cli.built import open_corpus
     from trailbench.indexes.forest.export import export_forest
 
-    with _plainly():
-        notes = export_forest(open_corpus(_config(configfile), corpus, "forest").components("forest").forest, folder)
+    with _exit_on_error():
+        opened = open_corpus(_read_configs(configfile), corpus, "forest")
+        notes = export_forest(opened.components("forest").forest, folder)
     print(f"Wrote {notes} notes to {folder}.")
 
 
@@ -151,14 +154,18 @@ def check(
     allow_inconclusive: Annotated[bool, typer.Option("--allow-inconclusive", help="Let those pass.")] = False,
     allow_unmeasured: Annotated[bool, typer.Option("--allow-unmeasured", help="Let those pass.")] = False,
 ) -> None:
-    """Hold the results against the criteria, and exit with 1 unless all are met."""
+    """Check the results against the criteria, and exit with 1 unless all are met."""
     from trailbench.cli import check as checking
 
-    with _plainly():
-        allowed = ["inconclusive"] * allow_inconclusive + ["not measured"] * allow_unmeasured
-        text, passed = checking.check(_settings(configfile), allowed)
+    allowed = []
+    if allow_inconclusive:
+        allowed.append("inconclusive")
+    if allow_unmeasured:
+        allowed.append("not measured")
+    with _exit_on_error():
+        text, passed = checking.check(_load_settings(configfile), allowed)
     print(text)
-    raise typer.Exit(not passed)
+    raise typer.Exit(0 if passed else 1)
 
 
 @app.command()
@@ -173,8 +180,8 @@ def review(
     """Step through synthetic questions and verdicts, the doubtful ones first, with the system's name hidden."""
     from trailbench.cli import review as reviewing
 
-    with _plainly():
-        reviewing.review(_settings(configfile), again, random)
+    with _exit_on_error():
+        reviewing.review(_load_settings(configfile), again, random)
 
 
 @app.command()
@@ -189,7 +196,7 @@ def bundle(
 
     if configfile:
         print("The config is not read: a bundle has the one that made the results.", file=sys.stderr)
-    with _plainly():
+    with _exit_on_error():
         outdated = why_outdated(folder)
         print(export_bundle(folder, output, bool(outdated)))
     if outdated:
@@ -219,9 +226,12 @@ def compare(
     from trailbench.report.bundles.comparison import describe_comparison
     from trailbench.report.bundles.gate import check_gate
 
-    with _plainly():
-        first, second = read_bundle(a), read_bundle(b)
-        compared = RunComparison(first, second, systems or (), question_texts(b, second) | question_texts(a, first))
+    with _exit_on_error():
+        bundle_a = read_bundle(a)
+        bundle_b = read_bundle(b)
+        # Where both runs have the text of a question, A's is shown.
+        texts = question_texts(b, bundle_b) | question_texts(a, bundle_a)
+        compared = RunComparison(bundle_a, bundle_b, systems or (), texts)
         print(compared.as_json() if json else describe_comparison(compared, everything))
         if gate:
             from trailbench.pipeline.last_run import why_outdated
@@ -234,24 +244,26 @@ def trec(folder: Path, configfile: ConfigFiles = None) -> None:
     """Write each retriever's ranking as a TREC run, and the gold pages as qrels, into a folder."""
     from trailbench.report.trec import export_trec
 
-    with _plainly():
-        print(*export_trec(_settings(configfile), folder), sep="\n")
+    with _exit_on_error():
+        print(*export_trec(_load_settings(configfile), folder), sep="\n")
 
 
-def _config(files: list[Path] | None) -> list[dict[str, Any]]:
+def _read_configs(files: list[Path] | None) -> list[dict[str, Any]]:
+    """Return the content of each config file that was given, or else of the default one."""
     from trailbench.config.loading import read_config
 
-    return list(map(read_config, config_files(files)))
+    return [read_config(path) for path in config_files(files)]
 
 
-def _settings(files: list[Path] | None) -> "Settings":
+def _load_settings(files: list[Path] | None) -> "Settings":
     from trailbench.config.loading import load_settings
 
-    return load_settings(*_config(files))
+    return load_settings(*_read_configs(files))
 
 
 @contextmanager
-def _plainly() -> Iterator[None]:
+def _exit_on_error() -> Iterator[None]:
+    """Exit with a plain message, and no traceback, if the block raises one of trailbench's own errors."""
     try:
         yield
     except (TrailbenchError, Failure) as error:

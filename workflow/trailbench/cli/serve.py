@@ -1,4 +1,4 @@
-"""The very tools that the benchmark measures, over MCP."""
+"""`trailbench serve`: offer an agent, over MCP, the same tools that the benchmark measures."""
 
 from collections.abc import Callable
 
@@ -20,24 +20,36 @@ from trailbench.systems.tools.sql import query_tools
 from trailbench.systems.tools.writing import WRITING
 
 SEARCHERS = ("combined", "hybrid", "bm25")
-"""`search` is the first of these whose indexes the study has, or else the last."""
+"""By default, the `search` tool uses the first of these whose indexes are built, or else the last."""
 
 
 def mcp_server(
     corpus: Corpus, learn: TrailKind | None = None, searcher: str | None = None, write: bool = False
 ) -> MCPServer:
-    store, components = corpus.store, corpus.components_of_tools("forest")
-    built = (name for name in SEARCHERS if not store.missing(Needs(name, store.settings).indexes()))
-    (search,) = (tool for tool in corpus.tools(searcher or next(built, SEARCHERS[-1])) if tool.name == "search")
-    largest = components.settings.agent.observation_tokens
-    navigator, of_forest = forest_tools(components, corpus.written if write else None)
+    """Return a server with the corpus's search, forest, table and tree tools.
+
+    `learn` adds the tools that learn trails, `searcher` names the retriever behind `search`, and `write` adds the tools
+    that write to a copy of the forest.
+    """
+    components = corpus.components_of_tools("forest")
+    searcher = searcher or _best_built_searcher(corpus)
+    (search,) = (tool for tool in corpus.tools(searcher) if tool.name == "search")
+    navigator, navigation_tools = forest_tools(components, corpus.written if write else None)
     learner = Learner(navigator, learn, components.library.files.learned) if learn else None
-    instructions = ["mcp", *["mcp_learning"] * bool(learn), *["mcp_writing"] * write]
-    server = MCPServer("trailbench", instructions="\n\n".join(map(prompt, instructions)))
+
+    instructions = [prompt("mcp")]
+    if learn:
+        instructions.append(prompt("mcp_learning"))
+    if write:
+        instructions.append(prompt("mcp_writing"))
+    server = MCPServer("trailbench", instructions="\n\n".join(instructions))
     if learner:
-        _add_learning(server, learner)
-    measured = (*of_forest, *query_tools(components), *tree.tools(components))
-    for tool in (search, *(AgentTool.of(each, largest, None, corpus.scope) for each in measured)):
+        _add_learning_tools(server, learner)
+
+    observation_tokens = components.settings.agent.observation_tokens
+    measured_tools = [*navigation_tools, *query_tools(components), *tree.tools(components)]
+    other_tools = [AgentTool.of(tool, observation_tokens, None, corpus.scope) for tool in measured_tools]
+    for tool in [search, *other_tools]:
         server.add_tool(
             _handler(tool, learner),
             tool.name,
@@ -48,7 +60,17 @@ def mcp_server(
     return server
 
 
-def _add_learning(server: MCPServer, learner: Learner) -> None:
+def _best_built_searcher(corpus: Corpus) -> str:
+    store = corpus.store
+    for name in SEARCHERS:
+        if not store.missing(Needs(name, store.settings).indexes()):
+            return name
+    return SEARCHERS[-1]
+
+
+def _add_learning_tools(server: MCPServer, learner: Learner) -> None:
+    """Add `hunt` and `report`. Their docstrings are the descriptions that the agent reads."""
+
     @server.tool(structured_output=False)
     def hunt(question: str, document: str = "") -> str:
         """Begins work on a question, so that trails of earlier ones can guide it."""
@@ -65,6 +87,8 @@ def _add_learning(server: MCPServer, learner: Learner) -> None:
 
 
 def _handler(tool: AgentTool, learner: Learner | None) -> Callable[..., str]:
+    """Return the function that the server calls for a tool. The learner counts each call as a hop."""
+
     def call(argument: str, document: str = "") -> str:
         try:
             if learner:
