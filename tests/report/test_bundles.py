@@ -25,7 +25,7 @@ from trailbench.records.gold import Judgment, Question
 from trailbench.records.usage import Usage
 from trailbench.report.bundles import allowed, archive
 from trailbench.report.bundles.archive import read_bundle
-from trailbench.report.bundles.figures import line_up, paired_figures
+from trailbench.report.bundles.figures import match_results, paired_figures
 from trailbench.report.bundles.recording import record_run
 from trailbench.report.provenance import resolved_config
 from trailbench.storage import write_json, write_lines
@@ -165,7 +165,7 @@ def test_a_bundle_is_of_the_run_and_reads_the_same_in_every_form():
 def test_a_large_change_is_beyond_noise_and_a_small_one_is_not():
     finish("a", {"grep": range(2), "closed_book": range(2)})
     finish("b", {"grep": range(12), "closed_book": range(1, 4)}, tokens=1500, sha="2", agent={"steps": 9})
-    figures = paired_figures(line_up(read_bundle(Path("a")), read_bundle(Path("b"))))
+    figures = paired_figures(match_results(read_bundle(Path("a")), read_bundle(Path("b"))))
     assert [(each.a, each.b, each.p) for each in figures[:2]] == [(0.1, 0.6, 2 / 2**10), (0.1, 0.15, 1)]
     text = compare("a", "b")
     moved = section(text, "Moved beyond noise")

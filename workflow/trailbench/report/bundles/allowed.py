@@ -1,4 +1,4 @@
-"""What may leave the machine. Text does not, unless its column is declared public or its setting is named here."""
+"""Decide what is published. Text is withheld unless its column is declared public or its setting is named here."""
 
 import re
 from collections.abc import Callable
@@ -11,107 +11,131 @@ from trailbench.report.privacy import Keys, map_text, public_address, public_mod
 from trailbench.storage import digest
 
 WITHHELD = "(withheld)"
-_NUMBERS = (int, float, bool, int | None, float | None, bool | None)
+_NUMBER_TYPES = (int, float, bool, int | None, float | None, bool | None)
 
 
-def label(text: str) -> str:
-    """An id as it is, unless it might be a path or a sentence."""
+def public_id(text: str) -> str:
+    """Return an id as it is, or its hash if it might be a path or a sentence."""
     is_short = len(text) <= 64 and text.count(" ") <= 2
-    return text if is_short and re.fullmatch(r"\w[\w .:#+-]*", text) else hashed(text)
+    if is_short and re.fullmatch(r"\w[\w .:#+-]*", text):
+        return text
+    return hashed(text)
 
 
 def hashed(text: str) -> str:
+    """Return a hash that stands for a text, and is long enough to match the text between runs."""
     return f"sha-{digest(text)[:12]}"
 
 
-def _kind(text: str) -> str:
+def _withheld_with_hash(text: str) -> str:
+    """Return a placeholder with enough of a hash to show that two values differ, and too little to find one by."""
+    return f"(withheld {digest(text)[:4]})"
+
+
+def _public_failure_kind(text: str) -> str:
+    """Return a failure's "kind: cause", without the cause unless that is one of our own kinds of failure."""
     kind, _, cause = text.partition(": ")
     return text if cause in get_args(FailureKind) else kind
 
 
-def _served(names: str) -> str:
-    return ", ".join(map(public_model, names.split(", ")))
+def _public_models(names: str) -> str:
+    return ", ".join(public_model(name) for name in names.split(", "))
 
 
-def _revision(text: str) -> str:
-    return text if re.fullmatch(r"\w[\w. -]*", text) else _tagged(text)
+def _public_revision(text: str) -> str:
+    """Return a model's revision as it is, or a placeholder if it might be a path or an address."""
+    return text if re.fullmatch(r"\w[\w. -]*", text) else _withheld_with_hash(text)
 
 
-# For each kind of text that a column may be declared as.
-_PUBLISHED: dict[str, Callable[[str], str]] = {
+# How to publish each kind of text that a column may be declared as, with `Annotated[str, KIND]`.
+_PUBLISHERS: dict[str, Callable[[str], str]] = {
     "name": str,
-    "id": label,
+    "id": public_id,
     "hashed": hashed,
-    "kind": _kind,
+    "kind": _public_failure_kind,
     "model": public_model,
-    "models": _served,
-    "revision": _revision,
+    "models": _public_models,
+    "revision": _public_revision,
 }
 
-_CHOICES = re.compile(
+# The settings with these keys hold a choice or a name, and are published as they are.
+_PUBLIC_KEYS = re.compile(
     "preset|evaluate|format|scope|role|language|text|systems?|extractor|search|structure|locate|summaries|experiments"
     "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field|judging"
 )
-# Where things lie has no bearing on results, so these need not even be told apart.
-_PLACES = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")
+# The settings with these keys say where something is. That has no bearing on results, so they get no hash either.
+_LOCATION_KEYS = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")
+# These values of these keys are words of ours, where other values would be the user's text.
 _KEYWORDS = {("questions", "synthesize"), ("select", "all"), ("select", "study"), ("criteria", "reproduction")}
+# Matches an argument of vLLM's that is a flag, a number or both: "--enforce-eager", "0.9" or "--max-num-seqs=8".
+_FLAG_OR_NUMBER = re.compile(r"--[a-z-]+|(--[a-z-]+=)?\d+(\.\d+)?")
 
 
 def public_tables(tables: Tables) -> tuple[dict[str, list[Row]], list[str]]:
-    """Those that have rows, and the names of the tables and columns that were withheld."""
-    public, withheld = {}, []
-    for name, kind in ROW_TYPES.items():
-        if not (rows := tables[kind]):
+    """Return the public columns of each table that has rows, and the names of the columns that were withheld."""
+    public = {}
+    withheld = []
+    for name, row_type in ROW_TYPES.items():
+        rows = tables[row_type]
+        if not rows:
             continue
-        hints, kept = get_type_hints(kind, include_extras=True), {}
-        text = {
-            field: _PUBLISHED[hint.__metadata__[0]] for field, hint in hints.items() if get_origin(hint) is Annotated
-        }
-        for field, column in zip(kind.__struct_fields__, kind.__struct_encode_fields__, strict=True):
-            if field in text or hints[field] in _NUMBERS:
-                kept[column] = field
-            else:
+        hints = get_type_hints(row_type, include_extras=True)
+        public_rows: list[Row] = [{} for _ in rows]
+        for field, column in zip(row_type.__struct_fields__, row_type.__struct_encode_fields__, strict=True):
+            publish = _publisher(hints[field])
+            if publish is None and hints[field] not in _NUMBER_TYPES:
                 withheld.append(f"{name}.{column}")
-        public[name] = [
-            {column: _cell(getattr(row, field), text.get(field)) for column, field in kept.items()} for row in rows
-        ]
+                continue
+            for row, public_row in zip(rows, public_rows, strict=True):
+                value = getattr(row, field)
+                public_row[column] = publish(value) if publish and isinstance(value, str) else value
+        public[name] = public_rows
     return public, withheld
 
 
-def _cell(value: Any, change: Callable[[str], str] | None) -> Any:
-    return change(value) if change and isinstance(value, str) else value
+def _publisher(hint: Any) -> Callable[[str], str] | None:
+    """Return the function that publishes a column's text, or None if the column is not declared as public text."""
+    if get_origin(hint) is not Annotated:
+        return None
+    kind_of_text = hint.__metadata__[0]
+    return _PUBLISHERS[kind_of_text]
 
 
 def public_config(config: dict[str, Any]) -> dict[str, Any]:
-    public: dict[str, Any] = map_text(_labelled(config), _setting)
+    """Return a copy of a config in which all text that may be private is withheld."""
+    public: dict[str, Any] = map_text(_with_public_keys(config), _public_setting)
     return public
 
 
-def _labelled(value: Any, is_users: bool = False) -> Any:
-    """Within `extra_body`, the keys are the user's text too."""
-    if isinstance(value, dict):
-        return {
-            key if not is_users or key.isidentifier() else _tagged(key): _labelled(
-                each, is_users or key == "extra_body"
-            )
-            for key, each in value.items()
-        }
-    return [_labelled(each, is_users) for each in value] if isinstance(value, list) else value
+def _with_public_keys(value: Any, in_extra_body: bool = False) -> Any:
+    """Withhold each key within `extra_body` that is not an identifier, since those keys are the user's text too."""
+    if isinstance(value, list):
+        return [_with_public_keys(item, in_extra_body) for item in value]
+    if not isinstance(value, dict):
+        return value
+    public = {}
+    for key, child in value.items():
+        is_private = in_extra_body and not key.isidentifier()
+        public_key = _withheld_with_hash(key) if is_private else key
+        public[public_key] = _with_public_keys(child, in_extra_body or key == "extra_body")
+    return public
 
 
-def _setting(text: str, keys: Keys) -> str:
-    key = "" if "extra_body" in keys else keys[-1]
-    if _CHOICES.fullmatch(key) or (key, text) in _KEYWORDS:
+def _public_setting(text: str, keys: Keys) -> str:
+    """Return what may be published of one string in a config."""
+    if "extra_body" in keys:
+        return _withheld_with_hash(text)
+    key = keys[-1]
+    if _PUBLIC_KEYS.fullmatch(key) or (key, text) in _KEYWORDS:
         return text
     if key == "base_url" or (key == "source" and "://" in text):
         return public_address(text)
-    if key == "serve_args" and re.fullmatch(r"--[a-z-]+|(--[a-z-]+=)?\d+(\.\d+)?", text):
+    if key == "serve_args" and _FLAG_OR_NUMBER.fullmatch(text):
         return text
-    if _PLACES.fullmatch(key):
+    if _LOCATION_KEYS.fullmatch(key):
         return WITHHELD
-    return {"name": public_model, "revision": _revision}.get(key, _tagged)(text)
-
-
-def _tagged(text: str) -> str:
-    """Enough of a hash to show that two values differ, and too little to find one by."""
-    return f"(withheld {digest(text)[:4]})"
+    if key == "name":
+        return public_model(text)
+    if key == "revision":
+        return _public_revision(text)
+    return _withheld_with_hash(text)

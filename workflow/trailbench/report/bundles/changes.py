@@ -1,4 +1,4 @@
-"""What changed from one run to another, and whether that is a loss."""
+"""Find what changed from one run to another, and whether accuracy fell."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
@@ -10,72 +10,101 @@ import msgspec
 from trailbench.layout import RESULTS, CorpusFiles
 from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
-from trailbench.report.bundles.allowed import label
+from trailbench.report.bundles.allowed import public_id
 from trailbench.report.bundles.contents import Bundle, BundledResult
-from trailbench.report.bundles.figures import Figure, Sides, line_up, paired_figures
+from trailbench.report.bundles.figures import MatchedResults, PairedFigure, match_results, paired_figures
 from trailbench.report.bundles.inputs import differing_inputs
 from trailbench.report.formatting import MISSING
 from trailbench.storage import read_lines
 
-Lined = dict[tuple[str, str], Sides]
-Texts = dict[tuple[str, str], str]
+QuestionTexts = dict[tuple[str, str], str]
+"""The text of each question, by its corpus and id."""
 
 
 class Flip(NamedTuple):
+    """A question that a system answered correctly in only one of two runs."""
+
     corpus: str
     system: str
     id: str
     question: str | None
     a: str
+    """The verdict or the error in run A."""
     b: str
+    """The verdict or the error in run B."""
     gold_page_read: str
 
 
 class RunComparison:
-    def __init__(self, a: Bundle, b: Bundle, systems: Sequence[str] = (), texts: Texts | None = None) -> None:
-        """`texts` are the questions' own words, by corpus and id, where they are at hand."""
-        self.a, self.b, self.sides = a, b, line_up(a, b, systems)
-        self.inputs, self.figures = list(differing_inputs(a, b)), paired_figures(self.sides)
-        self.flips = list(_flips(self.sides, texts or {}))
+    """The inputs that differ between runs A and B, their paired figures, and the questions that flipped."""
+
+    def __init__(self, a: Bundle, b: Bundle, systems: Sequence[str] = (), texts: QuestionTexts | None = None) -> None:
+        """Compare the named systems, or else all. `texts` gives the questions' own words, where they are known."""
+        self.a = a
+        self.b = b
+        self.matched = match_results(a, b, systems)
+        self.inputs = list(differing_inputs(a, b))
+        self.figures = paired_figures(self.matched)
+        self.flips = list(_flips(self.matched, texts or {}))
 
     @property
-    def regressions(self) -> list[Figure]:
-        return [each for each in self.figures if each.measure == "accuracy" and each.moved and each.b < each.a]
+    def regressions(self) -> list[PairedFigure]:
+        """Return the accuracies that fell by more than chance."""
+        accuracies = [figure for figure in self.figures if figure.measure == "accuracy"]
+        return [figure for figure in accuracies if figure.moved and figure.b < figure.a]
 
     def as_json(self) -> str:
-        return msgspec.json.encode(
-            {
-                "version": Stored().version,
-                "inputs": [dict(zip(("input", "a", "b"), each, strict=True)) for each in self.inputs],
-                "figures": [asdict(each) | {"moved": each.moved} for each in self.figures],
-                "regressions": self.regressions,
-                "flips": [each._asdict() for each in self.flips],
-            }
-        ).decode()
+        """Return the comparison as `trailbench compare --json` prints it."""
+        content = {
+            "version": Stored().version,
+            "inputs": [difference._asdict() for difference in self.inputs],
+            "figures": [asdict(figure) | {"moved": figure.moved} for figure in self.figures],
+            "regressions": self.regressions,
+            "flips": [flip._asdict() for flip in self.flips],
+        }
+        return msgspec.json.encode(content).decode()
 
 
-def _flips(sides: Lined, texts: Texts) -> Iterator[Flip]:
-    def outcome(result: BundledResult) -> str:
-        return result.verdict if result.status == "ok" else f"error: {result.status}"
-
-    for (corpus, system), both in sides.items():
-        for a, b in both.pairs:
-            if (
-                (a.graded or b.graded)
-                and not (a.left_out or b.left_out)
-                and (a.verdict == "correct") != (b.verdict == "correct")
-            ):
-                read = {(True, True): "in both", (True, False): "in A", (False, True): "in B"}
-                gold = MISSING if a.any_gold is None else read.get((a.any_gold, bool(b.any_gold)), "in neither")
+def _flips(matched: MatchedResults, texts: QuestionTexts) -> Iterator[Flip]:
+    for (corpus, system), results in matched.items():
+        for a, b in results.pairs:
+            if _flipped(a, b):
                 text = texts.get((corpus, a.id)) or texts.get((b.corpus, b.id))
-                yield Flip(corpus, system, a.id, text, outcome(a), outcome(b), gold)
+                yield Flip(corpus, system, a.id, text, _outcome(a), _outcome(b), _where_gold_was_read(a, b))
 
 
-def question_texts(path: Path, bundle: Bundle) -> Texts:
-    """A bundle has none, but a run's own folder does."""
-    texts: Texts = {}
+def _flipped(a: BundledResult, b: BundledResult) -> bool:
+    """Say whether a question counts in both runs, and was answered correctly in only one."""
+    if a.left_out or b.left_out:
+        return False
+    return (a.graded or b.graded) and a.correct != b.correct
+
+
+def _outcome(result: BundledResult) -> str:
+    return result.verdict if result.status == "ok" else f"error: {result.status}"
+
+
+def _where_gold_was_read(a: BundledResult, b: BundledResult) -> str:
+    """Return a few words on which of the runs read a gold page."""
+    if a.any_gold is None:
+        return MISSING
+    if a.any_gold and b.any_gold:
+        return "in both"
+    if a.any_gold:
+        return "in A"
+    if b.any_gold:
+        return "in B"
+    return "in neither"
+
+
+def question_texts(path: Path, bundle: Bundle) -> QuestionTexts:
+    """Return the questions' texts if `path` is a run's working folder or results folder. A bundle holds none."""
+    texts: QuestionTexts = {}
     for corpus in bundle.provenance.corpora:
-        for file in (CorpusFiles(corpus, folder / corpus).questions for folder in (path, path / RESULTS)):
+        for folder in (path, path / RESULTS):
+            file = CorpusFiles(corpus, folder / corpus).questions
+            # The corpus's name comes from the bundle, and must not lead outside the folder.
             if file.is_file() and file.resolve().is_relative_to(path.resolve()):
-                texts |= {(corpus, label(each.id)): each.question for each in read_lines(file, Question)}
+                for question in read_lines(file, Question):
+                    texts[corpus, public_id(question.id)] = question.question
     return texts

@@ -1,159 +1,226 @@
-"""The comparison of two runs, as Markdown. A bundle may be a stranger's, so every value that enters it is escaped."""
+"""Write the comparison of two runs as Markdown. A bundle may be a stranger's, so every value from one is escaped."""
 
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from trailbench.report.bundles.changes import Lined, RunComparison
+from trailbench.report.bundles.changes import Flip, RunComparison
 from trailbench.report.bundles.contents import Bundle, BundledResult, Row
-from trailbench.report.bundles.figures import SHARES, Figure
+from trailbench.report.bundles.figures import SHARES, MatchedResults, PairedFigure
 from trailbench.report.bundles.inputs import match_corpora
-from trailbench.report.formatting import MISSING, clipped, escape, figure, p_value, percent
+from trailbench.report.formatting import MISSING, clipped, escape, figure, interval, p_value, percent
 from trailbench.stats import Sample, newcombe, share_interval
 from trailbench.stats.power import least_clusters
 
 MOST_ROWS = 40
+_LONGEST_QUESTION = 200
 
-# Tested question by question, or shown as inputs or timings.
+# Other sections cover these tables: they are tested question by question, or shown as inputs or timings.
 _COVERED = {"verdicts", "questions", "accuracy", "tokens", "corpora", "models", "latency", "cost", "usage"}
-# These follow from the others, and from time.
+# These tables follow from the others, and from time.
 _DERIVED = {"paired", "differences", "break_even", "ingest", "standings", "decisions", "corrected_paired"}
+# The table and the column of each timing, by its heading.
 _TIMINGS = {"median seconds": ("latency", "median_seconds"), "USD per 1,000": ("cost", "usd_per_1000")}
 
 
-class _Page:
+class _ComparisonPage:
+    """A Markdown page that is built up block by block. Long tables are cut short, unless `everything` is set."""
+
     def __init__(self, everything: bool) -> None:
         self.blocks: list[str] = []
-        self._most = None if everything else MOST_ROWS
+        self._most_rows = None if everything else MOST_ROWS
 
-    def section(self, title: str, note: str, headings: str, rows: Iterable[Sequence[object]], empty: str = "") -> None:
-        """With no rows and nothing to say of that, it is left out."""
-        listed = list(rows)
-        if not listed:
-            self.blocks += [f"## {title}", empty] if empty else []
+    def add_section(
+        self, title: str, headings: list[str], rows: Iterable[Sequence[object]], *, note: str = "", if_empty: str = ""
+    ) -> None:
+        """Add a title, a note and a table. With no rows, the section says `if_empty`, or else is left out."""
+        all_rows = list(rows)
+        if not all_rows:
+            if if_empty:
+                self.blocks += [f"## {title}", if_empty]
             return
-        lines = [headings.split("|"), ["---"] * (headings.count("|") + 1), *listed[: self._most]]
-        table = "\n".join(f"| {' | '.join(map(escape, line))} |" for line in lines)
-        self.blocks += filter(None, [f"## {title}", note, table])
-        if self._most and len(listed) > self._most:
-            self.blocks.append(f"And {len(listed) - self._most:,} more, which `--all` shows.")
+
+        self.blocks.append(f"## {title}")
+        if note:
+            self.blocks.append(note)
+        shown = all_rows[: self._most_rows]
+        rule = ["---"] * len(headings)
+        self.blocks.append("\n".join(_table_line(cells) for cells in [headings, rule, *shown]))
+        if len(shown) < len(all_rows):
+            self.blocks.append(f"And {len(all_rows) - len(shown):,} more, which `--all` shows.")
+
+
+def _table_line(cells: Sequence[object]) -> str:
+    return "| " + " | ".join(escape(cell) for cell in cells) + " |"
 
 
 def describe_comparison(compared: RunComparison, everything: bool = False) -> str:
-    a, b, sides, inputs, page = compared.a, compared.b, compared.sides, compared.inputs, _Page(everything)
-    figures = compared.figures
-    flips = [
-        (*each[:2], f"{each.id}: {clipped(each.question, 200)}" if each.question else each.id, *each[4:])
-        for each in compared.flips
-    ]
-    moved = [each for each in figures if each.moved]
+    """Return the page that `trailbench compare` prints. With `everything`, no table is cut short."""
+    page = _ComparisonPage(everything)
+    _add_summary(page, compared)
+    page.add_section("Inputs that differ", ["Input", "A", "B"], compared.inputs, if_empty="None.")
+    _add_figures(page, compared.figures)
+    page.add_section(
+        "Questions that flipped",
+        ["Corpus", "System", "Question", "A", "B", "Gold page read"],
+        map(_flip_row, compared.flips),
+        if_empty="None.",
+    )
+    page.add_section(
+        "Not asked the same questions",
+        ["Corpus", "System", "In both", "A", "B", "B less A"],
+        _unpaired_rows(compared.matched),
+        note="Accuracy over all of each run's own questions. A gap may come from the questions; its interval is "
+        "Newcombe's, at 95%, with no correction.",
+    )
+    page.add_section(
+        "Other tables that differ",
+        ["Table", "Rows only in A", "Rows only in B"],
+        _other_table_rows(compared.a, compared.b),
+        note="Not tested. Times and costs are left out.",
+    )
+    timing_headings = [f"{timing}, {run}" for timing in _TIMINGS for run in ("A", "B")]
+    page.add_section(
+        "Timings",
+        ["Corpus", "System", *timing_headings],
+        _timing_rows(compared),
+        note="Not tested: they follow the machine and its load, as does the cost of a model that is priced by time.",
+    )
+    return "\n\n".join(page.blocks)
+
+
+def _add_summary(page: _ComparisonPage, compared: RunComparison) -> None:
+    """Add the title, the dates of the runs, and the counts of what changed."""
+    moved = [paired for paired in compared.figures if paired.moved]
     page.blocks += [
         "# trailbench compare",
-        f"A is a run of {escape(a.provenance.date)}, and B of {escape(b.provenance.date)}.",
-        f"- Inputs that differ: {len(inputs):,}\n"
-        f"- Figures that moved beyond noise: {len(moved):,} of {len(figures):,} tested\n"
-        f"- Verdicts that flipped: {len(flips):,}",
+        f"A is a run of {escape(compared.a.provenance.date)}, and B of {escape(compared.b.provenance.date)}.",
+        f"- Inputs that differ: {len(compared.inputs):,}\n"
+        f"- Figures that moved beyond noise: {len(moved):,} of {len(compared.figures):,} tested\n"
+        f"- Verdicts that flipped: {len(compared.flips):,}",
     ]
-    page.section("Inputs that differ", "", "Input|A|B", inputs, "None.")
-    headings = "Corpus|System|Measure|Questions|A|B|Up|Down|p"
+
+
+def _add_figures(page: _ComparisonPage, figures: list[PairedFigure]) -> None:
+    """Add the figures that moved beyond noise, and then those that changed within it."""
+    headings = ["Corpus", "System", "Measure", "Questions", "A", "B", "Up", "Down", "p"]
     method = (
         "On the questions that both runs were asked. Up and Down count those on which B is higher and lower. "
         "p is by the report's own test, which flips the signs of clusters of questions, corrected for each measure."
     )
     untested = "No system was asked the same question in both runs, so nothing could be tested."
-    page.section("Moved beyond noise", method, headings, map(_row, moved), "Nothing." if figures else untested)
-    page.blocks += _power(figures)
-    within = [each for each in figures if not each.moved and each.up + each.down]
-    page.section("Changed within noise", "" if moved else method, headings, map(_row, within))
-    page.section("Questions that flipped", "", "Corpus|System|Question|A|B|Gold page read", flips, "None.")
-    page.section(
-        "Not asked the same questions",
-        "Accuracy over all of each run's own questions. A gap may come from the questions; its interval is "
-        "Newcombe's, at 95%, with no correction.",
-        "Corpus|System|In both|A|B|B less A",
-        _unpaired(sides),
-    )
-    page.section(
-        "Other tables that differ",
-        "Not tested. Times and costs are left out.",
-        "Table|Rows only in A|Rows only in B",
-        _other_tables(a, b),
-    )
-    page.section(
-        "Timings",
-        "Not tested: they follow the machine and its load, as does the cost of a model that is priced by time.",
-        "|".join(["Corpus", "System", *(f"{name}, {side}" for name in _TIMINGS for side in "AB")]),
-        _timings(a, b, sides),
-    )
-    return "\n\n".join(page.blocks)
+    moved = [_figure_row(paired) for paired in figures if paired.moved]
+    page.add_section("Moved beyond noise", headings, moved, note=method, if_empty="Nothing." if figures else untested)
+
+    cluster_counts = [paired.clusters for paired in figures if paired.measure == "accuracy"]
+    if cluster_counts:
+        page.blocks.append(_describe_power(max(cluster_counts)))
+
+    within_noise = [_figure_row(paired) for paired in figures if not paired.moved and (paired.up or paired.down)]
+    # The method is explained once, above the first table of figures.
+    page.add_section("Changed within noise", headings, within_noise, note="" if moved else method)
 
 
-def _row(each: Figure) -> Sequence[object]:
-    show = percent if each.measure in SHARES else figure
-    values = (show(each.a), show(each.b), each.up, each.down, p_value(each.p))
-    return each.corpus, each.system, each.measure, each.questions, *values
+def _figure_row(paired: PairedFigure) -> Sequence[object]:
+    show = percent if paired.measure in SHARES else figure
+    subject = (paired.corpus, paired.system, paired.measure, paired.questions)
+    return *subject, show(paired.a), show(paired.b), paired.up, paired.down, p_value(paired.p)
 
 
-def _power(figures: list[Figure]) -> list[str]:
-    if not (tested := [each.clusters for each in figures if each.measure == "accuracy"]):
-        return []
-    least, most = least_clusters(), max(tested)
-    text = f"Accuracy can move beyond noise only if it moves the same way in at least {least} clusters of questions."
-    return [f"{text} With at most {most}, these runs cannot show that." if most < least else text]
+def _describe_power(most_clusters: int) -> str:
+    """Return a note on how many clusters the test needs, and whether these runs have too few."""
+    needed = least_clusters()
+    text = f"Accuracy can move beyond noise only if it moves the same way in at least {needed} clusters of questions."
+    if most_clusters < needed:
+        text += f" With at most {most_clusters}, these runs cannot show that."
+    return text
 
 
-def _unpaired(sides: Lined) -> Iterator[Sequence[object]]:
-    for (corpus, system), both in sides.items():
-        if len(both.pairs) == len(both.a) == len(both.b):
+def _flip_row(flip: Flip) -> Sequence[object]:
+    question = f"{flip.id}: {clipped(flip.question, _LONGEST_QUESTION)}" if flip.question else flip.id
+    return flip.corpus, flip.system, question, flip.a, flip.b, flip.gold_page_read
+
+
+def _unpaired_rows(matched: MatchedResults) -> Iterator[Sequence[object]]:
+    """Yield the accuracy in each run of every system that was not asked the same questions in both."""
+    for (corpus, system), results in matched.items():
+        if len(results.pairs) == len(results.a) == len(results.b):
             continue
-        a, b = ([each for each in side if each.graded] for side in (both.a, both.b))
+        sample_a = _graded_sample(results.a)
+        sample_b = _graded_sample(results.b)
         gap = MISSING
-        if a and b:
-            low, high = newcombe(share_interval(_marks(b)), share_interval(_marks(a)))
-            gap = f"{percent(low)} to {percent(high)}"
-        shown = [
-            f"{sum(_marks(graded).values)} of {len(graded)}" if side else "not run"
-            for graded, side in ((a, both.a), (b, both.b))
-        ]
-        yield corpus, system, len(both.pairs), *shown, gap
+        if sample_a.values and sample_b.values:
+            low, high = newcombe(share_interval(sample_b), share_interval(sample_a))
+            gap = interval(low, high)
+        score_a = _score(sample_a) if results.a else "not run"
+        score_b = _score(sample_b) if results.b else "not run"
+        yield corpus, system, len(results.pairs), score_a, score_b, gap
 
 
-def _marks(results: list[BundledResult]) -> Sample:
-    clusters = [place if each.cluster is None else each.cluster for place, each in enumerate(results)]
-    return Sample([each.verdict == "correct" for each in results], clusters)
+def _graded_sample(results: list[BundledResult]) -> Sample:
+    """Return whether each graded answer is correct. A question with no cluster is a cluster by itself."""
+    graded = [result for result in results if result.graded]
+    clusters = [index if result.cluster is None else result.cluster for index, result in enumerate(graded)]
+    return Sample([result.correct for result in graded], clusters)
 
 
-def _other_tables(a: Bundle, b: Bundle) -> Iterator[Sequence[object]]:
-    renamed = {other: name for name, other in match_corpora(a, b).items()}
-    for name in a.tables | b.tables:
-        if name in _COVERED | _DERIVED:
+def _score(sample: Sample) -> str:
+    return f"{sum(sample.values)} of {len(sample.values)}"
+
+
+def _other_table_rows(a: Bundle, b: Bundle) -> Iterator[Sequence[object]]:
+    """Yield each remaining table that differs, with the number of its rows that only A has, and that only B has."""
+    name_in_a = {b_name: a_name for a_name, b_name in match_corpora(a, b).items()}
+    for table in a.tables | b.tables:
+        if table in _COVERED or table in _DERIVED:
             continue
-        ours = a.tables.get(name, [])
-        theirs = [
-            row | {"corpus": renamed.get(row.get("corpus", ""), row.get("corpus"))} for row in b.tables.get(name, [])
-        ]
-        shared = ours[0].keys() & theirs[0].keys() if ours and theirs else set()
-        columns = [column for column in shared if "seconds" not in column and "usd" not in column]
-        first, second = (Counter(tuple(row[column] for column in columns) for row in rows) for rows in (ours, theirs))
-        if first != second:
-            yield name, (first - second).total(), (second - first).total()
+        rows_a = a.tables.get(table, [])
+        rows_b = [_with_corpus_renamed(row, name_in_a) for row in b.tables.get(table, [])]
+        columns = _comparable_columns(rows_a, rows_b)
+        counts_a = _count_rows(rows_a, columns)
+        counts_b = _count_rows(rows_b, columns)
+        if counts_a != counts_b:
+            yield table, (counts_a - counts_b).total(), (counts_b - counts_a).total()
 
 
-def _timings(a: Bundle, b: Bundle, sides: Lined) -> Iterator[Sequence[object]]:
-    for (corpus, system), both in sides.items():
-        if both.a and both.b:
-            runs = ((a, both.a[0]), (b, both.b[0]))
-            cells = [
-                _number(bundle.tables.get(table, []), first.corpus, first.system, column)
-                for table, column in _TIMINGS.values()
-                for bundle, first in runs
-            ]
-            yield corpus, system, *cells
+def _with_corpus_renamed(row: Row, new_names: dict[str, str]) -> Row:
+    corpus = new_names.get(row.get("corpus", ""), row.get("corpus"))
+    return row | {"corpus": corpus}
 
 
-def _number(rows: list[Row], corpus: str, system: str, column: str) -> str:
-    text = next((row.get(column, "") for row in rows if (row.get("corpus"), row.get("system")) == (corpus, system)), "")
-    try:
-        return figure(float(text)) if math.isfinite(float(text)) else MISSING
-    except ValueError:
-        return MISSING
+def _comparable_columns(rows_a: list[Row], rows_b: list[Row]) -> list[str]:
+    """Return the columns that both tables have, except times and costs."""
+    if not (rows_a and rows_b):
+        return []
+    shared = rows_a[0].keys() & rows_b[0].keys()
+    return [column for column in shared if "seconds" not in column and "usd" not in column]
+
+
+def _count_rows(rows: list[Row], columns: list[str]) -> Counter[tuple[object, ...]]:
+    """Count how often each combination of values occurs in these columns."""
+    return Counter(tuple(row[column] for column in columns) for row in rows)
+
+
+def _timing_rows(compared: RunComparison) -> Iterator[Sequence[object]]:
+    """Yield each timing in A and in B, for every system that is in both runs."""
+    for (corpus, system), results in compared.matched.items():
+        if not (results.a and results.b):
+            continue
+        cells = []
+        for table, column in _TIMINGS.values():
+            # The runs may name the corpus and the system differently, so each run's names come from its own results.
+            for bundle, result in ((compared.a, results.a[0]), (compared.b, results.b[0])):
+                cells.append(_format_timing(bundle.tables.get(table, []), result.corpus, result.system, column))
+        yield corpus, system, *cells
+
+
+def _format_timing(rows: list[Row], corpus: str, system: str, column: str) -> str:
+    """Format a system's value in one column, or return a dash if there is no finite number."""
+    for row in rows:
+        if row.get("corpus") == corpus and row.get("system") == system:
+            try:
+                value = float(row.get(column, ""))
+            except ValueError:
+                return MISSING
+            return figure(value) if math.isfinite(value) else MISSING
+    return MISSING

@@ -10,13 +10,18 @@ from trailbench.layout import STAGES
 from trailbench.records.stored import Stored
 
 RUN_BUNDLE = STAGES / "bundle.zip"
-"""The job that writes the tables also writes this, so it describes the run that made them."""
+"""The job that writes the tables also writes this bundle, so it describes the run that made them."""
 
 Row = dict[str, Any]
+"""A row of a table, by column."""
+
+# A bundle may be a stranger's, so the amounts that are tested have a bound.
 _LARGEST = 10**12
 
 
 class CorpusHashes(Struct):
+    """The hash of each document and question of a corpus, by its public id."""
+
     documents: dict[str, str]
     questions: dict[str, str]
     asked: dict[str, float] = {}
@@ -24,7 +29,7 @@ class CorpusHashes(Struct):
 
 
 class Provenance(Stored):
-    """`bundle.json`. Its version is that of the whole bundle."""
+    """What a run was made from, as `bundle.json` holds it. Its version is that of the whole bundle."""
 
     date: str
     commit: str
@@ -57,16 +62,24 @@ class BundledResult(Struct):
     cluster: int | None = None
 
     @property
+    def correct(self) -> bool:
+        return self.verdict == "correct"
+
+    @property
     def left_out(self) -> bool:
+        """Say whether the question does not count, because the system needs gold pages and it has none."""
         return self.status == "no_gold_pages" and not self.graded
 
     @property
     def unfinished(self) -> bool:
+        """Say whether an outage stopped the answer or its judging."""
         return is_outage(self.status) or is_outage(self.judge_status)
 
 
 @dataclass(frozen=True)
 class Bundle:
+    """A bundle that has been read. `results` holds the rows of its table of verdicts, parsed."""
+
     provenance: Provenance
     config: dict[str, Any]
     tables: dict[str, list[Row]]

@@ -1,9 +1,10 @@
-"""Whether the figures of two runs differ by more than chance."""
+"""Pair the results of two runs, and test whether their figures differ by more than chance."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Literal
 
 from trailbench.config.strict import suggest
 from trailbench.errors import TrailbenchError
@@ -11,29 +12,38 @@ from trailbench.report.bundles.contents import Bundle, BundledResult
 from trailbench.report.bundles.inputs import match_corpora
 from trailbench.stats import ALPHA, Sample, compare, components
 
-SHARES: dict[str, Callable[[BundledResult], float | None]] = {
-    "accuracy": lambda each: each.verdict == "correct",
-    "any gold page read": lambda each: each.any_gold,
-    "all gold pages read": lambda each: each.all_gold,
+ResultMeasure = Callable[[BundledResult], float | None]
+"""A function that returns one question's value for a figure, or None if it has none."""
+
+SHARES: dict[str, ResultMeasure] = {
+    "accuracy": lambda result: result.correct,
+    "any gold page read": lambda result: result.any_gold,
+    "all gold pages read": lambda result: result.all_gold,
 }
-AMOUNTS: dict[str, Callable[[BundledResult], float | None]] = {
-    "tokens a question": lambda each: each.tokens,
-    "billed USD per 1,000": lambda each: None if each.billed_usd is None else each.billed_usd * 1000,
+AMOUNTS: dict[str, ResultMeasure] = {
+    "tokens a question": lambda result: result.tokens,
+    "billed USD per 1,000": lambda result: None if result.billed_usd is None else result.billed_usd * 1000,
 }
 
 
 @dataclass
-class Sides:
-    """One system on one corpus, in each run."""
+class ResultsInBothRuns:
+    """The results of one system on one corpus, in run A and in run B."""
 
     a: list[BundledResult] = field(default_factory=list)
     b: list[BundledResult] = field(default_factory=list)
     pairs: list[tuple[BundledResult, BundledResult]] = field(default_factory=list)
-    """On the questions that have the same id, words and gold data in both."""
+    """A's and B's result for each question that has the same id, words and gold data in both runs."""
+
+
+MatchedResults = dict[tuple[str, str], ResultsInBothRuns]
+"""The results of both runs by corpus, as run A names it, and system."""
 
 
 @dataclass
-class Figure:
+class PairedFigure:
+    """One measure of one system in both runs, over the questions that they share."""
+
     corpus: str
     system: str
     measure: str
@@ -41,74 +51,136 @@ class Figure:
     a: float
     b: float
     up: int
+    """The number of questions on which B is higher."""
     down: int
+    """The number of questions on which B is lower."""
     p: float
-    """Corrected over all the figures of its measure."""
+    """The p-value, corrected over all the figures of its measure."""
     clusters: int
 
     @property
     def moved(self) -> bool:
+        """Say whether the runs differ by more than chance."""
         return self.p < ALPHA
 
 
-def line_up(a: Bundle, b: Bundle, named: Sequence[str] = ()) -> dict[tuple[str, str], Sides]:
-    """By corpus, as A names it, and system. Each that is named is one system, or one of each run, as `bm25=hybrid`."""
-    matched = match_corpora(a, b)
-    renamed = {other: name for name, other in matched.items()}
-    sides: defaultdict[tuple[str, str], Sides] = defaultdict(Sides)
-    for side, (letter, bundle) in enumerate((("A", a), ("B", b))):
-        present = dict.fromkeys(result.system for result in bundle.results)
-        wanted = {name: name.split("=", 1)[-side] for name in named or present}
-        for system in (system for system in wanted.values() if system not in present):
-            raise TrailbenchError(f"Run {letter} has no system `{system}`. {suggest(system, present)}")
-        for result in bundle.results:
-            corpus = renamed.get(result.corpus, result.corpus) if side else result.corpus
-            for name in (name for name, system in wanted.items() if system == result.system):
-                (sides[corpus, name].b if side else sides[corpus, name].a).append(result)
-    for (corpus, _), both in sides.items():
-        if corpus in matched:
-            ours, theirs = a.provenance.corpora[corpus].questions, b.provenance.corpora[matched[corpus]].questions
-            others = {each.id: each for each in both.b if ours.get(each.id) == theirs[each.id]}
-            both.pairs = [(each, others[each.id]) for each in both.a if each.id in others]
-    return dict(sides)
+def match_results(a: Bundle, b: Bundle, named: Sequence[str] = ()) -> MatchedResults:
+    """Group the results of two runs by corpus and system, and pair them by question.
+
+    `named` limits this to some systems. Each name is a system of both runs, or one of each, as in `bm25=hybrid`.
+    """
+    name_in_b = match_corpora(a, b)
+    name_in_a = {b_name: a_name for a_name, b_name in name_in_b.items()}
+
+    matched: defaultdict[tuple[str, str], ResultsInBothRuns] = defaultdict(ResultsInBothRuns)
+    for name, result in _select_results(a, "A", named):
+        matched[result.corpus, name].a.append(result)
+    for name, result in _select_results(b, "B", named):
+        corpus = name_in_a.get(result.corpus, result.corpus)
+        matched[corpus, name].b.append(result)
+
+    for (corpus, _), results in matched.items():
+        if corpus not in name_in_b:
+            continue
+        hashes_a = a.provenance.corpora[corpus].questions
+        hashes_b = b.provenance.corpora[name_in_b[corpus]].questions
+        unchanged = {result.id: result for result in results.b if hashes_a.get(result.id) == hashes_b[result.id]}
+        results.pairs = [(result, unchanged[result.id]) for result in results.a if result.id in unchanged]
+    return dict(matched)
 
 
-def paired_figures(sides: dict[tuple[str, str], Sides]) -> list[Figure]:
-    """By the report's own test. The figures of one measure are a family."""
-    clusters, figures = _clusters(sides), []
-    for name, measure in (SHARES | AMOUNTS).items():
-        family = {key: found for key, both in sides.items() if (found := _values(both, name, measure))}
-        samples = [
-            Sample([b - a for a, b in values.values()], [clusters[corpus, question] for question in values])
-            for (corpus, _), values in family.items()
-        ]
-        for (key, values), test in zip(family.items(), compare(samples), strict=True):
-            gaps, (a, b) = test.gaps.values, map(fmean, zip(*values.values(), strict=True))
-            counts = (sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps))
-            figures.append(Figure(*key, name, len(values), a, b, *counts, test.adjusted, len(test.gaps.sizes)))
+def _select_results(run: Bundle, side: Literal["A", "B"], named: Sequence[str]) -> Iterator[tuple[str, BundledResult]]:
+    """Yield each result of the named systems in one run, or else of all, with the name that it is compared under."""
+    present = dict.fromkeys(result.system for result in run.results)
+    system_by_name = {name: _system_on_side(name, side) for name in named or present}
+    for system in system_by_name.values():
+        if system not in present:
+            raise TrailbenchError(f"Run {side} has no system `{system}`. {suggest(system, present)}")
+    for result in run.results:
+        for name, system in system_by_name.items():
+            if system == result.system:
+                yield name, result
+
+
+def _system_on_side(name: str, side: Literal["A", "B"]) -> str:
+    """Return one run's system from a name such as `bm25=hybrid`. A name with no `=` is the system of both runs."""
+    if "=" not in name:
+        return name
+    system_a, system_b = name.split("=", 1)
+    return system_a if side == "A" else system_b
+
+
+def paired_figures(matched: MatchedResults) -> list[PairedFigure]:
+    """Test each measure of each system with the report's own test. The figures of one measure are a family."""
+    clusters = _joint_clusters(matched)
+    figures = []
+    for measure in SHARES | AMOUNTS:
+        figures += _test_measure(measure, matched, clusters)
     return figures
 
 
-def _values(both: Sides, name: str, measure: Callable[[BundledResult], float | None]) -> dict[str, tuple[float, float]]:
-    return {
-        a.id: (float(first), float(second))
-        for a, b in both.pairs
-        if not any(each.left_out or each.unfinished for each in (a, b))
-        if (
-            a.graded or b.graded if name == "accuracy" else name in SHARES or "does_not_fit" not in (a.status, b.status)
+def _test_measure(measure: str, matched: MatchedResults, clusters: dict[tuple[str, str], int]) -> list[PairedFigure]:
+    """Return a figure of one measure for each corpus and system that has paired values of it."""
+    family = {}
+    samples = []
+    for (corpus, system), results in matched.items():
+        values = _paired_values(results, measure)
+        if values:
+            family[corpus, system] = list(values.values())
+            gaps = [b - a for a, b in values.values()]
+            samples.append(Sample(gaps, [clusters[corpus, question] for question in values]))
+
+    figures = []
+    for (corpus, system), test in zip(family, compare(samples), strict=True):
+        pairs = family[corpus, system]
+        figure = PairedFigure(
+            corpus=corpus,
+            system=system,
+            measure=measure,
+            questions=len(pairs),
+            a=fmean(a for a, _ in pairs),
+            b=fmean(b for _, b in pairs),
+            up=sum(1 for gap in test.gaps.values if gap > 0),
+            down=sum(1 for gap in test.gaps.values if gap < 0),
+            p=test.adjusted,
+            clusters=len(test.gaps.sizes),
         )
-        if (first := measure(a)) is not None and (second := measure(b)) is not None
-    }
+        figures.append(figure)
+    return figures
 
 
-def _clusters(sides: dict[tuple[str, str], Sides]) -> dict[tuple[str, str], int]:
-    """Questions that are one unit in either run. A bundle of release 0.1 names no clusters."""
-    return components(
-        {
-            (corpus, pair[0].id): [
-                (corpus, side, each.cluster) for side, each in enumerate(pair) if each.cluster is not None
+def _paired_values(results: ResultsInBothRuns, measure: str) -> dict[str, tuple[float, float]]:
+    """Return A's and B's value of a measure, by the id of each question that has a value in both runs."""
+    value_of = (SHARES | AMOUNTS)[measure]
+    values = {}
+    for a, b in results.pairs:
+        if not _counts_towards(measure, a, b):
+            continue
+        value_a = value_of(a)
+        value_b = value_of(b)
+        if value_a is not None and value_b is not None:
+            values[a.id] = (float(value_a), float(value_b))
+    return values
+
+
+def _counts_towards(measure: str, a: BundledResult, b: BundledResult) -> bool:
+    """Say whether a question's two results can be compared on this measure."""
+    if any(result.left_out or result.unfinished for result in (a, b)):
+        return False
+    if measure == "accuracy":
+        return a.graded or b.graded
+    if measure in AMOUNTS:
+        return "does_not_fit" not in (a.status, b.status)
+    return True
+
+
+def _joint_clusters(matched: MatchedResults) -> dict[tuple[str, str], int]:
+    """Return each question's cluster, by corpus and id. Questions that share a cluster in either run share one here."""
+    memberships = {}
+    for (corpus, _), results in matched.items():
+        for a, b in results.pairs:
+            # A bundle of release 0.1 names no clusters.
+            memberships[corpus, a.id] = [
+                (corpus, side, result.cluster) for side, result in enumerate((a, b)) if result.cluster is not None
             ]
-            for (corpus, _), both in sides.items()
-            for pair in both.pairs
-        }
-    )
+    return components(memberships)

@@ -1,63 +1,83 @@
-"""How the inputs of two runs differ."""
+"""Find how the inputs of two runs differ."""
 
 import json
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from trailbench.report.bundles.contents import Bundle
-
-Difference = tuple[str, str, str]
-"""An input, and what it is in each run."""
 
 ABSENT = "absent"
 
 
+class InputDifference(NamedTuple):
+    """An input, and what it is in run A and in run B."""
+
+    input: str
+    a: str
+    b: str
+
+
 def match_corpora(a: Bundle, b: Bundle) -> dict[str, str]:
-    """From A's name for a corpus to B's. They go by name, or else by having a question in common."""
-    ours, theirs = a.provenance.corpora, b.provenance.corpora
-    matched = {name: name for name in ours if name in theirs}
-    for name in ours:
-        for other in theirs:
-            is_free = name not in matched and other not in matched.values()
-            if is_free and ours[name].questions.items() & theirs[other].questions.items():
-                matched[name] = other
-    return matched
+    """Map A's name for each corpus to B's. Corpora match by name, or else by having a question in common."""
+    corpora_a = a.provenance.corpora
+    corpora_b = b.provenance.corpora
+    name_in_b = {name: name for name in corpora_a if name in corpora_b}
+    for a_name, hashes_a in corpora_a.items():
+        for b_name, hashes_b in corpora_b.items():
+            both_unmatched = a_name not in name_in_b and b_name not in name_in_b.values()
+            if both_unmatched and hashes_a.questions.items() & hashes_b.questions.items():
+                name_in_b[a_name] = b_name
+    return name_in_b
 
 
-def differing_inputs(a: Bundle, b: Bundle) -> Iterator[Difference]:
-    matched = match_corpora(a, b)
-    for name, other in matched.items():
-        first, second = a.provenance.corpora[name], b.provenance.corpora[other]
-        yield from _sets(f"documents of {name}", first.documents, second.documents)
-        yield from _sets(f"questions of {name}", first.questions, second.questions)
-    renamed = {other: name for name, other in matched.items()}
-    for name in a.provenance.corpora.keys() - matched.keys():
-        yield f"corpus {name}", "present", ABSENT
-    for name in b.provenance.corpora.keys() - renamed.keys():
-        yield f"corpus {name}", ABSENT, "present"
-    ours, theirs = _inputs(a, {name: name for name in matched}), _inputs(b, renamed)
-    for key in ours | theirs:
-        if ours.get(key) != theirs.get(key):
-            yield key, ours.get(key, ABSENT), theirs.get(key, ABSENT)
+def differing_inputs(a: Bundle, b: Bundle) -> Iterator[InputDifference]:
+    """Yield the differences in documents and questions, then in corpora, then in config, code and machine."""
+    name_in_b = match_corpora(a, b)
+    name_in_a = {b_name: a_name for a_name, b_name in name_in_b.items()}
+    for a_name, b_name in name_in_b.items():
+        hashes_a = a.provenance.corpora[a_name]
+        hashes_b = b.provenance.corpora[b_name]
+        if hashes_a.documents != hashes_b.documents:
+            yield _count_changes(f"documents of {a_name}", hashes_a.documents, hashes_b.documents)
+        if hashes_a.questions != hashes_b.questions:
+            yield _count_changes(f"questions of {a_name}", hashes_a.questions, hashes_b.questions)
+
+    for name in a.provenance.corpora.keys() - name_in_b.keys():
+        yield InputDifference(f"corpus {name}", "present", ABSENT)
+    for name in b.provenance.corpora.keys() - name_in_a.keys():
+        yield InputDifference(f"corpus {name}", ABSENT, "present")
+
+    inputs_a = _named_inputs(a, {name: name for name in name_in_b})
+    inputs_b = _named_inputs(b, name_in_a)
+    for name in inputs_a | inputs_b:
+        if inputs_a.get(name) != inputs_b.get(name):
+            yield InputDifference(name, inputs_a.get(name, ABSENT), inputs_b.get(name, ABSENT))
 
 
-def _sets(subject: str, first: Mapping[str, str], second: Mapping[str, str]) -> Iterator[Difference]:
-    if first == second:
-        return
-    changed = sum(first[name] != second[name] for name in first.keys() & second.keys())
-    yield (
+def _count_changes(subject: str, hashes_a: Mapping[str, str], hashes_b: Mapping[str, str]) -> InputDifference:
+    """Describe two sets of documents or questions by how many are in only one run, and how many changed."""
+    only_a = hashes_a.keys() - hashes_b.keys()
+    only_b = hashes_b.keys() - hashes_a.keys()
+    changed = [name for name in hashes_a.keys() & hashes_b.keys() if hashes_a[name] != hashes_b[name]]
+    return InputDifference(
         subject,
-        f"{len(first)}, with {len(first.keys() - second.keys())} only here",
-        f"{len(second)}, with {len(second.keys() - first.keys())} only here and {changed} changed",
+        f"{len(hashes_a)}, with {len(only_a)} only here",
+        f"{len(hashes_b)}, with {len(only_b)} only here and {len(changed)} changed",
     )
 
 
-def _inputs(bundle: Bundle, corpora: Mapping[str, str]) -> dict[str, str]:
-    provenance, config = bundle.provenance, dict(bundle.config)
-    if isinstance(config.get("corpora"), dict):
-        config["corpora"] = {corpora[name]: each for name, each in config["corpora"].items() if name in corpora}
+def _named_inputs(bundle: Bundle, corpus_names: Mapping[str, str]) -> dict[str, str]:
+    """Return a run's settings, models, code and machine, each under the name that the comparison shows.
+
+    Only the corpora in `corpus_names` are kept, under the names that it maps them to.
+    """
+    provenance = bundle.provenance
+    config = dict(bundle.config)
+    corpora = config.get("corpora")
+    if isinstance(corpora, dict):
+        config["corpora"] = {corpus_names[name]: corpus for name, corpus in corpora.items() if name in corpus_names}
     return {
-        **dict(_flat(config, "config ")),
+        **dict(_flatten(config, "config ")),
         **{f"served as {row.get('role')}": row.get("served", "") for row in bundle.tables.get("models", [])},
         **{f"resources/{name}": value for name, value in provenance.resources.items()},
         **{f"code of {name}": value for name, value in provenance.code.items()},
@@ -67,12 +87,12 @@ def _inputs(bundle: Bundle, corpora: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _flat(values: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def _flatten(values: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    """Yield each value of a nested mapping as text, with its keys joined by dots."""
     for key, value in values.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{key}.")
+            yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, str):
+            yield f"{prefix}{key}", value
         else:
-            shown = (
-                value if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
-            )
-            yield f"{prefix}{key}", shown
+            yield f"{prefix}{key}", json.dumps(value, default=str, ensure_ascii=False, skipkeys=True)
