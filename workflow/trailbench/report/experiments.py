@@ -1,4 +1,4 @@
-"""An experiment's own outputs, which need none of the main comparison."""
+"""Write an experiment's own outputs, which do not depend on the main comparison."""
 
 from trailbench.analysis.criteria.outcomes import add_criteria
 from trailbench.analysis.rows import Tables
@@ -13,6 +13,7 @@ from trailbench.storage import write_bytes
 
 
 def write_experiment(name: str, settings: Settings, criteria: list[Criterion]) -> None:
+    """Write an experiment's tables, its plot if it has one, and its report."""
     experiment = EXPERIMENTS[name]
     tables = Tables(experiment.tabulate(settings))
     write_csvs(tables, EXPERIMENT_TABLES[name])

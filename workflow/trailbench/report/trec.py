@@ -1,4 +1,4 @@
-"""Rankings and gold pages as TREC files, for trec_eval and ir_measures."""
+"""Export rankings and gold pages as TREC files, for trec_eval and ir_measures."""
 
 import re
 from collections.abc import Iterator
@@ -14,14 +14,16 @@ from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.storage import read_lines, write_bytes
 
+# Matches a line of our qrels, such as "q1 0 report#12 1", or of our runs, such as "q1 Q0 report#12 2 0.500000 bm25".
 _LINE = re.compile(rb"\S+ 0 \S+#\d+ 1|\S+ Q0 \S+#\d+ \d+ [01]\.\d{6} \S+")
 
 
 def export_trec(settings: Settings, folder: Path) -> list[Path]:
-    """`CORPUS.qrels`, and `CORPUS.SYSTEM.run` for each retriever."""
-    files = {
-        folder / name: lines for corpus in settings.evaluate for name, lines in _files(CorpusFiles(corpus), settings)
-    }
+    """Write `CORPUS.qrels`, and `CORPUS.SYSTEM.run` for each retriever, into a folder. Return their paths."""
+    files = {}
+    for corpus in settings.evaluate:
+        for name, lines in _trec_files(CorpusFiles(corpus), settings):
+            files[folder / name] = lines
     if not files:
         raise TrailbenchError("There is no ranking to export. Run `trailbench run retrieval` first.")
     refuse_to_overwrite([path for path in files if not _is_export(path)], "Name another folder.")
@@ -35,29 +37,39 @@ def _is_export(path: Path) -> bool:
     return path.is_file() and all(_LINE.fullmatch(line) for line in path.read_bytes().splitlines())
 
 
-def _files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[str]]]:
+def _trec_files(files: CorpusFiles, settings: Settings) -> Iterator[tuple[str, list[str]]]:
+    """Yield the name and the lines of each file for one corpus. A corpus with no ranking has no files."""
     systems = [system for system in settings.systems if files.retrieval(system).exists()]
-    questions = {each.id: each for each in read_lines(files.questions, Question)} if systems else {}
-    if systems:
-        yield (
-            f"{files.corpus}.qrels",
-            [f"{quote(each.id)} 0 {_name(page)} 1" for each in questions.values() for page in each.evidence or []],
-        )
+    if not systems:
+        return
+    questions = {question.id: question for question in read_lines(files.questions, Question)}
+    yield f"{files.corpus}.qrels", _qrels_lines(questions)
     for system in systems:
-        lines = read_lines(files.retrieval(system), Retrieval)
-        if any(line.read and not line.ranked for line in lines):
-            raise TrailbenchError(
-                f"{files.retrieval(system)} is from an earlier release. Run `trailbench run retrieval`."
-            )
-        ranks = (
-            (line, rank, page) for line in lines for rank, page in enumerate(questions[line.id].as_gold(line.ranked), 1)
-        )
-        yield (
-            f"{files.corpus}.{system}.run",
-            [f"{quote(line.id)} Q0 {_name(page)} {rank} {1 / rank:.6f} {system}" for line, rank, page in ranks],
-        )
+        yield f"{files.corpus}.{system}.run", _run_lines(files.retrieval(system), system, questions)
 
 
-def _name(page: Page) -> str:
-    """TREC's fields can hold no space."""
+def _qrels_lines(questions: dict[str, Question]) -> list[str]:
+    """Return a line for each gold page of each question."""
+    lines = []
+    for question in questions.values():
+        for page in question.evidence or []:
+            lines.append(f"{quote(question.id)} 0 {_page_id(page)} 1")
+    return lines
+
+
+def _run_lines(path: Path, system: str, questions: dict[str, Question]) -> list[str]:
+    """Return a line for each page that a system ranked for each question, with the reciprocal rank as its score."""
+    retrievals = read_lines(path, Retrieval)
+    if any(retrieval.read and not retrieval.ranked for retrieval in retrievals):
+        raise TrailbenchError(f"{path} is from an earlier release. Run `trailbench run retrieval`.")
+    lines = []
+    for retrieval in retrievals:
+        pages = questions[retrieval.id].as_gold(retrieval.ranked)
+        for rank, page in enumerate(pages, 1):
+            lines.append(f"{quote(retrieval.id)} Q0 {_page_id(page)} {rank} {1 / rank:.6f} {system}")
+    return lines
+
+
+def _page_id(page: Page) -> str:
+    """Return a page's id, percent-encoded because TREC's fields can hold no space."""
     return f"{quote(page.document)}#{page.page}"
