@@ -22,15 +22,18 @@ TITLES = ["Getting started", "Daily care", "When it fails", "Spare parts"]
 FILLER = "the machine and all of its parts are kept in good order by whoever has the use of it on day {}"
 
 
-def typeset(pages, bookmarks=(), links=(), folio=None):
-    """A page is a list of lines: text in the body's font, (text, font, size), or None for a paragraph."""
+def tree_of_pdf(pages, bookmarks=(), links=(), printed_number=None):
+    """Write a PDF and return its tree.
+
+    A page is a list of lines: text in the body's font, (text, font, size), or None for a paragraph.
+    """
     canvas = Canvas("made.pdf")
     for number, lines in enumerate(pages, 1):
         canvas.bookmarkPage(str(number))
         canvas.setFont("Helvetica", 10)
         canvas.drawString(50, 815, "Handbook Of The Machine")
-        if folio:
-            canvas.drawString(290, 20, folio(number))
+        if printed_number:
+            canvas.drawString(290, 20, printed_number(number))
         y = 780
         for index, line in enumerate(lines):
             text, font, size = line if isinstance(line, tuple) else (line, "Helvetica", 10)
@@ -61,43 +64,43 @@ EXPECTED = [(title, 2 + 3 * index, 4 + 3 * index) for index, title in enumerate(
 
 
 def test_plain_lines_alone_make_no_sections():
-    tree = typeset(chapters(str))
+    tree = tree_of_pdf(chapters(str))
     assert [(node.start, node.end, node.generated) for node in tree.nodes] == [(1, 13, True)]
     assert [(node.span, node.source) for node in tree.nodes[0].children] == [(n, "split") for n in (3, 3, 3, 4)]
 
 
 def test_fonts():
-    assert found(typeset(chapters(lambda title: (title, "Helvetica-Bold", 10)))) == EXPECTED
+    assert found(tree_of_pdf(chapters(lambda title: (title, "Helvetica-Bold", 10)))) == EXPECTED
 
 
 def test_bookmarks():
-    assert found(typeset(chapters(str), bookmarks=[(title, start) for title, start, _ in EXPECTED])) == EXPECTED
+    assert found(tree_of_pdf(chapters(str), bookmarks=[(title, start) for title, start, _ in EXPECTED])) == EXPECTED
 
 
 def test_bookmarks_of_one_template_are_ignored():
-    assert not found(typeset(chapters(str), bookmarks=[(f"scan_{page}", page) for page in range(1, 14)]))
+    assert not found(tree_of_pdf(chapters(str), bookmarks=[(f"scan_{page}", page) for page in range(1, 14)]))
 
 
 def test_printed_contents_whose_numbers_drift():
-    def folio(page):
+    def printed_number(page):
         return str(page + (100 if page < 8 else 200))
 
     pages = chapters(str)
-    pages[0] = [f"{title} ...... {folio(start)}" for title, start, _ in EXPECTED]
-    assert found(typeset(pages, folio=folio)) == EXPECTED
+    pages[0] = [f"{title} ...... {printed_number(start)}" for title, start, _ in EXPECTED]
+    assert found(tree_of_pdf(pages, printed_number=printed_number)) == EXPECTED
 
 
 def test_links_that_land_a_page_early():
     pages = [TITLES, *chapters(str)]
     expected = [(title, start + 1, end + 1) for title, start, end in EXPECTED]
-    assert found(typeset(pages, links=[start - 1 for _, start, _ in expected])) == expected
+    assert found(tree_of_pdf(pages, links=[start - 1 for _, start, _ in expected])) == expected
 
 
 def test_numbering_nests_and_a_cross_reference_is_no_heading():
     pages = chapters(str, ["Article I. Terms", "Section 1.1 Rent", "Section 1.2 Repairs", "Article II. Ending"])
     pages[2] = [None, "Article II. Ending", None]
     pages[10][0] = ("Article II. Ending", "Helvetica-Bold", 10)
-    tree = typeset(pages)
+    tree = tree_of_pdf(pages)
     assert found(tree) == [("Article I. Terms", 2, 10), ("Article II. Ending", 11, 13)]
     assert [node.title for node in tree.nodes[1].children] == [
         "Article I. Terms (opening)",
@@ -136,7 +139,7 @@ def test_not_labels(text):
 @pytest.mark.parametrize("word", ["Capítulo", "SEÇÃO", "Artículo", "Chapitre", "Abschnitt", "§", "Capo", "Hoofdstuk"])
 def test_labels_alone_divide_a_document_in_each_language(word):
     titles = [f"{word} {number} {title}" for number, title in enumerate(TITLES, 1)]
-    tree = typeset(chapters(str, titles))
+    tree = tree_of_pdf(chapters(str, titles))
     assert [(node.title, node.source) for node in tree.nodes[1:]] == [(title, "label") for title in titles]
 
 
@@ -155,7 +158,7 @@ def test_a_title_that_breaks_off_is_finished_or_dropped_and_a_forms_label_is_no_
     pages[4] = [bold("Daily care of the"), bold("Machine"), None]
     for page in pages[5:]:
         page += [bold("Signed here"), None, bold("Signed here"), None]
-    titles = [title for node in walk(typeset(pages).nodes) for title in (node.title, *node.key_items)]
+    titles = [title for node in walk(tree_of_pdf(pages).nodes) for title in (node.title, *node.key_items)]
     assert "Daily care of the Machine" in titles
     assert not {"In the", "Signed here", "Machine"} & set(titles)
 
@@ -163,13 +166,13 @@ def test_a_title_that_breaks_off_is_finished_or_dropped_and_a_forms_label_is_no_
 def test_defined_terms_divide_a_long_stretch_that_has_no_other_heading():
     words = ["Affiliate", "Business Day", "Closing", "Deposit", "Escrow", "Fee", "Goods", "Holder"]
     pages = [[None, f'"{word}" means what the parties have agreed that it shall mean', None, None] for word in words]
-    assert [title for title, _, _ in found(typeset(pages))] == words
+    assert [title for title, _, _ in found(tree_of_pdf(pages))] == words
 
 
 def test_the_entries_of_a_reference_manual_divide_it():
     names = [f"class shapes.{name}" for name in ("Arc", "Box", "Cone", "Disc", "Edge", "Fan")]
     pages = [[None, f"{name}(size, colour)", None, None] for name in names]
-    assert [title for title, _, _ in found(typeset(pages))] == names
+    assert [title for title, _, _ in found(tree_of_pdf(pages))] == names
 
 
 def test_a_gap_inside_a_word_is_closed():
@@ -254,7 +257,7 @@ def test_whole_page_tables_leave_the_prose_before_them_and_stay_in_the_outline()
 
     signed = ["/s/ Ann Lee", ("Ann Lee", "Helvetica-Bold", 10), None]
     pages = [prose("Auditors Opinion", *signed), table("Balance Sheet"), table("Cash Flows")]
-    tree = typeset([prose("Overview"), [None], *pages, *(prose(f"Pension Rule {letter}") for letter in "PQRSTU")])
+    tree = tree_of_pdf([prose("Overview"), [None], *pages, *(prose(f"Pension Rule {letter}") for letter in "PQRSTU")])
     assert [node.title for node in tree.nodes[1:4]] == ["Auditors Opinion", "Balance Sheet", "Cash Flows"]
     assert "Ann Lee" not in str(tree.nodes[1].children + tree.nodes[1].key_items)
     outline = View(tree).top(50)

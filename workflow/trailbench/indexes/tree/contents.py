@@ -6,17 +6,24 @@ for on the pages that they point near.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
 
 from trailbench.indexes.tree.labels import BARE, PART, parse_label
-from trailbench.indexes.tree.rows import FOLIO, Page, Row
+from trailbench.indexes.tree.rows import LONG_LEAD, MeasuredPage, PageRow
+from trailbench.indexes.tree.running_headers import PAGE_NUMBER
 from trailbench.indexes.tree.wording import could_be_title, squash
 from trailbench.records.pdf_layout import Bookmark
 
-_ENTRY = re.compile(rf"(.*?[^\s.…·_])[\s.…·_]+({FOLIO})(?:\s?[-–]\s?\d+)?")
+# Matches "Daily care ...... 12" and "Daily care 12-14", and captures the title and the first page number.
+_ENTRY = re.compile(rf"(.*?[^\s.…·_])[\s.…·_]+({PAGE_NUMBER})(?:\s?[-–]\s?\d+)?")
 LEAST_ENTRIES = 4
 LEAST_BOOKMARKS = 3
+# A table of contents is believed if this share of its titles is found, on at least this many pages.
+LEAST_CONFIRMED_SHARE = 0.35
+LEAST_CONFIRMED_PAGES = 3
 
 
 @dataclass(frozen=True)
@@ -24,132 +31,202 @@ class Listing:
     """A title that the author lists, and the row where its section starts."""
 
     title: str
-    row: Row
+    row: PageRow
     level: float
+    """Its indent in the table of contents, or its level among the bookmarks."""
     printed: bool = True
-    table: int = 0
-    """The page of the table of contents that lists it."""
+    """The title was found in the text. Otherwise `row` is the first on the bookmark's page."""
+    contents_page: int = 0
+    """The page of the table of contents that lists the title."""
 
 
-def read_contents(pages: list[Page]) -> tuple[list[Listing], set[Row]]:
-    """The sections that tables of contents name, and the rows of those tables."""
-    by_folio: defaultdict[str, list[int]] = defaultdict(list)
+class _ContentsEntry(NamedTuple):
+    """A row that could be an entry of a table of contents, with the pages that it may point to."""
+
+    row: PageRow
+    title: str
+    targets: list[int]
+
+
+def read_contents(pages: list[MeasuredPage]) -> tuple[list[Listing], set[PageRow]]:
+    """Return the sections that tables of contents name, and the rows of those tables."""
+    by_printed_number: defaultdict[str, list[int]] = defaultdict(list)
     for page in pages:
-        if page.folio:
-            by_folio[page.folio].append(page.number)
+        if page.printed_number:
+            by_printed_number[page.printed_number].append(page.number)
     listings: list[Listing] = []
-    excluded: set[Row] = set()
+    contents_rows: set[PageRow] = set()
     for page in pages:
-        entries = list(_entries(page, by_folio))
-        if len(entries) >= LEAST_ENTRIES:
-            found = [(row, title, _locate(title, pages, near, after=page)) for row, title, near in entries]
-            confirmed = [(row, title, target) for row, title, target in found if target]
-            if len({target.page.number for *_, target in confirmed}) >= 3 and len(confirmed) >= 0.35 * len(entries):
-                listings += [
-                    Listing(title, target, row.line.left - page.left, table=page.number)
-                    for row, title, target in confirmed
-                ]
-                first, last = entries[0][0], entries[-1][0]
-                over = first.before is not None and first.before.label is not None and first.before.label.rank == PART
-                excluded.update(page.rows[first.index - over : last.index + 1])
-        excluded.update(_bare_lists(page), _unconfirmed_table(page))
-    return [listing for listing in listings if listing.row not in excluded], excluded
+        entries = list(_entries(page, by_printed_number))
+        confirmed = _confirm(entries, page, pages)
+        if confirmed:
+            listings += confirmed
+            contents_rows.update(_rows_of_table(entries, page))
+        contents_rows.update(_runs_of_labelled_titles(page))
+        contents_rows.update(_unconfirmed_table(page))
+    return [listing for listing in listings if listing.row not in contents_rows], contents_rows
 
 
-def _is_labelled(row: Row | None) -> bool:
-    return row is not None and row.label is not None and row.label.rank < BARE
-
-
-def _entries(page: Page, by_folio: dict[str, list[int]]) -> Iterator[tuple[Row, str, list[int]]]:
-    """Rows that could be entries, each with its title and the pages that it may mean."""
+def _entries(page: MeasuredPage, by_printed_number: dict[str, list[int]]) -> Iterator[_ContentsEntry]:
+    """Yield the page's rows that could be entries: those that end in a page number, or link to a later page."""
     for row in page.rows:
-        near = [link.target for link in page.links if link.top <= row.line.top <= link.bottom + 2]
-        near = [target for target in near[:1] if target > page.number and not row.full]
-        match = _ENTRY.fullmatch(row.text) if row.text[-1].isdigit() or row.text[-1] in "ivx" else None
-        title = match[1] if match else row.text
+        links = [link.target for link in page.links if link.top <= row.line.top <= link.bottom + 2]
+        targets = []
+        if links and links[0] > page.number and not row.full:
+            targets.append(links[0])
+        title = row.text
+        ends_in_number = row.text[-1].isdigit() or row.text[-1] in "ivx"
+        match = _ENTRY.fullmatch(row.text) if ends_in_number else None
         if match:
-            near += [number for number in by_folio.get(match[2], []) if number >= page.number][:2]
-            near += [link.target for link in page.links if link.top <= row.line.top <= link.bottom + 2][:1]
-            if not near and match[2].isdigit():
-                near = [int(match[2]), int(match[2]) + page.number]
-        if near and (could_be_title(title) or _starts_as_title(title)):
-            yield row, title, near
+            title, printed_number = match.groups()
+            numbered_so = [number for number in by_printed_number.get(printed_number, []) if number >= page.number]
+            targets += numbered_so[:2]
+            targets += links[:1]
+            if not targets and printed_number.isdigit():
+                targets = [int(printed_number), int(printed_number) + page.number]
+        if targets and (could_be_title(title) or _starts_as_title(title)):
+            yield _ContentsEntry(row, title, targets)
 
 
 def _starts_as_title(title: str) -> bool:
-    """A long entry may end in dates."""
+    """Say whether a long entry's first words could be a title, since such an entry may end in dates."""
     words = title.split()
     return len(words) > 6 and could_be_title(" ".join(words[:5]))
 
 
-def _bare_lists(page: Page) -> Iterator[Row]:
-    """Labelled titles one straight after another are a table of contents, even with no page numbers."""
-    run: list[Row] = []
-    for row in [*page.rows, None]:
-        if row is not None and _is_labelled(row):
-            run.append(row)
-        else:
-            yield from run if len(run) > LEAST_ENTRIES else ()
-            run = []
+def _confirm(entries: list[_ContentsEntry], page: MeasuredPage, pages: list[MeasuredPage]) -> list[Listing]:
+    """Return the entries whose titles are printed where they point, or none if too few are for a table of contents."""
+    if len(entries) < LEAST_ENTRIES:
+        return []
+    listings = []
+    for entry in entries:
+        title_row = _locate(entry.title, pages, entry.targets, after_page=page.number)
+        if title_row:
+            indent = entry.row.line.left - page.left
+            listings.append(Listing(entry.title, title_row, indent, contents_page=page.number))
+    confirmed_pages = {listing.row.page.number for listing in listings}
+    if len(confirmed_pages) < LEAST_CONFIRMED_PAGES or len(listings) < LEAST_CONFIRMED_SHARE * len(entries):
+        return []
+    return listings
 
 
-def _unconfirmed_table(page: Page) -> list[Row]:
-    """Many labelled titles, each with a number after it, are a table of contents, wherever they point."""
+def _rows_of_table(entries: list[_ContentsEntry], page: MeasuredPage) -> list[PageRow]:
+    """Return the rows from the first entry to the last, with a line such as "Part I" that stands over the first."""
+    start = entries[0].row.index
+    above = entries[0].row.before
+    if above and above.label and above.label.rank == PART:
+        start -= 1
+    return page.rows[start : entries[-1].row.index + 1]
+
+
+def _runs_of_labelled_titles(page: MeasuredPage) -> Iterator[PageRow]:
+    """Yield labelled titles that come one straight after another: a table of contents, even with no page numbers."""
+    for labelled, rows in groupby(page.rows, key=_has_worded_label):
+        if labelled:
+            run = list(rows)
+            if len(run) > LEAST_ENTRIES:
+                yield from run
+
+
+def _has_worded_label(row: PageRow) -> bool:
+    return row.label is not None and row.label.rank < BARE
+
+
+def _unconfirmed_table(page: MeasuredPage) -> list[PageRow]:
+    """Return the rows of many labelled titles that each end in a number: a table of contents, wherever they point."""
     entries = [row for row in page.rows if row.label and _ENTRY.fullmatch(row.text[row.label.length :])]
     if len(entries) < max(2 * LEAST_ENTRIES, len(page.rows) / 3):
         return []
     return page.rows[max(0, entries[0].index - 2) : entries[-1].index + 1]
 
 
-def read_bookmarks(bookmarks: list[Bookmark], pages: list[Page], excluded: set[Row]) -> list[Listing]:
-    """The bookmarks if they are sound: three or more, mostly distinct, no one template, and mostly printed."""
+def read_bookmarks(bookmarks: list[Bookmark], pages: list[MeasuredPage], contents_rows: set[PageRow]) -> list[Listing]:
+    """Return the sections that bookmarks name, if the bookmarks are sound.
+
+    They are sound if there are three or more, they do not follow one template such as "scan_1" and "scan_2", and at
+    least half of their titles are printed in the text.
+    """
     templates = {re.sub(r"\d+", "", squash(bookmark.title)) for bookmark in bookmarks}
     if len(bookmarks) < LEAST_BOOKMARKS or len(templates) < max(LEAST_BOOKMARKS, 0.3 * len(bookmarks)):
         return []
-    listings, taken = [], set(excluded)
+    listings = []
+    taken = set(contents_rows)
     for bookmark in bookmarks:
-        if row := _locate(bookmark.title, pages, [bookmark.page], taken=taken):
+        row = _locate(bookmark.title, pages, [bookmark.page], taken=taken)
+        if row:
             listings.append(Listing(bookmark.title, row, bookmark.level))
             taken.add(row)
-        elif bookmark.page <= len(pages) and (rows := pages[bookmark.page - 1].rows):
-            listings.append(Listing(bookmark.title, rows[0], bookmark.level, printed=False))
-    return listings if sum(listing.printed for listing in listings) >= 0.5 * len(bookmarks) else []
+        elif bookmark.page <= len(pages):
+            rows = pages[bookmark.page - 1].rows
+            if rows:
+                listings.append(Listing(bookmark.title, rows[0], bookmark.level, printed=False))
+    printed = [listing for listing in listings if listing.printed]
+    return listings if len(printed) >= 0.5 * len(bookmarks) else []
 
 
 def _locate(
-    title: str, pages: list[Page], near: Iterable[int], after: Page | None = None, taken: set[Row] | None = None
-) -> Row | None:
-    """The row that prints the title. A good match on a nearby page beats a poor one on the very page."""
+    title: str, pages: list[MeasuredPage], targets: list[int], after_page: int = 0, taken: Container[PageRow] = ()
+) -> PageRow | None:
+    """Return the row that prints the title, on a target page or next to one.
+
+    A good match on a neighbouring page beats a poor one on the target itself.
+    """
     label = parse_label(title)
-    whole, bare = squash(title), squash(title[label.length :] if label else title)
-    best: tuple[float, Row | None] = (0.0, None)
-    for number in dict.fromkeys(near):
+    whole = squash(title)
+    unlabelled = squash(title[label.length :]) if label else whole
+    best_row = None
+    best_score = 0.0
+    for target in dict.fromkeys(targets):
         for shift in (0, 1, -1):
-            if not (after.number if after else 0) < number + shift <= len(pages):
+            number = target + shift
+            if not after_page < number <= len(pages):
                 continue
-            for row in pages[number + shift - 1].rows:
-                if (likeness := _likeness(row, whole, bare)) and not (taken and row in taken):
-                    score = (
-                        likeness
-                        + 0.5 * row.emphasised
-                        + 0.2 * bool(row.larger or row.label)
-                        - 0.4 * (row.line.size < 0.9 * row.page.body_size)
-                        - 0.35 * abs(shift)
-                        - 0.05 * (shift < 0)
-                    )
-                    best = max(best, (score, row), key=lambda pair: pair[0])
-    return best[1]
+            for row in pages[number - 1].rows:
+                likeness = _likeness(row, whole, unlabelled)
+                if not likeness or row in taken:
+                    continue
+                score = _match_score(row, likeness, shift)
+                if score > best_score:
+                    best_row = row
+                    best_score = score
+    return best_row
 
 
-def _likeness(row: Row, whole: str, bare: str) -> float:
+def _match_score(row: PageRow, likeness: float, shift: int) -> float:
+    """Adjust a row's likeness to a title by its looks, and by its being `shift` pages past the expected page."""
+    score = likeness
+    if row.emphasised:
+        score += 0.5
+    if row.larger or row.label:
+        score += 0.2
+    if row.smaller:
+        score -= 0.4
+    score -= 0.35 * abs(shift)
+    if shift < 0:
+        score -= 0.05
+    return score
+
+
+def _likeness(row: PageRow, whole: str, unlabelled: str) -> float:
+    """Return 1 if the row prints the title, 0.7 if it looks like a heading and one starts with the other, and else 0.
+
+    The title comes squashed, both whole and without its label.
+    """
     text = row.squashed
-    if not bare or not text or (text[:3] != whole[:3] and text[:3] != bare[:3] and bare[:8] not in text[:24]):
+    if not unlabelled or not text:
         return 0.0
-    if row.line.lead > 8:
-        text = squash(row.text[: row.line.lead])
-    own = squash(row.text[row.label.length : row.line.lead or None]) if row.label else text
-    if whole in (text, text + (row.after.squashed if row.after else "")) or bare == own:
+    # This cheap test rules out nearly every row.
+    starts_alike = text[:3] == whole[:3] or text[:3] == unlabelled[:3]
+    if not starts_alike and unlabelled[:8] not in text[:24]:
+        return 0.0
+    if row.line.lead > LONG_LEAD:
+        text = squash(row.lead_text)
+    unlabelled_text = squash(row.lead_text[row.label.length :]) if row.label else text
+    next_text = row.after.squashed if row.after else ""
+    if whole in (text, text + next_text) or unlabelled == unlabelled_text:
         return 1.0
-    shorter, longer = sorted((own, bare), key=len)
-    alike = len(shorter) >= 12 and longer.startswith(shorter) and not row.tabular
-    return 0.7 if alike and (row.emphasised or (row.spaced and not row.full)) else 0.0
+    shorter, longer = sorted((unlabelled_text, unlabelled), key=len)
+    if len(shorter) < 12 or not longer.startswith(shorter) or row.tabular:
+        return 0.0
+    looks_like_heading = row.emphasised or (row.spaced and not row.full)
+    return 0.7 if looks_like_heading else 0.0
