@@ -11,7 +11,7 @@ from support.scripted import completion, fields_of, is_probe, text_of
 from trailbench.config.systems import TreeSettings
 from trailbench.engine.answering import answerer
 from trailbench.indexes.tree.refining import refine
-from trailbench.indexes.tree.scout import DocumentScout, Weights
+from trailbench.indexes.tree.scout import DocumentScout, TreeScoutWeights
 from trailbench.indexes.tree.sections import section_pages
 from trailbench.indexes.tree.view import View
 from trailbench.models.backends.interface import prompt_tokens
@@ -142,7 +142,7 @@ def test_the_whole_structure_is_sent_or_does_not_fit(make_book, make_chat, serve
 def test_the_scout_follows_a_title_to_a_page_that_lacks_the_words():
     pages = ["We say more of battery care later on, as of much else.", "Battery care", "Keep it cool.", "Screens"]
     tree = Tree([Node("Intro", 1, 1), Node("Battery care", 2, 3), Node("Screens", 4, 4)], 4)
-    scores = DocumentScout(tree, pages).scores("What battery care is needed?", Weights())
+    scores = DocumentScout(tree, pages).scores("What battery care is needed?", TreeScoutWeights())
     assert scores.argmax() == 1 and scores[2] > 0 == scores[3]
 
 

@@ -9,10 +9,12 @@ from trailbench.records.stored import Stored
 
 
 class Node(Struct):
+    """A section of a document: a title, the pages that it runs over, and its subsections."""
+
     title: str
     start: int
     end: int
-    """Inclusive. A page on which one section ends and the next begins belongs to both."""
+    """The last page, inclusive. A page on which one section ends and the next begins belongs to both."""
     summary: str = ""
     children: list["Node"] = []
     key_items: list[str] = []
@@ -20,15 +22,16 @@ class Node(Struct):
     generated: bool = False
     """The title is not printed on the start page."""
     source: str = ""
-    """What found it: bookmark, contents, label, numbering, font, spacing, markdown or model; else `gap`, or `split`
-    for a few pages of a long stretch that has no headings."""
+    """What found the node: bookmark, contents, label, numbering, font, spacing, markdown or model. A node with no
+    heading has `gap` if it comes before the first heading, or `split` if it is a few pages of a long stretch."""
     offset: int = 0
-    """In a document without pages, the character of its first part at which it starts."""
+    """In a document without pages, the offset at which the node starts in its first part."""
     figures: float = 0.0
     """The share of its pages' lines that are rows of figures."""
 
     @property
     def span(self) -> int:
+        """Return the number of pages that the node runs over."""
         return self.end - self.start + 1
 
 
@@ -43,6 +46,8 @@ class Lapse(Struct):
 
 
 class Tree(Stored):
+    """A document's top-level sections, or the error that kept the document from being read."""
+
     nodes: list[Node]
     pages: int = 0
     document: str = ""
@@ -52,7 +57,7 @@ class Tree(Stored):
 
 
 def walk(nodes: list[Node]) -> Iterator[Node]:
-    """Every node, in reading order."""
+    """Yield every node, in reading order."""
     for node in nodes:
         yield node
         yield from walk(node.children)

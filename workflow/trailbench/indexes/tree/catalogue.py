@@ -9,34 +9,50 @@ from trailbench.text.tokens import clip
 
 OPENING_PAGES = 2
 NAME_WEIGHT = 2.0
+TITLES_WEIGHT = 0.25
 GIST_TOKENS = 40
 
 
 class Catalogue:
+    """A search for documents by their names, their opening pages and the titles of their sections."""
+
     def __init__(self, library: Library, trees: Trees) -> None:
         self.documents = library.in_scope(None)
         self._library = library
-        openings, titles = [], []
+        self._gists: dict[str, str] = {}
+        openings = []
+        titles = []
         for document in self.documents:
-            openings.append(_opening(tree := trees.of(document)))
+            tree = trees.of(document)
+            opening = _opening(tree)
+            self._gists[document] = clip(opening, GIST_TOKENS)
+            openings.append(opening)
             titles.append(" ".join(node.title for node in walk(tree.nodes)))
-        self._gists = {name: clip(opening, GIST_TOKENS) for name, opening in zip(self.documents, openings, strict=True)}
         self._names = WeightedField([readable_name(document) for document in self.documents], library.language)
-        self._openings, self._titles = (
-            WeightedField(openings, library.language),
-            WeightedField(titles, library.language),
-        )
+        self._openings = WeightedField(openings, library.language)
+        self._titles = WeightedField(titles, library.language)
 
     def find(self, text: str) -> dict[str, float]:
-        """The documents that match, best first, with their scores."""
-        scores = NAME_WEIGHT * self._names.scores(text) + self._openings.scores(text) + self._titles.scores(text) / 4
-        return {self.documents[row]: float(scores[row]) for row in (-scores).argsort(kind="stable") if scores[row] > 0}
+        """Return the documents that match the text, best first, with their scores."""
+        scores = (
+            NAME_WEIGHT * self._names.scores(text)
+            + self._openings.scores(text)
+            + TITLES_WEIGHT * self._titles.scores(text)
+        )
+        best_first = (-scores).argsort(kind="stable")
+        return {self.documents[index]: float(scores[index]) for index in best_first if scores[index] > 0}
 
     def entry(self, document: str) -> str:
+        """Describe a document in one line: its name, its length and how it opens."""
         return f"{document} ({self._library.listed[document].pages} pages): {self._gists[document]}"
 
 
 def _opening(tree: Tree) -> str:
-    first = [node for node in walk(tree.nodes) if node.start <= OPENING_PAGES]
-    titles = [title for node in first if not node.generated for title in (node.title, *node.key_items)]
-    return " ".join(["; ".join(titles), *(node.summary for node in first)]).strip()
+    """Join the printed titles, and then the summaries, of the nodes that start on the document's first pages."""
+    nodes = [node for node in walk(tree.nodes) if node.start <= OPENING_PAGES]
+    titles = []
+    for node in nodes:
+        if not node.generated:
+            titles += [node.title, *node.key_items]
+    summaries = [node.summary for node in nodes]
+    return " ".join(["; ".join(titles), *summaries]).strip()

@@ -1,4 +1,4 @@
-"""Subsections that a model proposes for a long leaf. Each must be printed on the page that it names."""
+"""Have a model propose subsections for a long leaf. Each title must be printed on the page that it names."""
 
 from collections.abc import Iterator
 
@@ -15,31 +15,44 @@ from trailbench.resources import prompt
 from trailbench.text.tokens import clip, count_tokens
 
 PAGE_CHARACTERS = 6000
-LEAST_TITLE = 4
-# A title this near the top of its page leaves none of the page to the section before.
+LEAST_TITLE_CHARACTERS = 4
+# A title within this many characters of the top of its page leaves none of the page to the section before.
 PAGE_HEAD = 80
 SCHEMA = record(sections={"type": "array", "items": record(title=TEXT, page={"type": "integer"})})
 
 
 def expand(leaf: Node, texts: dict[int, str], chat: Chat, meter: Meter) -> list[Node]:
-    """Children for the leaf, or none if they would not lower its cost. `texts` is its own text, by page."""
-    found: dict[tuple[int, int], str] = {}
-    for window in _windows(texts, chat.room - prompt_tokens(_messages(leaf, ""))):
-        for proposal in chat.ask(_messages(leaf, window), SCHEMA, meter)["sections"]:
-            title, page = " ".join(proposal["title"].split()), int(proposal["page"])
-            at = find_title(title, texts.get(page, "")) if len(squash(title)) >= LEAST_TITLE else None
-            if at is not None and squash(title) in squash(texts[page]) and squash(title) != squash(leaf.title):
-                found.setdefault((page, at), title)
-    places = sorted(found)
-    ends = [page - (at <= PAGE_HEAD) for page, at in places[1:]] + [leaf.end]
-    children = [
-        Node(found[page, at], page, max(page, end), extract_summary(texts[page][at:].splitlines()), source="model")
-        for (page, at), end in zip(places, ends, strict=False)
-    ]
-    if not children:
+    """Return children for the leaf, or none if they would not lower its cost. `texts` is its own text, by page."""
+    titles = _propose_titles(leaf, texts, chat, meter)
+    if not titles:
         return []
+    starts = sorted(titles)
+    ends = [page - 1 if offset <= PAGE_HEAD else page for page, offset in starts[1:]]
+    ends.append(leaf.end)
+    children = []
+    for (page, offset), end in zip(starts, ends, strict=True):
+        summary = extract_summary(texts[page][offset:].splitlines())
+        children.append(Node(titles[page, offset], page, max(page, end), summary, source="model"))
     children = cover(children, leaf.start, leaf.end, f"{leaf.title} (opening)", lambda first, last: leaf.summary)
-    return children if cost(Node("", leaf.start, leaf.end, children=children)) < cost(leaf) else []
+    expanded = Node("", leaf.start, leaf.end, children=children)
+    return children if cost(expanded) < cost(leaf) else []
+
+
+def _propose_titles(leaf: Node, texts: dict[int, str], chat: Chat, meter: Meter) -> dict[tuple[int, int], str]:
+    """Ask the model for titles, and return those that are printed, by their page and their offset in its text."""
+    titles: dict[tuple[int, int], str] = {}
+    room = chat.room - prompt_tokens(_messages(leaf, ""))
+    for window in _windows(texts, room):
+        for proposal in chat.ask(_messages(leaf, window), SCHEMA, meter)["sections"]:
+            title = " ".join(proposal["title"].split())
+            page = int(proposal["page"])
+            squashed = squash(title)
+            if len(squashed) < LEAST_TITLE_CHARACTERS or squashed == squash(leaf.title):
+                continue
+            offset = find_title(title, texts.get(page, ""))
+            if offset is not None and squashed in squash(texts[page]):
+                titles.setdefault((page, offset), title)
+    return titles
 
 
 def _messages(leaf: Node, pages: str) -> list[Message]:
@@ -50,12 +63,17 @@ def _messages(leaf: Node, pages: str) -> list[Message]:
 
 
 def _windows(texts: dict[int, str], room: int) -> Iterator[str]:
-    window, used = "", 0
+    """Yield the pages, each under its number, joined into texts of at most `room` tokens."""
+    window = ""
+    used = 0
     for number, text in texts.items():
         page = clip(f"[page {number}]\n{text[:PAGE_CHARACTERS]}", room - 2) + "\n\n"
-        if window and used + count_tokens(page) > room:
+        tokens = count_tokens(page)
+        if window and used + tokens > room:
             yield window
-            window, used = "", 0
-        window, used = window + page, used + count_tokens(page)
+            window = ""
+            used = 0
+        window += page
+        used += tokens
     if window:
         yield window

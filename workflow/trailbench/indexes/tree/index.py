@@ -19,18 +19,23 @@ from trailbench.records.usage import Usage
 
 
 def outline(files: CorpusFiles, sources: list[Source], reading: Reading) -> None:
+    """Write the outline of each file that has changed, using every core."""
     from trailbench.indexes.tree.building import build_trees
 
     code = module_fingerprint(build_trees.__module__)
-    on_all_cores(partial(PerFile(files, "outline", reading).update, build_trees, code), sources)
+    outlines = PerFile(files, "outline", reading)
+    on_all_cores(partial(outlines.update, build_trees, code), sources)
 
 
 def build(library: Library, models: Models, index: ChatModel | None) -> IndexBuild:
+    """Save each document's outline as its tree, refined first by the `index` model if there is one."""
     trees = read_outlines(library.files, (listed.source for listed in library.listed.values()))
     if index is None:
         return save_trees(library.files, ((tree, Usage()) for tree in trees))
-    chat, each = models.chat("index", index), tqdm(trees, "summaries", len(library.listed))
-    return save_trees(library.files, ((tree, refine(tree, library.pages(tree.document), chat)) for tree in each))
+    chat = models.chat("index", index)
+    progress = tqdm(trees, "summaries", len(library.listed))
+    refined = ((tree, refine(tree, library.pages(tree.document), chat)) for tree in progress)
+    return save_trees(library.files, refined)
 
 
 INDEX = Index(

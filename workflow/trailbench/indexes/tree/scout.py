@@ -1,4 +1,4 @@
-"""Choosing pages from a tree by a scoring rule. No word list and no language model is involved."""
+"""Choose pages from a tree by a scoring rule. No word list and no language model is involved."""
 
 import math
 from collections.abc import Callable
@@ -29,8 +29,8 @@ CHUNKS_FOR_DOCUMENTS = 50
 
 
 @dataclass(frozen=True)
-class Weights:
-    """Of each signal beside the words on the page, which weigh 1. Each signal runs from 0 to 1."""
+class TreeScoutWeights:
+    """The weight of each signal, where the words on the page weigh 1. Each signal runs from 0 to 1."""
 
     titles: float = 0.5
     """The title of a section over the page matches: the more of the title, and the shorter the section, the better."""
@@ -41,67 +41,87 @@ class Weights:
 
 
 class DocumentScout:
+    """A scorer of one document's pages, by their words and by the titles of the sections over them."""
+
     def __init__(self, tree: Tree, pages: list[str], language: Language = "english") -> None:
         self._language = language
+        self._page_count = len(pages)
         self._nodes = [node for node in walk(tree.nodes) if not node.generated]
         self._titles = WeightedField([node.title for node in self._nodes], language)
         self._words = WeightedField(pages, language)
         self._phrases = [set(pairwise(words)) for words in self._words.terms]
-        self.tables = np.array(list(map(table_share, pages)))
+        self._table_shares = np.array([table_share(page) for page in pages])
 
-    def scores(self, text: str, weights: Weights) -> Scores:
-        """Zero for a page that has nothing in common with the text."""
+    def scores(self, text: str, weights: TreeScoutWeights) -> Scores:
+        """Score each page against the text. A page that has nothing in common with the text scores 0."""
         asked = terms([text], self._language)[0]
         matches = (
-            scaled(self._words.scores(text))
-            + weights.titles * scaled(self._by_title(text, set(asked)))
-            + weights.phrases * scaled(self._by_phrase(asked))
+            _scaled(self._words.scores(text))
+            + weights.titles * _scaled(self._title_scores(text, set(asked)))
+            + weights.phrases * _scaled(self._phrase_scores(asked))
         )
-        return np.where(matches > 0, matches + weights.tables * self.tables, 0.0)
+        return np.where(matches > 0, matches + weights.tables * self._table_shares, 0.0)
 
-    def _by_title(self, text: str, asked: set[str]) -> Scores:
-        scores = np.zeros(len(self._phrases))
-        for node, score, words in zip(self._nodes, self._titles.scores(text), self._titles.terms, strict=True):
-            if score:
-                pages = scores[node.start - 1 : node.end]
-                np.maximum(pages, score * len(asked & set(words)) / len(set(words)) / math.sqrt(node.span), out=pages)
+    def _title_scores(self, text: str, asked: set[str]) -> Scores:
+        """Score each page by the best-matching title of the sections over it."""
+        scores = np.zeros(self._page_count)
+        for node, bm25, title_terms in zip(self._nodes, self._titles.scores(text), self._titles.terms, strict=True):
+            if bm25:
+                distinct = set(title_terms)
+                score = bm25 * len(asked & distinct) / len(distinct) / math.sqrt(node.span)
+                section_scores = scores[node.start - 1 : node.end]
+                np.maximum(section_scores, score, out=section_scores)
         return scores
 
-    def _by_phrase(self, asked: list[str]) -> Scores:
-        scores = np.zeros(len(self._phrases))
+    def _phrase_scores(self, asked: list[str]) -> Scores:
+        """Score each page by the pairs of neighbouring terms that it shares with the text, rarer pairs for more."""
+        scores = np.zeros(self._page_count)
         for phrase in dict.fromkeys(pairwise(asked)):
-            if (found := np.array([phrase in page for page in self._phrases])).any():
-                scores += found * math.log(1 + len(found) / found.sum())
+            has_phrase = np.array([phrase in phrases for phrases in self._phrases])
+            if has_phrase.any():
+                scores[has_phrase] += math.log(1 + self._page_count / has_phrase.sum())
         return scores
 
 
-def scaled(scores: Scores) -> Scores:
+def _scaled(scores: Scores) -> Scores:
+    """Scale the scores so that the best is 1, unless all are 0."""
     return scores / scores.max() if scores.any() else scores
 
 
 class Scout:
+    """A search for whole pages, in one document or across a corpus."""
+
     def __init__(self, library: Library, trees: Trees, catalogue: Callable[[], Catalogue], chunks: Searcher) -> None:
-        self.weights = Weights()
+        self.weights = TreeScoutWeights()
         self._library = library
+        self._trees = trees
         self._catalogue = catalogue
         self._chunks = chunks
-        self._of = lru_cache(DOCUMENTS_IN_MEMORY)(
-            lambda name: DocumentScout(trees.of(name), library.pages(name), library.language)
-        )
+        self._scout_of = lru_cache(DOCUMENTS_IN_MEMORY)(self._make_scout)
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
-        """Whole pages. Of a corpus, it first chooses documents, and a page counts for less the lower its document."""
+        """Return the `count` best pages, each as one passage.
+
+        With no document given, documents are ranked first, and a page counts for less the lower its document ranks.
+        """
+        documents = [document] if document else self._rank_documents(text, meter)[:count]
         scored: list[tuple[float, Page]] = []
-        for rank, name in enumerate([document] if document else self._documents(text, meter)[:count], 1):
-            scout = self._of(name)
+        for rank, name in enumerate(documents, 1):
+            scout = self._scout_of(name)
             with meter.timing():
-                scores = scout.scores(text, self.weights)
-                scores = scaled(scores) / math.sqrt(rank)
+                scores = _scaled(scout.scores(text, self.weights)) / math.sqrt(rank)
+                # The scores are negated so that sorting puts the best first, and breaks ties by page.
                 scored += [(-score, Page(name, number)) for number, score in enumerate(scores, 1) if score]
         return [self._library.passage(page) for _, page in sorted(scored)[:count]]
 
-    def _documents(self, text: str, meter: Meter) -> list[str]:
+    def _make_scout(self, document: str) -> DocumentScout:
+        return DocumentScout(self._trees.of(document), self._library.pages(document), self._library.language)
+
+    def _rank_documents(self, text: str, meter: Meter) -> list[str]:
+        """Fuse the catalogue's ranking of the documents with their ranking by their best chunks."""
         catalogue = self._catalogue()
-        by_text = [chunk.document for chunk in self._chunks.search(text, None, CHUNKS_FOR_DOCUMENTS, meter)]
+        chunk_documents = [chunk.document for chunk in self._chunks.search(text, None, CHUNKS_FOR_DOCUMENTS, meter)]
         with meter.timing():
-            return reciprocal_rank_fusion([list(catalogue.find(text)), list(dict.fromkeys(by_text))], k=1)
+            by_catalogue = list(catalogue.find(text))
+            by_chunks = list(dict.fromkeys(chunk_documents))
+            return reciprocal_rank_fusion([by_catalogue, by_chunks], k=1)

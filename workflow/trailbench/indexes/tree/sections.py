@@ -6,59 +6,84 @@ from itertools import pairwise
 from trailbench.indexes.tree.wording import squash
 from trailbench.records.trees import Node
 
+MATCHED_TITLE_CHARACTERS = 80
+
 
 def find_title(title: str, text: str, start: int = 0) -> int | None:
-    """Where a title is printed, whatever its spacing. One that opens a line is preferred to one in a sentence."""
-    if not (letters := squash(title)[:80]):
+    """Return the offset at which a title is printed, whatever its spacing.
+
+    A title that opens a line is preferred to one within a sentence.
+    """
+    letters = squash(title)[:MATCHED_TITLE_CHARACTERS]
+    if not letters:
         return None
-    found = [match.start() for match in re.compile(r"[\W_]*".join(map(re.escape, letters)), re.I).finditer(text, start)]
-    opening = (at for at in found if not squash(text[text.rfind("\n", 0, at) + 1 : at]))
-    return next(opening, found[0] if found else None)
+    pattern = re.compile(r"[\W_]*".join(re.escape(letter) for letter in letters), re.IGNORECASE)
+    offsets = [match.start() for match in pattern.finditer(text, start)]
+    for offset in offsets:
+        line_start = text.rfind("\n", 0, offset) + 1
+        if not squash(text[line_start:offset]):
+            return offset
+    return offsets[0] if offsets else None
 
 
 def section_pages(node: Node, following: Node | None, pages: list[str]) -> dict[int, str]:
-    """The node's text by page, up to the title of the node that follows."""
+    """Return the node's text by page, from its title up to the title of the node that follows."""
     texts = {number: pages[number - 1] for number in range(node.start, min(node.end, len(pages)) + 1)}
     if not texts:
         return {}
-    begins = _start(node, texts[node.start], 0) or 0
+    start = _start_offset(node, texts[node.start], 0) or 0
     if following and following.start in texts:
-        ends = _start(following, texts[following.start], begins + 1 if following.start == node.start else 0)
-        texts[following.start] = texts[following.start][:ends]
-    texts[node.start] = texts[node.start][begins:]
+        earliest = start + 1 if following.start == node.start else 0
+        end = _start_offset(following, texts[following.start], earliest)
+        texts[following.start] = texts[following.start][:end]
+    texts[node.start] = texts[node.start][start:]
     return {number: text for number, text in texts.items() if text.strip()}
 
 
-def _start(node: Node, page: str, earliest: int) -> int | None:
+def _start_offset(node: Node, text: str, earliest: int) -> int | None:
+    """Return where the node starts in the text of its first page, if that can be told."""
     if node.source == "markdown":
         return node.offset
-    return None if node.generated else find_title(node.title, page, earliest)
+    return None if node.generated else find_title(node.title, text, earliest)
 
 
 def partition(nodes: list[Node], pages: list[str]) -> list[list[tuple[int, int, int]]]:
-    """Shares out all of a document's text among nodes in reading order, leaving out none and repeating none.
+    """Share out all of a document's text among nodes in reading order, leaving out none and repeating none.
 
     A share is a list of (page, start, end). The first share is what comes before the first node.
     """
-    cuts, previous = [(1, 0)], None
+    shares = []
+    for (first_page, first_offset), (last_page, last_offset) in pairwise(_cuts(nodes, pages)):
+        share = []
+        for page in range(first_page, last_page + 1):
+            start = first_offset if page == first_page else 0
+            end = last_offset if page == last_page else len(pages[page - 1])
+            share.append((page, start, end))
+        shares.append(share)
+    return shares
+
+
+def _cuts(nodes: list[Node], pages: list[str]) -> list[tuple[int, int]]:
+    """Return the (page, offset) of the document's start, of each node's start, and of the document's end."""
+    cuts = [(1, 0)]
+    previous = None
     for node in nodes:
-        page, earliest = max(cuts[-1], (node.start, 0))
+        page, offset = max(cuts[-1], (node.start, 0))
         opens_page = previous is not None and previous.end < node.start
-        found = None if opens_page or page != node.start else _start(node, pages[page - 1], earliest)
-        cuts.append((page, earliest if found is None else found))
+        if page == node.start and not opens_page:
+            title_offset = _start_offset(node, pages[page - 1], offset)
+            if title_offset is not None:
+                offset = title_offset
+        cuts.append((page, offset))
         previous = node
-    return [
-        [
-            (page, start if page == first else 0, end if page == last else len(pages[page - 1]))
-            for page in range(first, last + 1)
-        ]
-        for (first, start), (last, end) in pairwise([*cuts, (len(pages), len(pages[-1]))])
-    ]
+    cuts.append((len(pages), len(pages[-1])))
+    return cuts
 
 
 def with_followers(nodes: list[Node], following: Node | None = None) -> list[tuple[Node, Node | None]]:
-    """Every node, in reading order, with the node at which it ends."""
+    """Return every node, in reading order, paired with the node at which it ends."""
     pairs = []
-    for node, after in zip(nodes, [*nodes[1:], following], strict=False):
-        pairs += [(node, after), *with_followers(node.children, after)]
+    for node, follower in zip(nodes, [*nodes[1:], following], strict=False):
+        pairs.append((node, follower))
+        pairs += with_followers(node.children, follower)
     return pairs
