@@ -50,7 +50,7 @@ def main(more: dict[str, Any]) -> None:
         snakemake(Path(folder), config | more, "results/tables/accuracy.csv")
     seconds = max(end for _, end in spans) - min(start for start, _ in spans)
     full = sum(end - start for start, end in spans) / seconds / CONCURRENCY
-    verdict(f"12 systems, {len(spans):,} calls in {seconds:.0f} s", f"{full:.0%} full", "85%", full >= 0.85)
+    verdict(f"12 systems, {len(spans):,} calls in {seconds:.0f} s", f"{full:.0%} full", "90%", full >= 0.9)
 
 
 if __name__ == "__main__":

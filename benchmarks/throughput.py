@@ -18,8 +18,12 @@ import openai
 from harness import Timing, verdict
 from stand_in import StandIn
 from trailbench.config.roles import ChatModel, Runtime
-from trailbench.engine.answering import answer_together
+from trailbench.models.concurrency import Slots
 from trailbench.models.pool import Models
+from trailbench.pipeline.runner.queue import Runner
+from trailbench.pipeline.runner.stopping import UntilDone
+from trailbench.pipeline.runner.store import AnswerStore
+from trailbench.pipeline.runner.tasks import AskedSystem
 from trailbench.records.answers import Answer, Query
 from trailbench.records.documents import Passage
 from trailbench.systems.base.attempt import run_attempt
@@ -52,14 +56,16 @@ def through_trailbench(url: str, concurrency: int, questions: int) -> Timing:
     chat.connect()
     found = {str(number): passages(number + concurrency * 1000) for number in range(questions)}
 
-    def answer(query: Query) -> Answer:
+    def answer(query: Query, repeat: int) -> Answer:
         result = run_attempt(query, lambda attempt: answer_from(found[query.id], attempt, chat))
         if result.status != "ok":
             raise SystemExit(f"a call failed, so the timing means nothing: {result.error}")
         return result
 
     queries = [Query(name, "What was revenue?", "report") for name in found]
-    return per_question(lambda: answer_together([(queries, answer)], chat, 0, f"{concurrency} in flight"), questions)
+    store = AnswerStore("benchmark", "reader", str(concurrency))
+    system = AskedSystem("benchmark", "reader", queries, lambda: answer, store=store, slots=Slots(chat.slots))
+    return per_question(lambda: Runner([system]).run(UntilDone(), f"{concurrency} in flight"), questions)
 
 
 def through_bare_sdk(url: str, concurrency: int, questions: int) -> Timing:

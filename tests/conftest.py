@@ -1,4 +1,5 @@
 import sys
+from functools import cache
 
 import pytest
 
@@ -7,6 +8,7 @@ from support.scripted import ScriptedServer
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.config.systems import SystemSettings
 from trailbench.documents.library import Library, build_manifest
+from trailbench.judging.scorer_registry import load_scorer
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.models import retrying
 from trailbench.models.backends.vllm.server import stop_server
@@ -47,7 +49,7 @@ def make_chat(server):
 
 @pytest.fixture
 def make_components():
-    """A components over documents given as {id: [text of each page]}."""
+    """The components of a system, over documents given as {id: [text of each page]}."""
 
     def make(documents, **settings):
         files = CorpusFiles("mine")
@@ -66,3 +68,26 @@ def vllm(tmp_path):
     program.chmod(0o755)
     yield str(program)
     stop_server()
+
+
+@pytest.fixture(scope="session")
+def loaded_encoders():
+    from trailbench.models.backends import local_encoders
+
+    return {name: cache(getattr(local_encoders, name)) for name in ("LocalEmbedding", "LocalReranker")}
+
+
+@pytest.fixture
+def shared_encoders(loaded_encoders, monkeypatch):
+    """The real embedder and reranker are loaded once for all tests, since that takes seconds."""
+    for name, load in loaded_encoders.items():
+        monkeypatch.setattr(f"trailbench.models.backends.local_encoders.{name}", load)
+
+
+@pytest.fixture(autouse=True)
+def forget_users_modules(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    yield
+    for name in [name for name in sys.modules if name.startswith("my_")]:
+        del sys.modules[name]
+    load_scorer.cache_clear()

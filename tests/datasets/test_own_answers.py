@@ -20,7 +20,8 @@ def imported(name, text=None):
     if text:
         Path(name).write_text(text)
     importer = Importer(QUESTIONS, ["a/Deed", "b"])
-    return importer.from_file(Path(name), ASKED), importer.notes
+    answers = importer.from_file(Path(name), ASKED)
+    return answers, importer.notes(answers)
 
 
 def test_csv_jsonl_and_excel_give_the_same_answers():

@@ -235,7 +235,6 @@ def test_any_of_the_passwords_opens_a_file(monkeypatch, extractor):
     assert outline(path, password_env=names).nodes[0].summary == "Inside"
 
 
-@pytest.mark.slow
 def test_a_new_password_rereads_only_the_locked_file_and_is_written_nowhere(project):
     write_pdf(Path("docs/safe.pdf"), ["Inside"], password="sesame-42")
     project.config["corpora"]["mine"]["password_env"] = "WORD"

@@ -9,7 +9,7 @@ import pytest
 
 from support.corpora import grow, write_workbook
 from support.files import read
-from trailbench.analysis.study import gold_read
+from trailbench.analysis.outcome import gold_read
 from trailbench.datasets.questions.evidence import every_gold_page, settle_evidence
 from trailbench.datasets.questions.validation import read_questions
 from trailbench.documents.parts import LONGEST_PART, SHORTEST_PART, parted

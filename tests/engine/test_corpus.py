@@ -61,11 +61,15 @@ def test_building_again_does_only_what_changed(docs, server):
 
 
 def test_a_deleted_document_is_warned_of_and_then_gone(docs):
-    Corpus.build(docs, "index").search("olives", "forest_scout")
+    def documents_found():
+        return {passage.document for passage in Corpus.build(docs, "index").search("olives code", "forest_scout")}
+
+    assert documents_found() == {"north", "south"}
+    assert {path.parent.name for path in Path("index").rglob("south*")} == {"pages", "outlines", "trees"}
     (docs / "south.pdf").unlink()
     with pytest.warns(UserWarning, match="south was deleted"):
         Corpus.open("index")
-    assert "south" not in {each.document for each in Corpus.build(docs, "index").search("olives code", "forest_scout")}
+    assert documents_found() == {"north"}
     assert not list(Path("index").rglob("south*"))
 
 
@@ -116,11 +120,10 @@ def test_no_answer_is_a_failure_and_not_an_empty_text(docs, server):
         Corpus.build(docs, "index").ask(OLIVES, "bm25", model=server.role(retries=0))
 
 
-@pytest.mark.slow
 def test_the_engine_and_the_pipeline_read_the_same_pages(project, server):
     systems = ["bm25", "dense", "tree_scout", "forest_scout"]
     project.config["systems"] = [*systems, "grep"]
-    project.run("retrieval", "results/mine/answers/grep.jsonl")
+    project.run_here("answers")
     server.seen.clear()
     opened, own = Corpus.open("results/mine"), Corpus.build("docs", "index", models=project.config["models"])
     for each in QUESTIONS:
@@ -137,11 +140,8 @@ def test_the_engine_and_the_pipeline_read_the_same_pages(project, server):
     with pytest.raises(TrailbenchError, match="a study's results"):
         Corpus.build("docs", "results/mine")
 
-    Corpus.open("results/mine", chunks={"tokens": 64}).search("olives")
-    assert project.run("retrieval", "--dry-run")["chunk_pages"], "the workflow trusts no index of the engine's"
 
-
-def test_the_readmes_example_runs(docs, server):
+def test_the_readmes_example_runs(docs, server, shared_encoders):
     example = re.search(r"```python\n(.+?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
     server.script = acts(("read", "south: 3"), ("answer", "2202"))
     exec(example.replace("http://127.0.0.1:8000/v1", server.url), names := {})

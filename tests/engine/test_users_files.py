@@ -70,7 +70,7 @@ def test_a_run_refuses_a_results_folder_of_the_users(project, name):
 
 def test_trec_replaces_only_its_own_files(project):
     write("results/figure.png", MINE)
-    project.run("retrieval")
+    project.run_here("retrieval")
     export = ["trec", "out", "--configfile", "mine.yaml"]
     assert [trailbench(*export).exit_code for _ in range(2)] == [0, 0]
     write("out/mine.qrels", "apples 0 north 1\n")

@@ -10,9 +10,10 @@ from support.project import write_pdf
 from support.scripted import fields_of, is_probe, text_of
 from support.writing import PAGES, propose
 from trailbench.analysis.doubts import doubt_of
+from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.reviews import reviewed as reviewed_rows
 from trailbench.analysis.rows import Tables
-from trailbench.analysis.study import Outcome, Study
+from trailbench.analysis.study import Study
 from trailbench.cli.main import app
 from trailbench.config.loading import load_settings
 from trailbench.errors import TrailbenchError

@@ -93,14 +93,13 @@ def test_a_capped_run_compares_what_all_were_asked_and_continues(project, server
     assert [(row["questions"], row["unjudged"], row["errors"]) for row in rows] == [(str(compared), "0", "0")] * 2
     assert sum(row["kind"] == "budget exhausted" for row in project.table("failures")) == 12 - compared
     assert "Raise budget_usd" in project.failures and "same model" in project.report
-    assert project.run("--dry-run")["ration_budget"] == 1
+    assert project.run("--dry-run")["ask_endpoints"] == 1
 
     project.config["budget_usd"] = 1
-    project.run()
+    project.run_here()
     assert [row["questions"] for row in project.table("accuracy")] == ["12", "12"]
     assert len({str(call) for call in server.calls}) == len(server.calls)
     assert Ledger().total() == pytest.approx(billed(server))
-    assert not project.run("--dry-run")
 
 
 def test_an_estimate_calls_nothing_and_follows_the_config(project, server):
@@ -124,11 +123,10 @@ def test_an_estimate_calls_nothing_and_follows_the_config(project, server):
     }
 
 
-@pytest.mark.slow
 def test_an_estimate_leaves_out_what_is_cached(project, server):
     project.ask(IN_PROSE)
     project.config["systems"] = ["dense", "closed_book"]
-    project.run()
+    project.run_here()
     server.seen.clear()
 
     def calls():

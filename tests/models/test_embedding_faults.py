@@ -45,6 +45,6 @@ def test_a_text_that_gets_no_vector_is_an_outage(server, reply):
 def test_a_run_whose_embeddings_are_refused_ranks_nothing(project, server):
     server.script = lambda request: Reply(b"Too large", 413) if "input" in request and not is_probe(request) else None
     project.config["systems"] = ["bm25", "dense"]
-    project.run(succeeds=False)
+    assert project.run_here()
     assert "**Run again: faults left work undone" in project.report and "Choose" not in project.report
     assert "HTTP 413" in project.failures and not project.table("standings")

@@ -10,9 +10,11 @@ import pytest
 
 from support.chatting import SCHEMA, ask
 from support.project import IN_PROSE, QUESTIONS, SHARED, closed_port, needs_shared, wait_until, write_pdf
+from trailbench.analysis.rows import Tables
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.layout import FIGURES
 from trailbench.models.backends.interface import Request
 from trailbench.models.billing.meter import Meter
 from trailbench.models.billing.wallet import Wallet
@@ -20,6 +22,7 @@ from trailbench.models.chat import Chat
 from trailbench.models.schemas import limit_text, parse_reply
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage
+from trailbench.report.console import summarise
 from trailbench.systems.base.attempt import Attempt
 from trailbench.systems.base.reader import ANSWER_ALONE, answer_from
 from trailbench.systems.base.registry import system_names
@@ -28,10 +31,10 @@ from trailbench.systems.base.registry import system_names
 ITS_OWN_DOING = {"ok", "cut_off"}
 
 
-def test_a_real_run(project):
+def test_a_real_run(project, shared_encoders):
     project.ask(IN_PROSE)  # so that the judge is called
     project.config |= {"models": {}, "systems": ["hybrid", "grep"], "sample": 1, "agent": {"steps": 1}}
-    project.run()
+    project.run_here()
     for subject, page in (("apples", 2), ("olives", 3)):
         assert project.lines("retrieval", "hybrid")[subject]["read"][0]["page"] == page
     for system in project.config["systems"]:
@@ -45,14 +48,13 @@ def test_a_real_run(project):
 def test_with_no_model_named_a_reader_ranks_the_retrievers_of_a_users_documents(project):
     project.ask([QUESTIONS[0], QUESTIONS[1] | {"question": "Which depot has a code for olives?", "answer": "South"}])
     project.config |= {"models": {}, "systems": ["closed_book", "oracle", "bm25", "tree_scout"]}
-    project.run()
+    project.run_here()
     verdicts = {system: project.lines("judgments", system)["apples"]["verdict"] for system in project.config["systems"]}
     assert verdicts.pop("closed_book") != "correct" and set(verdicts.values()) == {"correct"}
     assert [(row["role"], row["backend"]) for row in project.table("models")] == [("answer", "reader")]
     assert all(row["served"] == row["revision"] for row in project.table("models"))
     assert "To bring them in, name a chat model" in project.report and "**No model judged**" in project.report
-    *_, ranking, last = project.output.strip().split("\n\n")
-    assert "oracle (control)" in ranking and last == "The report is results/report.md"
+    assert "oracle (control)" in summarise(Tables.read(FIGURES), load_settings(project.config)).split("\n\n")[-1]
 
 
 @pytest.mark.parametrize("place", [0, 60, 120])

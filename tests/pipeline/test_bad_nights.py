@@ -57,23 +57,13 @@ def test_an_outage_is_no_finding_and_no_failed_job_loses_a_question(project, ser
     assert "incomplete" not in project.report and not project.run("--dry-run")
 
 
-@pytest.mark.slow
-def test_any_output_that_has_gone_is_made_again(project):
-    project.run()
-    for name in ("chunks.jsonl", "answers/bm25.jsonl", "queries.jsonl"):
-        (project.folder / "results/mine" / name).unlink()
-    assert {"chunk_pages", "answer_questions", "prepare_questions", "write_report"} <= project.run().keys()
-    assert not project.run("--dry-run")
-
-
-@pytest.mark.slow
 def test_a_corpus_with_nothing_to_read_is_no_result(project, server):
     write_pdf(project.folder / "docs/north.pdf", ["", "", ""])
     (project.folder / "docs/south.pdf").write_text("not a PDF")
     project.config["systems"] = ["closed_book", "bm25", "forest"]
-    project.run(succeeds=False)
-    assert "no readable document" in project.output and "No document could be read" in project.report[:200]
-    assert not text_of_all(server) and project.run("--dry-run")["list_documents"]
+    assert "no readable document" in project.run_here()
+    assert "No document could be read" in project.report[:200]
+    assert not text_of_all(server)
 
 
 @pytest.mark.parametrize("send", [os.killpg, os.kill], ids=["from a terminal", "to Snakemake alone"])

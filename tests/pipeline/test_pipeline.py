@@ -1,9 +1,8 @@
 """Whole runs against a scripted endpoint."""
 
+import shutil
 import subprocess
 import sys
-
-import pytest
 
 from support.chatting import KEY
 from support.project import QUESTIONS, question, write_pdf
@@ -50,20 +49,19 @@ def test_no_gold_reaches_a_prompt(project, server):
     project.config["agent"] = {"search": "dense"}
     project.config["corpora"]["mine"]["scope"] = "corpus"
     project.ask([{**each, "answer": "GOLD-ONE"} for each in QUESTIONS])
-    targets = [f"results/mine/answers/{system}.jsonl" for system in project.config["systems"]]
-    project.run(*targets)
+    project.run_here("answers")
     assert len(server.calls) > 12 and "GOLD" not in str(server.seen)
     server.seen.clear()
     project.ask([question(each["id"], "GOLD-TWO", "west", 1) for each in QUESTIONS])
-    assert project.run(*targets)["answer_questions"] == 8
+    shutil.rmtree("results")
+    project.run_here("answers")
     assert len(server.calls) == 2 and "GOLD" not in str(server.seen)
     assert all(prompt("agent_given") in text_of(call) and "Unrelated words" in text_of(call) for call in server.calls)
 
 
-@pytest.mark.slow
 def test_a_sample_binds_the_model_and_not_retrieval(project):
     project.config |= {"sample": 1, "systems": ["bm25", "closed_book"]}
-    project.run()
+    project.run_here()
     assert project.lines("answers", "bm25").keys() == project.lines("answers", "closed_book").keys()
     assert (len(project.lines("answers", "bm25")), len(project.lines("retrieval", "bm25"))) == (1, 2)
     assert "a sample of at most 1" in project.report

@@ -9,7 +9,7 @@ import yaml
 from support.commands import trailbench
 from support.project import ROOT
 from support.scripted import fields_of, subject_of
-from trailbench import Corpus
+from trailbench import Corpus, outcomes
 from trailbench.records.trails import Trail
 from trailbench.storage import read_journal
 
@@ -63,7 +63,7 @@ def test_on_its_old_terms_only_agents_are_asked_again_and_every_column_is_kept(s
         "criteria": "reproduction",
     }
     server.script = as_it_walked
-    study.run()
+    study.run_here()
     assert server.calls and all("tool" in fields_of(call) for call in server.calls)
     for name, rows in before.items():
         assert not rows or rows[0].keys() <= study.table(name)[0].keys(), name
@@ -85,3 +85,9 @@ def test_on_its_old_terms_only_agents_are_asked_again_and_every_column_is_kept(s
     ]:
         assert figures(name, study.table(name)) == figures(name, before[name]), name
     assert "flipped: 0" in trailbench("compare", "earlier", ".").output
+
+
+def test_its_outcomes_come_as_a_frame_that_agrees_with_its_tables(study):
+    frame = outcomes("results")
+    correct = frame[frame.compared].groupby("system").correctness.sum().to_dict()
+    assert correct == {row["system"]: int(row["correct"]) for row in study.table("accuracy")} and any(correct.values())

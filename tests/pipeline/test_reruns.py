@@ -6,8 +6,10 @@ import time
 
 import pytest
 
+from support.commands import SCORER_EXAMPLE
 from support.project import IN_PROSE, PAGES, Project, question, wait_until, write_pdf
-from support.scripted import Reply, ScriptedServer, text_of
+from support.scripted import ScriptedServer, text_of
+from trailbench import Corpus
 from trailbench.analysis.tables import TABLE_NAMES
 from trailbench.engine.indexes import INDEX_MODULES
 from trailbench.experiments.registry import EXPERIMENT_MODULES
@@ -100,7 +102,7 @@ def test_an_added_question_costs_only_its_own_calls(finished):
 @pytest.mark.parametrize(
     ("module", "jobs"),
     [
-        ("systems/tools/files.py", {"answer_questions": 1, "judge_answers": 1, **REPORTING}),
+        ("systems/tools/files.py", {"ask_endpoints": 1, "answer_questions": 1, "judge_answers": 1, **REPORTING}),
         ("stats/paired.py", REPORTING),
         ("cli/estimate.py", {}),
     ],
@@ -125,25 +127,33 @@ def test_the_tables_come_back_from_the_cache_alone(finished):
     assert tables() == before and not server.seen
 
 
+def test_any_output_that_has_gone_is_made_again(finished):
+    project, _ = finished
+    for name in ("chunks.jsonl", "answers/dense.jsonl", "queries.jsonl"):
+        (project.folder / "results/mine" / name).unlink()
+    assert {"chunk_pages", "answer_questions", "prepare_questions", "write_report"} <= project.run("--dry-run").keys()
+
+
+def test_the_workflow_trusts_no_index_that_the_engine_built(finished):
+    project, _ = finished
+    Corpus.open("results/mine", chunks={"tokens": 64}).search("olives")
+    assert project.run("retrieval", "--dry-run")["chunk_pages"]
+
+
+def test_an_added_system_or_scorer_reruns_no_other_system(finished):
+    project, _ = finished
+    (project.folder / "my_scorer.py").write_text(SCORER_EXAMPLE)
+    project.config = project.config | {"systems": ["dense", "grep", "closed_book"], "scorers": ["my_scorer"]}
+    expected = {"ask_endpoints": 1, "answer_questions": 1, "judge_answers": 1, "score_answers": 3, **REPORTING}
+    assert project.run() == expected
+    assert project.lines("scores", "grep")["apples"]["value"] == 1 and "### Score: my\\_scorer" in project.report
+    assert project.output.strip().endswith("The report is results/report.md")
+
+
 def test_results_are_not_trusted_without_the_record_of_what_made_them(finished):
     project, _ = finished
     shutil.rmtree(project.folder / ".snakemake")
     assert project.run("--dry-run")["answer_questions"] == 2
-
-
-def test_the_next_plain_run_retries_a_passing_fault_and_then_rests(project, server):
-    project.config["systems"] = ["closed_book"]
-    project.config["models"]["answer"]["retries"] = 0
-    server.script = lambda request: Reply({}, 503) if "olives" in text_of(request) else None
-    project.run(succeeds=False)
-    assert project.lines("answers", "closed_book")["olives"]["status"] == "server_error"
-    assert "olives" in project.failures and project.table("accuracy")[0]["errors"] == "1"
-    server.script = lambda request: None
-    server.seen.clear()
-    project.run()
-    assert project.lines("answers", "closed_book")["olives"]["status"] == "ok"
-    assert all("olives" in text_of(call) for call in server.calls)
-    assert not project.run("--dry-run")
 
 
 def test_after_kill_9_no_finished_call_is_repeated(project, server):

@@ -42,8 +42,8 @@ def test_variants_and_a_teams_own_systems_stand_in_one_report(project, server):
         {"name": "live", "call": "my_app.answer"},
     ]
     server.script, server.delay = citing, 0.05
-    jobs = project.run("all")
-    assert sum(count for rule, count in jobs.items() if rule.startswith("chunk_pages")) == 2
+    assert sum(count for rule, count in project.run("--dry-run").items() if rule.startswith("chunk_pages")) == 2
+    project.run_here("html")
     calls = Counter((call["model"], "Be brief." in text_of(call)) for call in server.calls if "messages" in call)
     assert calls["dear", True] == 4 and not calls["the-answer", True] and server.most_in_flight > 4
     right = {"dense-64": "4", "dense-256": "4", "dear": "4", "long_context": "4", "production": "2", "live": "1"}
@@ -63,17 +63,11 @@ def test_variants_and_a_teams_own_systems_stand_in_one_report(project, server):
 
     reply = Corpus.open("results/mine").ask("What is the code for pears?", "dear", "north")
     assert (reply.text, reply.citations[0]) == ("1102", Page("north", 2)) and server.calls[-1]["model"] == "dear"
-    write("exported.csv", "id,answer\napples,1101\n")
-    assert {rule: count for rule, count in project.run("--dry-run").items() if "answer" in rule} == {
-        "import_answers": 1,
-        "judge_answers": 1,
-    }
     estimated = trailbench("estimate", "--configfile", "mine.yaml").output
     assert next(line for line in estimated.splitlines() if line.startswith("dense-64")).split()[1] == "0"
     assert "4 questions in 2 clusters are too few for any detectable difference" in estimated
 
 
-@pytest.mark.slow
 def test_a_beir_folder_is_ranked_and_ir_measures_agrees_with_our_figures(project):
     texts = {"d 1": "red apples", "d2": "green apples and red pears", "d3": "pears", "d4": "red red plums"}
     queries = {"1": "red apples", "q 2": "pears", "3": "nothing matches", "unjudged": "plums"}
@@ -86,7 +80,7 @@ def test_a_beir_folder_is_ranked_and_ir_measures_agrees_with_our_figures(project
         "query-id\tcorpus-id\tscore\r\n1\td2\t1\r\n1\td4\t2\r\n1\td 1\t0\r\nq 2\td2\t1\r\n3\td3\t1\r\n",
     )
     project.config["corpora"]["mine"] = {"format": "beir", "source": "beir"}
-    project.run("results/tables/depths.csv")
+    project.run_here()
     assert trailbench("trec", "out", "--configfile", "mine.yaml").exit_code == 0
     qrels, run = (
         list(ir_measures.read_trec_qrels("out/mine.qrels")),

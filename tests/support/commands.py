@@ -15,6 +15,7 @@ def trailbench(*words):
 
 
 EXAMPLE = re.search(r"```python\n(.+?)```", (ROOT / "docs/systems.md").read_text(), re.DOTALL)[1]
+SCORER_EXAMPLE = re.search(r"```python\n(.+?)```", (ROOT / "docs/judging.md").read_text(), re.DOTALL)[1]
 
 
 def write(name, text):

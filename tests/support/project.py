@@ -17,6 +17,8 @@ import pytest
 import yaml
 from reportlab.pdfgen.canvas import Canvas
 
+from support.in_process import InProcessRun
+
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public corpora are not in ../shared/data")
@@ -120,6 +122,11 @@ class Project:
                 re.MULTILINE,
             )
         )
+
+    def run_here(self, until="report"):
+        """Runs the study in this process, and returns the kinds of failure that its jobs met."""
+        (self.folder / "mine.yaml").write_text(yaml.safe_dump(self.config))
+        return InProcessRun(self.config).until(until)
 
     @property
     def output(self):

@@ -24,31 +24,42 @@ from trailbench.text.tokens import count_tokens
 CONTENTS = "\n".join(f"Revenue of part {letter} {page}" for page, letter in enumerate("abcdefg", 3))
 
 
-def build(notes, **settings):
-    Path("docs").mkdir(exist_ok=True)
-    for name, text in notes.items():
-        Path(f"docs/{name}.md").write_text(text)
-    return Corpus.build("docs", "index", preset="cpu", **settings)
+@pytest.fixture
+def build(shared_encoders):
+    def build(notes, **settings):
+        Path("docs").mkdir(exist_ok=True)
+        for name, text in notes.items():
+            Path(f"docs/{name}.md").write_text(text)
+        return Corpus.build("docs", "index", preset="cpu", **settings)
+
+    return build
 
 
-def test_the_combined_search_chooses_the_document_and_follows_a_name():
+def test_the_combined_search_chooses_the_document_and_follows_a_name(build):
     for name, firm, year in (("a", "Norvale", 2021), ("b", "Norvale", 2022), ("c", "Tessary", 2022)):
         topics = ["Annual report", "Staff and offices", "Risks of the weather", "Revenue was 900 crowns", "Auditors"]
         write_pdf(Path(f"docs/{name}.pdf"), [f"{firm} {year}\n{topic}" for topic in topics])
     notes = {"play": "# Winter Ferry\n\nA play by Oda Brekke.", "born": "# Lives\n\nOda Brekke grew up in Tromso."}
     notes |= {f"other{n}": f"# Author {n}\n\nThe author of a play grew up in town {n}." for n in range(12)}
     corpus = build(notes)
-    assert pages_of(corpus.search("What were Norvale's sales in FY22?", "combined_scout"))[0].document == "b"
+    # The three reports differ only in the firm and the year, so no one order of them passes.
+    for asked, document in (
+        ("Norvale's sales in FY22", "b"),
+        ("Norvale's sales in FY21", "a"),
+        ("Tessary's sales", "c"),
+    ):
+        assert corpus.search(f"What were {asked}?", "combined_scout")[0].document == document
     assert pages_of(corpus.search("What were the sales?", "combined_scout", "c"))[0] == Page("c", 4)
     assert pages_of(corpus.search("What is on page 3?", "combined_scout", "c"))[0] == Page("c", 3)
-    found = corpus.search("Where did the author of Winter Ferry grow up?", "combined_scout", count=2)
-    assert [each.document for each in found] == ["play", "born"]
+    two_hops = "Where did the author of Winter Ferry grow up?"
+    assert [each.document for each in corpus.search(two_hops, "combined_scout", count=2)] == ["play", "born"]
+    assert "born" not in [each.document for each in corpus.search(two_hops, "hybrid", count=8)], "it takes the link"
     tools = {tool.name: tool for tool in corpus.tools("combined")}
     assert "Matches: 2" in tools["sniff"]("Oda Brekke") and "no links" in tools["links"]("born")
     assert "Also found" in tools["search"]("Who grew up in a town?")
 
 
-def test_the_agent_starts_from_the_best_passages_and_may_answer_in_one_call(server):
+def test_the_agent_starts_from_the_best_passages_and_may_answer_in_one_call(server, build):
     notes = {f"other{n}": f"# Quay {n}\n\n" + "Ships tie up here in all weathers. " * 20 for n in range(30)}
     corpus = build(notes | {"crane": "# Crane\n\nThe crane lifts twelve tonnes."}, reading={"tokens": 2000})
     server.script = acts(("answer", "Twelve tonnes"))
@@ -71,14 +82,19 @@ def test_a_lead_gives_the_title_and_the_line_that_bears_on_the_query(make_compon
     assert shown.text.endswith("[report, page 4] The 3 cranes lift coal. …\n[report, page 5] The 4 cranes lift coal. …")
 
 
-def test_the_quick_encoders_agree_with_pytorch():
+def test_the_quick_encoders_agree_with_pytorch(shared_encoders):
     from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
 
     models = load_settings({"preset": "cpu"}).models
     embedder, reranker = LocalEmbedding(models.embedding), LocalReranker(models.reranker)
-    texts = [f"The crane lifts {number} tonnes" + " of coal" * number for number in range(12)]
+    assert embedder._onnx and reranker._onnx, "or PyTorch would be compared with itself"
+    texts = [f"The crane lifts {number} tonnes" + " of coal" * number for number in range(6)]
+    texts += ["Soup is at noon.", "The tide is out.", "A crane is a bird.", "Ships tie up.", "Coal is dear.", "No."]
     assert np.allclose(embedder.encode(texts, "query").vectors, embedder.encode(texts, "document").vectors, atol=1e-4)
-    assert np.allclose(reranker.score("Which crane?", texts)[0], reranker.exact_scores("Which crane?", texts), atol=0.6)
+    quick = np.array(reranker.score("What does the crane lift?", texts)[0])
+    exact = reranker.exact_scores("What does the crane lift?", texts)
+    assert np.ptp(exact) > 15 and np.allclose(quick, exact, atol=0.6)
+    assert set(np.argsort(quick)[-8:]) == set(np.argsort(exact)[-8:])
 
 
 def test_a_question_may_point_to_a_page_or_a_caption():
@@ -155,7 +171,7 @@ def test_a_mention_goes_to_the_namesake_that_fits():
 FIRMS = ["Norvale", "Tessary", "Quillon", "Brandock", "Ostermere", "Halvik"]
 
 
-def test_a_question_on_six_contracts_gets_a_page_of_each():
+def test_a_question_on_six_contracts_gets_a_page_of_each(build):
     for number, firm in enumerate(FIRMS):
         # The first contract speaks of notice on every page, and would crowd the others out.
         clauses = [f"Clause {n}\nThe notice period for change {n} is a week." for n in range(9 if number == 0 else 0)]
@@ -169,7 +185,7 @@ def test_a_question_on_six_contracts_gets_a_page_of_each():
     assert unnamed[:4] == corpus.search("What is the notice period in each contract?", "combined_scout", count=4)
 
 
-def test_a_short_note_with_the_very_phrase_beats_long_documents():
+def test_a_short_note_with_the_very_phrase_beats_long_documents(build):
     table = "\n".join(f"Salary band {n} 1{n},000 2{n},000" for n in range(9))
     write_pdf(Path("docs/career_development.pdf"), [f"Executive careers, part {n}\n{table}" for n in range(8)])
     write_pdf(Path("docs/report.pdf"), [f"The chief engineer and the executive met {n} times." for n in range(8)])
@@ -178,7 +194,7 @@ def test_a_short_note_with_the_very_phrase_beats_long_documents():
         assert corpus.search(question, "combined_scout")[0].document == "pay"
 
 
-def test_a_link_is_followed_from_a_long_report_and_is_named():
+def test_a_link_is_followed_from_a_long_report_and_is_named(build):
     pages = [f"Harbour report\nThe tide came in {n} times." for n in range(12)]
     pages[7] = "Harbour report\nThe new crane was built by Halvik Works."
     write_pdf(Path("docs/report.pdf"), pages)
@@ -190,7 +206,7 @@ def test_a_link_is_followed_from_a_long_report_and_is_named():
     assert '(Reached by the link to "Halvik Works" in report, page 8.)' in shown
 
 
-def test_each_of_several_questions_gets_its_page():
+def test_each_of_several_questions_gets_its_page(build):
     notes = {f"crane{n}": f"# Crane {n}\n\nThe harbour crane lifts {n} tonnes of coal." for n in range(9)}
     corpus = build(notes | {"lunch": "Soup is served at noon."})
     found = corpus.search(

@@ -1,6 +1,5 @@
 """A user's system, from the user's own module."""
 
-import sys
 from pathlib import Path
 
 import pytest
@@ -20,14 +19,6 @@ def code_of(system):
         cached.cache_clear()
     fingerprints._scan.cache_clear()
     return fingerprints.fingerprint("retrieve_passages", system_module(system))
-
-
-@pytest.fixture(autouse=True)
-def forget_modules(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    for name in [name for name in sys.modules if name.startswith("my_")]:
-        del sys.modules[name]
 
 
 @pytest.mark.parametrize("name", ["my_systems.first_pages", "my_system"])

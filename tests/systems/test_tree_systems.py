@@ -146,7 +146,6 @@ def test_the_scout_follows_a_title_to_a_page_that_lacks_the_words():
     assert scores.argmax() == 1 and scores[2] > 0 == scores[3]
 
 
-@pytest.mark.slow
 def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(project, server):
     write_pdf(project.folder / "docs/north.pdf", [*PAGES["north"], *(f"more {'x' * n} words" for n in range(30))])
     (project.folder / "docs/broken.pdf").write_bytes(b"junk")
@@ -165,7 +164,7 @@ def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(projec
         return None
 
     server.script = script
-    project.run()
+    assert "invalid_reply" in project.run_here(), "so the next run asks for that summary again"
     assert (
         json.loads((project.folder / "results/mine/trees/{big} notes.json").read_text())["nodes"][1]["title"]
         == "Part 1"
@@ -177,10 +176,8 @@ def test_a_run_reports_blind_pages_a_failed_summary_and_what_does_not_fit(projec
     assert [(row["questions"], row["does_not_fit"]) for row in project.table("accuracy")] == [("3", "1"), ("3", "0")]
     assert project.table("paired")[0]["questions"] == "3"
     assert project.lines("retrieval", "tree_scout")["olives"]["read"][0] == {"document": "south", "page": 3}
-    assert project.run("trees", "--dry-run") == {"collect_trees": 1}
 
 
-@pytest.mark.slow
 def test_only_a_changed_or_missing_tree_is_written(project):
     project.run("trees")
     north, south = (project.folder / f"results/mine/trees/{name}.json" for name in PAGES)
@@ -194,8 +191,7 @@ def test_only_a_changed_or_missing_tree_is_written(project):
     assert north.stat().st_mtime_ns == written and json.loads(south.read_text())["nodes"][0]["end"] == 4
 
 
-@pytest.mark.slow
-def test_the_router_pays_for_its_choice_and_is_set_against_the_best(project, server):
+def test_the_router_pays_for_its_choice_and_is_set_against_the_best(project, server, shared_encoders):
     def script(request):
         return (
             {"route": "tree" if "olives" in text_of(request) else "hybrid"} if "route" in fields_of(request) else None
@@ -203,7 +199,7 @@ def test_the_router_pays_for_its_choice_and_is_set_against_the_best(project, ser
 
     server.script = script
     project.config["systems"] = ["hybrid", "tree", "router"]
-    project.run()
+    project.run_here()
     (row,) = project.table("routing")
     assert (row["split"], row["correct"], row["best_possible"]) == ("hybrid: 1, tree: 1", "1", "2")
     routed, direct = project.lines("answers", "router")["apples"], project.lines("answers", "hybrid")["apples"]

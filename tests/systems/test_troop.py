@@ -1,15 +1,11 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
+from support.commands import write
 from support.corpora import grow
 from support.scripted import completion, fields_of, is_probe, text_of
-from trailbench.analysis.forks import forks
-from trailbench.analysis.study import Outcome
 from trailbench.config.systems import AgentSettings
 from trailbench.engine.answering import answerer
 from trailbench.records.answers import Query
-from trailbench.records.gold import Judgment, Question
-from trailbench.systems.base.registry import load_system
 
 NOTES = {f"{name}.md": f"# {name}\n\n{name} lives in {town}." for name, town in (("Ana", "Faro"), ("Rui", "Braga"))}
 ASKED = Query("q", "Where do Ana and Rui live?", None)
@@ -55,13 +51,16 @@ def test_a_question_that_does_not_fork_goes_to_one_agent(server, make_chat):
     assert [(step.forager, step.tool) for step in answer.trace] == [(0, "split"), (0, "locate"), (0, "answer")]
 
 
-def test_the_report_sets_the_troop_beside_one_agent_on_the_questions_that_it_split(server, make_chat):
-    server.script, components = script(["Where is Ana?", "Where is Rui?"]), grow(NOTES)[0]
-    question, judgment = Question("q", ASKED.text, "Faro; Braga"), Judgment("q", "correct", "rules", "")
-    names = ("forest", "forest_troop")
-    outcomes = {
-        name: [Outcome(question, answerer(name, components, make_chat())(ASKED), judgment, name)] for name in names
-    }
-    needs = {name: SimpleNamespace(system=load_system(name)) for name in names}
-    rows = forks(SimpleNamespace(name="mine", needs=needs, outcomes=outcomes))
-    assert [(row.system, row.split, row.hops) for row in rows] == [("forest", 0, 1), ("forest_troop", 1, 2)]
+def test_the_report_sets_the_troop_beside_one_agent_on_the_questions_that_it_split(project, server):
+    for name, text in NOTES.items():
+        write(f"notes/{name}", text)
+    project.ask([{"id": "q", "question": ASKED.text, "answer": "Faro; Braga"}])
+    project.config["corpora"]["mine"]["documents"] = "notes"
+    project.config |= {"systems": ["forest", "forest_troop"], "judging": "overlap"}
+    server.script = lambda request: None if "input" in request else script(["Where is Ana?", "Where is Rui?"])(request)
+    project.run_here()
+    rows = project.table("forks")
+    assert [(row["system"], row["split"], row["hops"]) for row in rows] == [
+        ("forest", "0", "1"),
+        ("forest_troop", "1", "2"),
+    ]

@@ -30,6 +30,6 @@ def test_a_mixed_corpus_and_one_of_few_words_are_not_named():
 
 def test_the_report_and_doctor_name_it(project):
     write("docs/navios.txt", SENTENCES["portuguese"] * 20)
-    project.run()
+    project.run_here()
     assert "reads as Portuguese" in project.failures
     assert "mine: It reads as Portuguese" in trailbench("doctor", "--configfile", "mine.yaml").output

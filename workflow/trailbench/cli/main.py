@@ -191,7 +191,7 @@ def bundle(
     configfile: Annotated[list[Path] | None, typer.Option("--configfile", hidden=True)] = None,
 ) -> None:
     """Pack a finished run's tables, config and provenance, with no keys, local paths or document text."""
-    from trailbench.pipeline.last_run import why_outdated
+    from trailbench.pipeline.staleness import why_outdated
     from trailbench.report.bundles.archive import export_bundle
 
     if configfile:
@@ -234,7 +234,7 @@ def compare(
         compared = RunComparison(bundle_a, bundle_b, systems or (), texts)
         print(compared.as_json() if json else describe_comparison(compared, everything))
         if gate:
-            from trailbench.pipeline.last_run import why_outdated
+            from trailbench.pipeline.staleness import why_outdated
 
             check_gate(compared, why_outdated(b))
 

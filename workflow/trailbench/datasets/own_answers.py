@@ -135,7 +135,7 @@ class Importer:
         return notes
 
     def _match(self, row: Row) -> Question | None:
-        """Return the question that a row answers. Words count before an id, as an export may number rows its own way."""
+        """Return the question that a row answers. Words count before an id, as an export may have its own ids."""
         same_words = self._by_words.get(_words(str(row.get("question", ""))), [])
         if len(same_words) > 1 and row.get("document"):
             document = self._document(row["document"])

@@ -34,7 +34,8 @@ def run(main: Callable[..., Iterable[str] | None], reports_outages: bool = True)
     values = msgspec.json.decode(sys.argv[1], type=dict[str, Any])
     output = Path(sys.argv[2])
     try:
-        statuses = list(call(main, values) or ())
+        returned: Iterable[str] | None = call(main, values)
+        statuses = list(returned or ())
         if any(map(is_retryable, statuses)):
             renew_token(output)
         if reports_outages:

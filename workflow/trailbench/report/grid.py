@@ -55,7 +55,7 @@ def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
         "questions": questions,
         "controls": sorted(runs[0].controls),
     }
-    subjects = {}
+    subjects: dict[tuple[str, str], str] = {}
     for question in questions:
         subjects |= {(question["corpus"], document): "document" for document in question["documents"]}
     subjects |= {(question["corpus"], question["id"]): "id" for question in questions}

@@ -63,7 +63,7 @@ class _BarSegment(NamedTuple):
     """One layer of a stacked bar chart, with a count for each bar."""
 
     name: str
-    counts: list[int]
+    counts: list[float]
     colour: str
     hatch: str
 

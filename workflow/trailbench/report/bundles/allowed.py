@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
-from trailbench.analysis.rows import ROW_TYPES, Tables
+from trailbench.analysis.rows import ROW_TYPES, Count, Tables
 from trailbench.errors import FailureKind
 from trailbench.report.bundles.contents import Row
 from trailbench.report.privacy import Keys, map_text, public_address, public_model
 from trailbench.storage import digest
 
 WITHHELD = "(withheld)"
-_NUMBER_TYPES = (int, float, bool, int | None, float | None, bool | None)
+_NUMBER_TYPES = (int, float, bool, int | None, float | None, bool | None, Count, Count | None)
 
 
 def public_id(text: str) -> str:
@@ -61,7 +61,7 @@ _PUBLISHERS: dict[str, Callable[[str], str]] = {
 # The settings with these keys hold a choice or a name, and are published as they are.
 _PUBLIC_KEYS = re.compile(
     "preset|evaluate|format|scope|role|language|text|systems?|extractor|search|structure|locate|summaries|experiments"
-    "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field|judging"
+    "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field|judging|scorers"
 )
 # The settings with these keys say where something is. That has no bearing on results, so they get no hash either.
 _LOCATION_KEYS = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.rows import Tables
-from trailbench.analysis.study import CorpusRun, Outcome, Study
+from trailbench.analysis.study import CorpusRun, Study
 from trailbench.engine.needs import Needs
 from trailbench.fingerprint import SCRIPTS, WORKFLOW, users_files
 from trailbench.hardware import describe_machine
@@ -59,7 +60,7 @@ def _billed_usd(run: CorpusRun, outcome: Outcome) -> float | None:
         return outcome.answer.reported.usd
     models = run.needs[outcome.system].config.models
     priced = {role: usage for role, usage in outcome.usage.items() if token_price(getattr(models, role))}
-    return run.usd(priced, outcome.system) if priced else None
+    return run.costs.of_usage(priced, outcome.system) if priced else None
 
 
 def _corpus_hashes(run: CorpusRun) -> CorpusHashes:
