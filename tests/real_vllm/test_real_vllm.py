@@ -35,6 +35,7 @@ from trailbench.models.environments import environment_marker, program
 from trailbench.models.relay import forward
 from trailbench.models.schemas import TEXT, choice, limit_text, parse_reply, record
 from trailbench.systems import router
+from trailbench.systems.agent import troop
 from trailbench.systems.base import reader
 from trailbench.text.tokens import count_tokens
 
@@ -61,6 +62,7 @@ SCHEMAS = {
     "judging/judge.py": judge.SCHEMA,
     "models/probe.py": probe.SCHEMA,
     "systems/agent/loop.py": record(thought=TEXT, tool=choice(["grep", "read", "answer"]), argument=TEXT),
+    "systems/agent/troop.py": troop._SCHEMA,
     "systems/base/reader.py": reader.SCHEMA,
     "systems/router.py": record(route=choice(router.ROUTES)),
     "indexes/tree/expansion.py": expansion.SCHEMA,

@@ -56,6 +56,7 @@ def _of_the_run(tables: Tables, settings: Settings) -> dict[str, object]:
     return {
         "conclusions": by_corpus,
         "overall": joined(by_corpus) if len(by_corpus) > 1 else "",
+        "runs_a_model": bool(answering_models(settings)),
         "tiny": answering == [tiny_model()],
         "answering": ", ".join(answering),
         "every_summary": [summary_of(tables, corpus) for corpus in tables[CorpusRow]],

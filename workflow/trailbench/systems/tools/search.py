@@ -1,5 +1,6 @@
 """The tool that searches, with any retriever, and how its results are shown."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -106,7 +107,7 @@ def _best_line(lines: list[str], query_terms: set[str], passages_with_term: Coun
     scored = []
     for line, line_terms in zip(lines, terms(lines, language), strict=True):
         shared_terms = query_terms & passages_with_term.keys() & set(line_terms)
-        worth = sum(1 / passages_with_term[term] for term in shared_terms)
+        worth = math.fsum(1 / passages_with_term[term] for term in shared_terms)  # exact, so in any order
         scored.append((worth, len(line), line))
     _, _, best_line = max(scored)
     return best_line
