@@ -117,7 +117,7 @@ def test_a_job_knows_whether_its_run_goes_on(monkeypatch):
             patch.setenv("TRAILBENCH_RUN", first)
             assert not cluster.run_goes_on()
     monkeypatch.setattr(cluster.atexit, "register", lambda function: None)
-    monkeypatch.setattr(cluster, "hold_tokens", lambda: None)
+    monkeypatch.setattr(cluster, "freeze_tokens", lambda: None)
     os.environ |= {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": "0"}
     with pytest.raises(TrailbenchError, match="does not share locks"):
         cluster.join_run()

@@ -146,7 +146,7 @@ def test_an_added_system_or_scorer_reruns_no_other_system(finished):
     project.config = project.config | {"systems": ["dense", "grep", "closed_book"], "scorers": ["my_scorer"]}
     expected = {"ask_endpoints": 1, "answer_questions": 1, "judge_answers": 1, "score_answers": 3, **REPORTING}
     assert project.run() == expected
-    assert project.lines("scores", "grep")["apples"]["value"] == 1 and "### Score: my\\_scorer" in project.report
+    assert project.lines("scores", "grep")["apples"]["value"] == 1 and "### Score: my_scorer" in project.report
     assert project.output.strip().endswith("The report is results/report.md")
 
 
