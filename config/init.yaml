@@ -37,3 +37,6 @@ corpora:
 ## Keep the controls, closed_book and oracle. A system of your own goes by its module: my_systems.first_pages.
 ## An agent, such as tree, needs a chat model.
 # systems: [closed_book, oracle, bm25, hybrid, iterative, tree, forest]
+
+## What you run now becomes the baseline. Questions need no answers, if the judge is a chat model. As an entry of systems:
+##   {name: production, url: "http://127.0.0.1:8080/ask", response: {answer: text, passages: "sources[].text"}}

@@ -108,6 +108,9 @@ english:
     you (can|could|may|might|should|would)|happy to|important to consider|in general|
     i can (\w+ly )?(help|guide|explain|assist|tell you how|show you how)|
     is (\w+ly )?(calculated|defined)|(can|might|may|would) (\w+ly )?be found
+  courtesy: >-
+    sorry|apolog\w+|let me know|(i )?hope (this|that)|you are welcome|thanks?|feel free|happy to|glad|anything else|
+    (good|great) (question|luck)|(i|we) (\w+ )?(do not|cannot|have no|am not)
   turn: but|however|although|though|nevertheless|nonetheless|that said
   guess: probably|likely|maybe|perhaps|possibly|presumably|guess|either|alternatively|(could|might|may) (also )?be|
     appears?|seems?|suggests?|infer\w*|unclear|uncertain|missing|unavailable|indeterminate

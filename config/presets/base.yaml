@@ -22,6 +22,10 @@ models:
     backend: transformers
     name: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  verifier:
+    backend: transformers
+    name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
   reranker:
     backend: transformers
     name: cross-encoder/ms-marco-MiniLM-L6-v2

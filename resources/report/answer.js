@@ -48,6 +48,18 @@ function scoreFact({ scorer, value, by, reason }) {
   return [scorer, [make("b", {}, shown), ` (${by}) `, ...clipped(reason)]];
 }
 
+function withUnsupportedMarked([text, more], spans) {
+  const letters = [...text];
+  const pieces = [];
+  let done = 0;
+  for (const [start, end] of spans.filter(([first]) => first < letters.length)) {
+    const claim = letters.slice(Math.max(start, done), end).join("");
+    pieces.push(letters.slice(done, start).join(""), make("mark", { class: "unsupported", title: "Not supported" }, claim));
+    done = Math.max(done, end);
+  }
+  return [...pieces, ...clipped([letters.slice(done).join(""), more])];
+}
+
 function diagnosis(cell) {
   if (!["incorrect", "refused"].includes(cell.state) || cell.all === null) return "";
   return cell.all ? "reasoning: text of every gold page was shown" : "finding: a gold page went unread";
@@ -69,6 +81,7 @@ function showAnswer(systems, question, column, answer, choose) {
   dialog.querySelector(".answer").replaceChildren(
     make("div", { class: "others", role: "group", "aria-label": "Each system on this question" }, others),
     facts([
+      ["Conversation", question.history.join("\n")],
       ["Question", question.text],
       ["Document", question.documents.join("; ")],
       ["Kind", question.labels.kind],
@@ -76,15 +89,16 @@ function showAnswer(systems, question, column, answer, choose) {
       ["Labelled by", question.modelLabelled && "a model"],
       ["Question's review", reviewed(question.review)],
       ["Gold pages", gold],
-      ["Answer", clipped(answer.answer)],
+      ["Answer", withUnsupportedMarked(answer.answer, answer.unsupported)],
       ["Failure", answer.status !== "ok" && [`${answer.status} `, ...clipped(answer.error)]],
       ["Verdict", [make("b", { class: `verdict ${cell.state}` }, `${STATES[cell.state].sign} ${STATES[cell.state].name}`)]],
       ["Failed in", diagnosis(cell)],
-      ["Decided by", answer.by],
-      ["Why", clipped(answer.reason)],
+      ["Decided by", question.gold !== null && answer.by],
+      ["Why", question.gold !== null && clipped(answer.reason)],
       ...answer.scores.map(scoreFact),
       ["Review", reviewed(cell.review)],
       ["Cited", answer.cited.map(([name, page]) => `${name}, page ${page}`).join("; ")],
+      ["Its passages", answer.passages?.map((passage) => make("pre", {}, clipped(passage)))],
       ["Tokens", answer.tokens === null ? "not known" : count(answer.tokens)],
       ["Steps", answer.outOfSteps && "They ran out, and the agent was made to answer."],
     ]),

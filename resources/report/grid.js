@@ -34,8 +34,8 @@ function signs(cell) {
 
 function agreement(question, candidates) {
   const graded = candidates.map((column) => question.cells[column]).filter((cell) => cell.state !== "skipped");
-  if (question.gold === null || !graded.length) return "ungraded";
-  const right = graded.filter((cell) => cell.state === "correct").length;
+  if (!question.counted || !graded.length) return "ungraded";
+  const right = graded.filter((cell) => isRight(cell.state)).length;
   return right === 0 ? "lost" : right === graded.length ? "won" : "split";
 }
 
@@ -53,9 +53,9 @@ function matching({ systems, questions, candidates }, columns, filters) {
       (!ids.size || ids.has(question.id)) &&
       (!documents.length || documents.some((name) => question.documents.includes(name))) &&
       (!column || question.labels[column] === value) &&
-      (!(rest.graded || wrong) || question.gold !== null) &&
-      (!right || stateOf(question, right) === "correct") &&
-      (!wrong || !["correct", "skipped", undefined].includes(stateOf(question, wrong))) &&
+      (!rest.graded || question.gold !== null) &&
+      (!right || isRight(stateOf(question, right))) &&
+      (!wrong || (question.counted && !["correct", "good", "skipped", undefined].includes(stateOf(question, wrong)))) &&
       (!rest.agreement || agreement(question, candidates) === rest.agreement) &&
       columns.some((each) => fits(question.cells[each])) &&
       words.every((word) => question.searched.includes(word)),
@@ -71,7 +71,7 @@ function row(systems, question, columns, open) {
     button.onclick = () => open(question, systems[column]);
     return make("td", {}, button);
   });
-  const name = make("small", {}, `${question.corpus} · ${question.id}`);
+  const name = make("small", {}, `${question.corpus} · ${question.id}${question.repeat ? ` · repeat ${question.repeat}` : ""}`);
   const about = [question.documents.join("; "), question.labels.kind].filter(Boolean).join(" · ");
   return make("tr", {}, make("th", { scope: "row" }, name, make("span", {}, question.text), make("i", {}, about)), cells);
 }
@@ -119,7 +119,7 @@ function start(index) {
     const first = (page - 1) * ROWS_A_PAGE;
     const shown = found.slice(first, first + ROWS_A_PAGE);
     const heads = columns.map((column) => make("th", { scope: "col" }, make("span", {}, systems[column])));
-    const open = (question, system) => go({ open: question.id, in: question.corpus, of: system });
+    const open = (question, system) => go({ open: question.id, in: question.corpus, of: system, repeat: question.repeat });
     table.tHead.replaceChildren(make("tr", {}, make("th", { scope: "col" }, "Question"), heads));
     table.tBodies[0].replaceChildren(...shown.map((question) => row(systems, question, columns, open)));
     table.querySelector("button")?.setAttribute("tabindex", 0);
@@ -138,9 +138,11 @@ function start(index) {
 
   async function follow() {
     const [asked, { filters }] = [location.hash, address()];
-    const question = questions.find((each) => each.id === filters.get("open") && each.corpus === filters.get("in"));
+    const question = questions.find(
+      (each) => each.id === filters.get("open") && each.corpus === filters.get("in") && (each.repeat ?? 1) === Number(filters.get("repeat") ?? 1),
+    );
     const column = systems.indexOf(filters.get("of"));
-    for (const name of ["open", "in", "of"]) filters.delete(name);
+    for (const name of ["open", "in", "of", "repeat"]) filters.delete(name);
     if (drawn !== `${filters}`) draw(filters); // or the focus would be lost when an answer closes
     drawn = `${filters}`;
     if (!question || column < 0) return dialog.close();
@@ -172,7 +174,7 @@ function start(index) {
     go({ [target.name]: target.value, page: "" }, target.name === "text" && address().filters.has("text"));
   control("clear").onclick = () => go(Object.fromEntries([...address().filters.keys()].map((name) => [name, ""])));
   dialog.querySelector(".close").onclick = () => dialog.close();
-  dialog.onclose = () => !dialog.open && address().filters.has("open") && go({ open: "", in: "", of: "" }, true);
+  dialog.onclose = () => !dialog.open && address().filters.has("open") && go({ open: "", in: "", of: "", repeat: "" }, true);
   makeKeyboardUsable(table);
   addEventListener("hashchange", arrive);
   history.replaceState(null, "");

@@ -9,8 +9,11 @@ const STATES = {
   error: { sign: "!", name: "error" },
   unfit: { sign: "↔", name: "does not fit" },
   skipped: { sign: "–", name: "no gold pages to give" },
+  good: { sign: "✓", name: "right, by its scores" },
+  lacking: { sign: "△", name: "incomplete or unsupported" },
   ungraded: { sign: "○", name: "no gold answer" },
 };
+const isRight = (state) => state === "correct" || state === "good";
 const count = (number) => number.toLocaleString("en");
 
 function make(tag, attributes, ...children) {

@@ -21,7 +21,7 @@ terms:
   - ["95% intervals?", 95% interval, "the range in which the figure would lie on many more such questions, 19 times in 20."]
   - [tokens, Tokens, "the pieces of words that a model reads and writes, and is billed by."]
   - ["gold (pages?|answers?)", Gold, "what the question file gives as right: the answer, and the pages that hold it."]
-  - ["clusters?", Cluster, "questions that share a document. They tend to fail together, so the tests count them as one."]
+  - ["clusters?", Cluster, "questions that share a document or a conversation. They tend to fail together, so the tests count them as one."]
   - [hops, Hops, "an agent's tool calls, or the look-ups that a question needs."]
   - [trail learning, Trail, "what a successful search of the forest leaves behind to guide later ones."]
   - [calibrated, Calibration, "checking the judge against answers that people have graded."]

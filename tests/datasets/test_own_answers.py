@@ -1,12 +1,11 @@
 """A team's answers, as they are exported."""
 
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from openpyxl import Workbook
 
-from trailbench.datasets.own_answers import Importer
+from trailbench.datasets.own.answers import Importer
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Query, Reported
 from trailbench.records.documents import Page
@@ -63,19 +62,3 @@ def test_words_count_before_an_exports_own_numbers_and_what_is_not_understood_is
 def test_a_bad_file_is_refused(text, message):
     with pytest.raises(TrailbenchError, match=message):
         imported("a.csv", text)
-
-
-def test_a_function_may_return_text_or_more_and_a_crash_fails_one_question():
-    async def rich(question, document):
-        return SimpleNamespace(text=document, citations=[("Deed.pdf", 2)], cost=0.5)
-
-    importer = Importer(QUESTIONS, ["a/Deed", "b"])
-    plain, full, crashed = (
-        importer.from_call(each, ASKED[0]) for each in (lambda text: text.upper(), rich, lambda _: 1 / 0)
-    )
-    assert (plain.answer, plain.reported.usd, crashed.status) == (
-        "WHO SIGNED?",
-        None,
-        "crashed",
-    ) and plain.reported.seconds
-    assert (full.answer, full.citations, full.reported.usd) == ("a/Deed", [Page("a/Deed", 2)], 0.5)

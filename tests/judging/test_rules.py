@@ -226,7 +226,7 @@ def test_every_language_has_every_entry():
     assert set(entries) == set(get_args(Language))
     for language, entry in entries.items():
         assert set(entry) <= set(entries["english"])
-        assert set(entries["english"]) - set(entry) <= {"currencies", "asks_in", "remark"}
+        assert set(entries["english"]) - set(entry) <= {"currencies", "asks_in", "remark", "courtesy"}
         assert set(words_of(language).months.values()) == set(range(1, 13))
         for name in set(entry) - {"scales", "currencies", "units", "months", "counts"}:
             assert not words_of(language).has(" . ", name), f"{language} {name} matches an empty text"

@@ -23,7 +23,8 @@ from trailbench.errors import Failure, TrailbenchError
 from trailbench.experiments.synthesis import verifying, writing
 from trailbench.indexes.forest import passports
 from trailbench.indexes.tree import expansion, model_summaries
-from trailbench.judging import judge
+from trailbench.judging import judge, rubric
+from trailbench.judging.scorers import completeness
 from trailbench.models import probe
 from trailbench.models.backends.interface import Request, prompt_tokens
 from trailbench.models.backends.vllm.server import stop_server
@@ -60,6 +61,9 @@ SCHEMAS = {
     "indexes/forest/passports.py": passports.SCHEMA,
     "indexes/forest/proposals.py": record(related={"type": "array", "items": choice("ABCDEF")}),
     "judging/judge.py": judge.SCHEMA,
+    "judging/claims/support.py": record(claim_1=choice(["yes", "no"])),
+    "judging/rubric.py": rubric.SCHEMA,
+    "judging/scorers/completeness.py": completeness.POINTS_SCHEMA,
     "models/probe.py": probe.SCHEMA,
     "systems/agent/loop.py": record(thought=TEXT, tool=choice(["grep", "read", "answer"]), argument=TEXT),
     "systems/agent/troop.py": troop._SCHEMA,

@@ -32,8 +32,8 @@ def main(
     if runtime.budget_usd is None:
         tasks = runner.run(UntilDone(), "answers")
     else:
-        judge = scoring[0].judge if scoring else None
-        tasks = runner.run(UntilBudgetIsSpent(chats.models.wallet, judge, seed), "answers, within the budget")
+        scoring_models = scoring[0].models if scoring else {}
+        tasks = runner.run(UntilBudgetIsSpent(chats.models.wallet, scoring_models, seed), "answers, within the budget")
     write_bytes(ENDPOINTS_ASKED, b"The answers are in the store beside this file.\n")
     return [status for task in tasks for status in task.statuses]
 

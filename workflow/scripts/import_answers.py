@@ -1,6 +1,6 @@
-"""Writes the answers of a team's own system, from its file or its function."""
+"""Writes the answers of a team's own system, from its file, its function or its URL."""
 
-from trailbench.datasets.own_answers import Importer
+from trailbench.datasets.own.answers import Importer
 from trailbench.documents.library import Library
 from trailbench.layout import CorpusFiles
 from trailbench.pipeline.job import run

@@ -8,8 +8,8 @@ from trailbench.pipeline.runner.scoring import ScoringJob
 from trailbench.storage import write_lines
 
 
-def main(system: str, job: ScoringJob, runtime: Runtime) -> list[str]:
-    scores = score_recorded(system, job, runtime)
+def main(system: str, others: list[str], job: ScoringJob, runtime: Runtime) -> list[str]:
+    scores = score_recorded(system, others, job, runtime)
     write_lines(CorpusFiles(job.corpus).judgments(system), [score.as_judgment() for score in scores])
     return [score.status for score in scores]
 

@@ -84,5 +84,5 @@ def _spent_usd(run: CorpusRun, system: str, scores: SystemScores) -> float | Non
     for outcome in run.attempted(system):
         if outcome.question.id in scores.of[system]:
             amounts.append(0.0 if outcome.answer.reported else run.costs.of_answer(outcome))
-            amounts.append(run.costs.of_usage({"judge": outcome.judge_usage}, system))
+            amounts.append(run.costs.of_usage(outcome.scoring_usage, system))
     return total(amounts)

@@ -7,7 +7,8 @@ from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun, Study
 from trailbench.config.roles import ChatModel
-from trailbench.datasets.own_answers import ImportNote
+from trailbench.datasets.own.answers import ImportNote
+from trailbench.judging.scorer_registry import COMPLETENESS, FAITHFULNESS
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import runs_here, token_price
 from trailbench.storage import read_lines
@@ -29,9 +30,26 @@ def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
     for outcome in run.every_outcome():
         for kind, detail in _mishaps(outcome, run):
             yield FailureRow(run.name, kind, outcome.system, outcome.question.id, detail)
+    yield from _without_gold(run)
+
+
+def _without_gold(run: CorpusRun) -> Iterator[FailureRow]:
+    """Yield the questions that count in no ranking, and the systems whose support is not known."""
+    counted = {question_id for of_system in run.scores().of.values() for question_id in of_system}
+    if COMPLETENESS in run.scorers:
+        detail = "No system gave passages to score its completeness by, so it counts in no ranking."
+    else:
+        detail = "It counts in no ranking without the scorer `completeness`, which needs a chat model as models.judge."
+    uncounted = {outcome.question.id for outcome in run.every_outcome()} - counted
     for question in run.questions.values():
-        if question.answer is None:
-            yield FailureRow(run.name, "no gold answer", "", question.id, "Only the evidence read is scored.")
+        if question.answer is None and question.id in uncounted:
+            yield FailureRow(run.name, "no gold answer", "", question.id, detail)
+
+    if FAITHFULNESS in run.scorers:
+        for system in run.settings.own_systems:
+            if run.rows(system)[FAITHFULNESS].isna().all():
+                detail = "Its faithfulness is not known. Have it give the `passages` that it answers from."
+                yield FailureRow(run.name, "no passages", system, system, detail)
 
 
 def _indexes(run: CorpusRun) -> Iterator[FailureRow]:

@@ -4,10 +4,12 @@ docs/report.md describes the columns. pandas is imported only when a frame is ma
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from trailbench.analysis.costs import Costs
-from trailbench.analysis.outcome import Outcome, hops_of, unaffordable
+from trailbench.analysis.outcome import Outcome, compared, hops_of, unaffordable
+from trailbench.analysis.success import Success
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,6 +27,7 @@ COLUMN_TYPES = {
     "decided_by": "str",
     "reason": "object",
     "correctness": "float64",
+    "success": "float64",
     "control": "bool",
     "compared": "bool",
     "cluster": "int64",
@@ -47,6 +50,7 @@ COLUMN_TYPES = {
     "document": "object",
     "kind": "object",
     "hops": "Int64",
+    "conversation": "object",
 }
 
 
@@ -61,6 +65,7 @@ def outcomes_frame(
     import pandas
 
     unpaid = unaffordable(by_system)
+    success = Success.among(chain(*compared(by_system).values()))
     rows = []
     for outcomes in by_system.values():
         for outcome in outcomes:
@@ -69,6 +74,7 @@ def outcomes_frame(
                 "corpus": corpus,
                 "compared": question.id not in unpaid and not outcome.left_out,
                 "cluster": clusters[question.id],
+                "success": success.of(outcome),
             }
             row |= _answer_columns(outcome) | _reading_columns(outcome) | _usage_columns(outcome, costs)
             row |= {scorer: score.value for scorer, score in outcome.scores.items()}
@@ -99,6 +105,7 @@ def _answer_columns(outcome: Outcome) -> dict[str, object]:
         "document": question.document,
         "kind": question.kind,
         "hops": hops_of(question),
+        "conversation": question.conversation,
     }
 
 

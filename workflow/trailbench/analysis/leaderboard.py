@@ -53,7 +53,7 @@ def _row(
         loss = max(0.0, largest_loss(system, scores, candidates))
 
     rows = run.rows(system)
-    missed = rows[rows.correctness == 0]
+    missed = rows[rows.success == 0]
     explained = missed[(missed.status == "ok") & (missed.verdict != "unjudged") & missed.all_gold.notna()]
     return LeaderboardRow(
         run.name,

@@ -46,13 +46,14 @@ def _judged_corpora(folder: Path) -> list[Path]:
 def _frame(files: CorpusFiles) -> "DataFrame":
     """Return the frame of one corpus, under the settings that were saved with it."""
     settings = Store.open(files.root, {}).settings
-    scorers = other_scorers(settings)
+    questions = read_lines(files.questions, Question)
+    scorers = [str(entry) for entry in other_scorers(settings, questions)]
     by_system = {
         system: read_outcomes(files, system, _is_control(system, settings), scorers)
         for system in settings.systems
         if files.judgments(system).exists()
     }
-    _, clusters = cluster_questions(read_lines(files.questions, Question), settings.claim)
+    _, clusters = cluster_questions(questions, settings.claim)
     return outcomes_frame(files.corpus, by_system, clusters, Costs(settings), scorers)
 
 

@@ -49,9 +49,12 @@ class Outcome:
         return {"answer": self.answer.usage, **self.answer.search_usage}
 
     @property
-    def judge_usage(self) -> Usage:
-        """What judging and scoring the answer used of the judge."""
-        return sum((score.usage for score in self.scores.values()), self.judgment.usage)
+    def scoring_usage(self) -> dict[str, Usage]:
+        """What judging and scoring the answer used, by role."""
+        by_role = {"judge": self.judgment.usage}
+        for score in self.scores.values():
+            by_role[score.role] = by_role.get(score.role, Usage()) + score.usage
+        return by_role
 
     @property
     def tokens(self) -> int | None:

@@ -33,6 +33,12 @@ class CorpusRow(Struct):
     clusters: int | None = None
     """The number of clusters among the questions compared. They are the units of every test."""
     baseline: Name = ""
+    with_gold: int | None = None
+    """The questions compared that have a gold answer."""
+    ranked_by: Name = "accuracy"
+    """What an answer with no gold answer must be to count as right: `complete and supported` or `complete`. It is
+    `accuracy` where only those with a gold answer count."""
+    repeats: int = 1
 
 
 @table("models")
@@ -76,12 +82,19 @@ def _corpus(run: CorpusRun, reviews: Reviews) -> CorpusRow:
         claim=run.claim,
         clusters=len({run.clusters[question_id] for question_id in compared}),
         baseline=run.baseline or "",
+        with_gold=sum(run.questions[question_id].answer is not None for question_id in compared),
+        ranked_by=run.success.name,
+        repeats=run.repeats,
     )
 
 
 def _hashed_fields(question: Question) -> dict[str, object]:
     """Return the fields of a question that are part of a corpus's hash. Columns that only slice the results are not."""
-    return {key: value for key, value in to_builtins(question).items() if key != "columns"}
+    fields: dict[str, object] = to_builtins(question)
+    del fields["columns"], fields["conversation"]
+    if not question.history:
+        del fields["history"]  # so that a corpus without conversations keeps its hash
+    return fields
 
 
 def _model(study: Study, role: str) -> ModelRow:

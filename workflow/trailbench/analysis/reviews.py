@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from trailbench.analysis.rows import Count, FailureRow, Id, ModelName, Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun, Study
-from trailbench.judging.reviews import Reviews, subject_of
+from trailbench.judging.reviews import Reviews, subject_of, subject_of_scores
 from trailbench.records.gold import Question
 
 
@@ -45,10 +45,13 @@ def reviewed(study: Study) -> Iterator[Struct]:
     current_subjects = set()
     corpus_of_question = {}
     for run in study.runs:
-        for system in run.outcomes:
-            yield from _of_system(run, system, study.reviews)
+        if any(question.answer is not None for question in run.questions.values()):
+            for system in run.outcomes:
+                yield from _of_system(run, system, study.reviews)
         for outcome in run.every_outcome():
             current_subjects.add(subject_of(outcome.question, outcome.answer))
+            if outcome.scores:
+                current_subjects.add(subject_of_scores(outcome.question, outcome.answer))
             corpus_of_question[outcome.question.question] = run.name
 
     for subject, review in study.reviews.items():

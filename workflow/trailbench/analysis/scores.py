@@ -56,7 +56,7 @@ class AnswerScoreRow(Struct):
 def mean_scores(run: CorpusRun) -> Iterator[ScoreRow]:
     """Yield each system's mean by each scorer."""
     for scorer in run.scorers:
-        description = load_scorer(scorer).description
+        description = load_scorer(run.scorer_entries[scorer]).description
         for system in run.outcomes:
             rows = run.rows(system)
             known = rows[rows[scorer].notna()]

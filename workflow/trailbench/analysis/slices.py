@@ -37,7 +37,8 @@ class UnanswerableRow(SystemRow):
 
 def slices(run: CorpusRun) -> Iterator[SliceRow | UnanswerableRow]:
     """Yield each system's accuracy on each slice, and then how often it made up an answer that does not exist."""
-    graded = [question for question in run.questions.values() if question.answer is not None]
+    counts_all = run.success.by_completeness
+    graded = [question for question in run.questions.values() if counts_all or question.answer is not None]
     ids: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for question in graded:
         for column, value in labels_of(question, run).items():
@@ -73,7 +74,10 @@ def labels_of(question: Question, run: CorpusRun) -> dict[str, str]:
         "document": question.document or only_cited,
         ANSWERABLE: None,
         "written by": "a model" if (question.labelled_by or "").startswith("model") else "people",
+        "turn": "follow-up" if question.history else "first",
         **question.columns,
     }
     labels[ANSWERABLE] = "no" if unanswerable else "yes"  # no column of the user's replaces this one
+    if question.answer is None and question.evidence is None:
+        labels[ANSWERABLE] = None
     return {column: value for column, value in labels.items() if value}

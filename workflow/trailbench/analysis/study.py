@@ -10,11 +10,12 @@ from trailbench.analysis.costs import Costs
 from trailbench.analysis.frame import outcomes_frame
 from trailbench.analysis.outcome import Outcome, compared, read_outcomes, unaffordable
 from trailbench.analysis.rows import Count
+from trailbench.analysis.success import Success
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.datasets.clusters import cluster_questions
 from trailbench.engine.needs import Needs, role_name
-from trailbench.judging.reviews import read_reviews, subject_of
+from trailbench.judging.reviews import read_reviews, subject_of, subject_of_scores
 from trailbench.judging.scorer_registry import other_scorers
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Retrieval
@@ -47,7 +48,8 @@ class CorpusRun:
         self.claim, self.clusters = cluster_questions(list(self.questions.values()), settings.claim)
         self.reviews = read_reviews(settings.reviews)
         self.costs = Costs(settings)
-        self.scorers = other_scorers(settings)
+        self.scorer_entries = {str(entry): entry for entry in other_scorers(settings, self.questions.values())}
+        self.scorers = list(self.scorer_entries)
 
         self.needs = {system: Needs(system, settings) for system in settings.systems}
         self.controls = {system for system, needs in self.needs.items() if needs.is_control}
@@ -66,6 +68,7 @@ class CorpusRun:
         self.unaffordable = sorted(unaffordable(asked))
         self.outcomes = compared(asked)
         self.repeats = max((outcome.answer.repeat for outcome in self.every_outcome()), default=1)
+        self.success = Success.among(self.every_outcome())
 
     @cached_property
     def frame(self) -> "DataFrame":
@@ -106,13 +109,17 @@ class CorpusRun:
             return None
         return self.reviews.get(subject_of(outcome.question, outcome.answer))
 
+    def review_of_scores(self, outcome: Outcome) -> Review | None:
+        """Return a person's own scores of this very answer, if there are any."""
+        return self.reviews.get(subject_of_scores(outcome.question, outcome.answer))
+
     def count(self, answers: "float | Series[Any]") -> Count:
         """Turn a number of answers, or a column to add up, into a number of questions: the mean over the repeats."""
         number = answers if isinstance(answers, int | float) else answers.sum()
         questions = float(number) / self.repeats
         return int(questions) if questions.is_integer() else round(questions, 2)
 
-    def scores(self, column: str = "correctness", rows: "DataFrame | None" = None) -> SystemScores:
+    def scores(self, column: str = "success", rows: "DataFrame | None" = None) -> SystemScores:
         """Return each system's value in a column, for each question where that is known."""
         rows = self.frame if rows is None else rows
         by_system = {}
@@ -178,8 +185,8 @@ class Study:
                 self._add_usage(run, run.built_for[label], build.usage)
             for outcome in run.every_outcome():
                 self._add_usage(run, outcome.system, outcome.usage)
-                if settings.judge:
-                    self._add_usage(run, outcome.system, {"judge": outcome.judge_usage})
+                scoring = {role: used for role, used in outcome.scoring_usage.items() if role in roles}
+                self._add_usage(run, outcome.system, scoring)
 
     def _add_usage(self, run: CorpusRun, system: str, by_role: dict[str, Usage]) -> None:
         for role, used in by_role.items():

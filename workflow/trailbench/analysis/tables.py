@@ -21,6 +21,7 @@ from trailbench.analysis.criteria.outcomes import CriterionRow
 from trailbench.analysis.forks import forks
 from trailbench.analysis.generalisation import generalisation
 from trailbench.analysis.overview import overview
+from trailbench.analysis.repeats import consistency
 from trailbench.analysis.reviews import reviewed
 from trailbench.analysis.rows import Tables, table_names
 from trailbench.analysis.slices import slices
@@ -43,6 +44,7 @@ OF_A_SYSTEM: list[Callable[[CorpusRun, str], Struct]] = [
 OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     outages.corpus_outages,
     quality.verdicts,
+    consistency,
     scores.mean_scores,
     scores.answer_scores,
     quality.retrieval,
@@ -64,6 +66,7 @@ OF_A_CORPUS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
 COMPARING_SYSTEMS: list[Callable[[CorpusRun], Iterable[Struct]]] = [
     expense.break_even,
     correction.corrected,
+    correction.corrected_means,
     sweeps,
     comparisons.paired_tests,
     scores.paired_scores,

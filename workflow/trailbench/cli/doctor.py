@@ -7,7 +7,7 @@ import os
 import shutil
 from importlib.metadata import distributions, metadata
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from packaging.requirements import Requirement
@@ -24,6 +24,9 @@ from trailbench.models.input_length import input_length
 from trailbench.records.documents import Source
 from trailbench.report.provenance import commit, lowered_limits, software
 from trailbench.resources import PROJECT
+
+if TYPE_CHECKING:
+    from trailbench.pipeline.plan import Plan
 
 LEAST_FREE_GIB = 1
 # A document with more pages than this is not read to detect a corpus's language.
@@ -43,7 +46,7 @@ def examine(files: list[Path], gpu: bool) -> bool:
         _check_corpora(findings, settings)
         roles = _roles_in_use(findings, settings, config)
         _list_models(findings, settings, roles)
-        _check_keys(findings, roles)
+        _check_keys(findings, settings, roles)
         if any(model.backend == "vllm" for model in roles.values()):
             _check_vllm(findings, settings)
         _check_limits(findings, settings, roles)
@@ -164,6 +167,7 @@ def _roles_in_use(findings: Findings, settings: Settings, config: _ConfigLayers)
 
         plan = Plan(*config)
         findings.say("Systems", ", ".join(plan.systems))
+        _check_scoring(findings, plan)
         roles = plan.roles()
         for experiment in plan.experiments:
             for model in experiment.models(settings):
@@ -172,6 +176,31 @@ def _roles_in_use(findings: Findings, settings: Settings, config: _ConfigLayers)
                     roles[role] = model
         return roles
     return dict(settings.models)
+
+
+def _check_scoring(findings: Findings, plan: "Plan") -> None:
+    """Say how answers with no gold answer will be scored, and warn of what would make that or repeats worthless."""
+    from trailbench.pipeline.without_gold import outlooks
+
+    for outlook in outlooks(plan):
+        findings.say("Scoring", outlook.text)
+        if not outlook.can_be_ranked:
+            findings.warnings.append(outlook.text)
+
+    settings = plan.settings
+    verifier = plan.roles().get("verifier")
+    languages = {settings.corpora[name].language for name in settings.evaluate} - {"english"}
+    if verifier and verifier.backend == "transformers" and languages:
+        findings.warnings.append(
+            f"Check that {verifier.name} reads {', '.join(sorted(languages))}. The preset's knows only English. "
+            "A chat model can be models.verifier."
+        )
+    if verifier:
+        for name, variant in settings.variants.items():
+            if variant.response and not variant.response.passages:
+                findings.warnings.append(f"{name} has no `response.passages`, so its faithfulness will not be known.")
+    if settings.repeats > 1 and not settings.models.answer.temperature:
+        findings.warnings.append("The answer model's temperature is 0, so its repeats will hardly differ.")
 
 
 def _role_of(model: Model, settings: Settings) -> str | None:
@@ -191,9 +220,13 @@ def _list_models(findings: Findings, settings: Settings, roles: dict[str, Model]
         findings.say("Model", f"{role}: {model.name} {where}{note}")
 
 
-def _check_keys(findings: Findings, roles: dict[str, Model]) -> None:
-    """Check that the environment holds the API key of each model in use."""
+def _check_keys(findings: Findings, settings: Settings, roles: dict[str, Model]) -> None:
+    """Check that the environment holds the API key of each model and service in use."""
+    from trailbench.datasets.own.service import key_variables
+
     needed_by = {model.api_key_env: model.name for model in roles.values() if model.api_key_env}
+    for name, variant in settings.variants.items():
+        needed_by |= dict.fromkeys(key_variables(variant), name)
     for variable in dict.fromkeys([*needed_by, "HF_TOKEN"]):
         is_set = bool(os.environ.get(variable, "").strip())
         state = "set" if is_set else "not set"

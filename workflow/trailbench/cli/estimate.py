@@ -4,6 +4,7 @@ from trailbench.models.billing.ledger import Ledger
 from trailbench.pipeline.estimate import WorkEstimate, estimate
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.sensitivity import Sensitivity, sensitivities
+from trailbench.pipeline.without_gold import outlooks
 from trailbench.records.usage import Usage
 
 _ROW = "{:<24}{:>9}{:>16}{:>16}{:>9}{:>12}"
@@ -33,6 +34,8 @@ def describe_estimate(plan: Plan) -> str:
         lines.append("A model has no known price: give its role a `price`.")
     if settings.budget_usd is not None:
         lines.append(f"budget_usd is {settings.budget_usd:g}, of which {Ledger().total():.2f} is spent.")
+    for outlook in outlooks(plan):
+        lines += ["", outlook.text]
     for sensitivity in sensitivities(plan):
         lines += ["", _describe_sensitivity(sensitivity)]
     return "\n".join(lines)
@@ -46,7 +49,7 @@ def _describe_sensitivity(sensitivity: Sensitivity) -> str:
     else:
         gap = f"about {100 * sensitivity.detectable:.0f} points, at a power of 80%"
         text = f"{sample} give a detectable difference from the baseline of {gap}."
-    if sensitivity.clusters < sensitivity.questions:
+    if sensitivity.clusters < sensitivity.questions and sensitivity.claim == "similar_documents":
         text += " If these are all your documents, set `claim: these_documents`."
     return text
 

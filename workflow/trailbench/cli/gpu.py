@@ -22,6 +22,7 @@ from trailbench.models.embedder import Embedder
 from trailbench.models.environments import build_environment, check_python, environment_marker
 from trailbench.models.probe import probe_once_a_run
 from trailbench.models.reranker import Reranker
+from trailbench.models.verifier import Verifier
 
 # The first series of drivers for CUDA 13, which the vLLM of envs/vllm.txt is built for.
 LEAST_DRIVER = 580
@@ -130,6 +131,10 @@ def _try_models(findings: Findings, settings: Settings, roles: dict[str, Model])
 def _call_model(role: str, model: Model, runtime: Runtime) -> str:
     """Make one small call that bypasses the cache, and return a few words on what the model did."""
     wallet = Wallet(runtime.budget_usd)
+    if role == "verifier" and model.backend == "transformers":
+        with tempfile.TemporaryDirectory() as empty_cache:
+            Verifier(model, Runtime(cache=empty_cache)).check("probe", "probe", Meter())
+        return "checked a claim"
     if isinstance(model, ChatModel):
         chat = Chat(role, model, runtime, wallet)
         backend = chat.connect()  # this probes a server, but not a model in this process

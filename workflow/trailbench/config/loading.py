@@ -112,7 +112,7 @@ def _system_needs_chat_model(entry: Any, reader_systems: list[str]) -> bool:
     """Say whether an entry of `systems` is more than a reader can run. A team's own system needs no model of ours."""
     if not isinstance(entry, Mapping):
         return entry not in reader_systems
-    if "answers" in entry or "call" in entry:
+    if entry.keys() & {"answers", "call", "url"}:
         return False
     system = entry.get("use", entry.get("name"))
     return system not in reader_systems or "prompt" in entry

@@ -120,10 +120,12 @@ class Roles(Strict):
     judge: ChatModel
     embedding: EmbeddingModel
     reranker: RerankerModel
+    verifier: ChatModel
+    """With `backend: transformers` it is an entailment model, and with any other a chat model."""
 
     @model_validator(mode="after")
     def _keep_readers_to_answering(self) -> Self:
-        if self.index.is_reader or self.judge.is_reader:
+        if self.index.is_reader or self.judge.is_reader or self.verifier.is_reader:
             raise ValueError("`backend: reader` is for the `answer` role alone; `index` and `judge` need a chat model")
         return self
 

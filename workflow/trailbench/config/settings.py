@@ -8,6 +8,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt, model
 
 from trailbench.config.corpora import Corpus, UserPath
 from trailbench.config.roles import ChatModel, Roles, VllmSettings
+from trailbench.config.scorers import ScorerEntry
 from trailbench.config.strict import Strict, suggest
 from trailbench.config.systems import (
     AgentSettings,
@@ -34,7 +35,8 @@ class Settings(Strict):
     corpora: dict[str, Corpus]
     systems: list[str] = Field(min_length=1)
     variants: dict[str, Variant] = Field(default_factory=dict)
-    scorers: list[str] | None = None
+    scorers: list[ScorerEntry] | None = None
+    repeats: int = Field(default=1, ge=1, le=100)
     baseline: str | None = None
     margin: float = Field(default=0.05, ge=0, lt=1)
     claim: Claim | None = None
@@ -107,7 +109,7 @@ class Settings(Strict):
             if name not in self.corpora:
                 raise ValueError(f"evaluate: no corpus is named `{name}`. {suggest(name, self.corpora)}")
         for key in ("evaluate", "systems", "scorers", "experiments"):
-            names = getattr(self, key) or []
+            names = [str(entry) for entry in getattr(self, key) or []]
             repeated = [name for name in names if names.count(name) > 1]
             if repeated:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from trailbench.config.corpora import UserPath
 from trailbench.config.roles import Roles
+from trailbench.config.services import ResponsePaths, check_headers, check_request, check_url
 from trailbench.config.strict import Strict, suggest
 from trailbench.config.systems import (
     AgentSettings,
@@ -21,7 +24,11 @@ from trailbench.errors import TrailbenchError
 
 SECTIONS = ("chunks", "search", "reading", "agent", "tree", "forest", "models", "prompt")
 OWN_ROLES = ("answer", "embedding", "reranker")
-_SOURCES = ("use", "answers", "call")
+_SOURCES = ("use", "answers", "call", "url")
+LIMITS = ("concurrency", "timeout", "retries")
+"""The keys of a live system that have no bearing on what it says."""
+# The further keys that an entry with each source may have.
+_OPTIONS = {"call": LIMITS, "url": ("request", "response", "headers", "api_key_env", *LIMITS)}
 _KEYS = ("name", *_SOURCES, "sweep", *SECTIONS)
 
 
@@ -30,7 +37,7 @@ class ExpandedEntry(NamedTuple):
 
     name: str
     source: dict[str, Any]
-    """What the system runs (`use`, `answers` or `call`), and the `sweep` that it belongs to, if any."""
+    """What the system runs (`use`, `answers`, `call` or `url`), how, and the `sweep` that it belongs to, if any."""
     overrides: dict[str, Any]
     """The settings to lay over the study's."""
 
@@ -41,6 +48,14 @@ class Variant(Strict):
     use: str | None = None
     answers: UserPath | None = None
     call: str | None = None
+    url: str | None = None
+    request: dict[str, Any] | None = None
+    response: ResponsePaths | None = None
+    headers: dict[str, str] | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^([A-Z_][A-Z0-9_]*|[a-z_]+)$")
+    concurrency: PositiveInt | None = None
+    timeout: PositiveFloat | None = None
+    retries: NonNegativeInt | None = None
     sweep: str | None = None
     """The name of the sweep that this variant belongs to."""
     chunks: ChunkSettings | None = None
@@ -52,6 +67,15 @@ class Variant(Strict):
     models: Roles | None = None
     prompt: str | None = None
 
+    @model_validator(mode="after")
+    def _check_service(self) -> Self:
+        if self.url is not None:
+            check_url(self.url)
+        if self.request is not None:
+            check_request(self.request)
+        check_headers(self.headers or {})
+        return self
+
 
 def expand(entry: Mapping[str, Any]) -> Iterator[ExpandedEntry]:
     """Yield the systems that an entry stands for: one, or one for each combination of the values that it sweeps."""
@@ -60,11 +84,17 @@ def expand(entry: Mapping[str, Any]) -> Iterator[ExpandedEntry]:
     if not source:
         source = {"use": name}
     if not name or len(source) > 1:
-        raise TrailbenchError("systems: an entry needs a `name`, and at most one of `use`, `answers` and `call`.")
-    overrides = {key: value for key, value in entry.items() if key not in ("name", "sweep", *_SOURCES)}
+        raise TrailbenchError(
+            "systems: an entry needs a `name`, and at most one of `use`, `answers`, `call` and `url`."
+        )
+    options = _OPTIONS.get(next(iter(source)), ())
+    source |= {key: entry[key] for key in options if key in entry}
+    overrides = {key: value for key, value in entry.items() if key not in ("name", "sweep", *source)}
     sweep = entry.get("sweep")
     if "use" not in source and (overrides or sweep):
-        raise TrailbenchError(f"systems: `{name}` is your own, and takes no settings of trailbench's.")
+        key = next(iter(overrides), "sweep")
+        advice = f" It has `{key}`. {suggest(str(key), options)}" if options else ""
+        raise TrailbenchError(f"systems: `{name}` is your own, and takes no settings of trailbench's.{advice}")
     if sweep is None:
         yield _checked(name, source, overrides)
     else:
@@ -127,7 +157,7 @@ def _checked(name: str, source: dict[str, Any], overrides: dict[str, Any]) -> Ex
         raise TrailbenchError(f"systems: `{name}` cannot name a file of results; use letters, digits, - and _.")
     refused_keys = overrides.keys() - set(SECTIONS)
     if refused_keys:
-        key = next(iter(refused_keys))
+        key = min(refused_keys, key=str)
         raise TrailbenchError(f"systems: `{name}` cannot have a `{key}` of its own. {suggest(str(key), _KEYS)}")
     roles = overrides.get("models")
     if isinstance(roles, Mapping):

@@ -10,17 +10,34 @@ from trailbench.stats import components
 def cluster_questions(questions: Sequence[Question], claim: Claim | None) -> tuple[Claim, dict[str, int]]:
     """Return the claim that applies, and the number of each question's cluster.
 
-    Questions form a cluster if they share a document, or are joined by others that do. For a claim about these
-    documents, each question stands alone. With no claim stated, the claim is about similar documents, unless there is
-    only one cluster, which says nothing of other documents.
+    The turns of a conversation are always one cluster. For a claim about similar documents, so are questions that share
+    a document, or are joined by others that do. With no claim stated, the claim is about similar documents, unless
+    there is only one cluster, which says nothing of other documents.
     """
-    clusters = components({question.id: _documents_of(question) for question in questions})
+    conversations = _conversations(questions)
+    shared = {question.id: [*_documents_of(question), *conversations[question.id]] for question in questions}
+    clusters = components(shared)
     if not claim:
         has_several_clusters = len(set(clusters.values())) > 1
         claim = "similar_documents" if has_several_clusters else "these_documents"
     if claim == "similar_documents":
         return claim, clusters
-    return claim, {question_id: number for number, question_id in enumerate(clusters)}
+    return claim, components(conversations)
+
+
+def _conversations(questions: Sequence[Question]) -> dict[str, list[tuple[str, str]]]:
+    """Name each question's conversation, if it is in one. One that the file does not name goes by its opening."""
+    openings = {question.history[0].content for question in questions if question.history and not question.conversation}
+    names: dict[str, list[tuple[str, str]]] = {}
+    for question in questions:
+        opening = question.history[0].content if question.history else question.question
+        if question.conversation:
+            names[question.id] = [("named", question.conversation)]
+        elif opening in openings:
+            names[question.id] = [("opening", opening)]
+        else:
+            names[question.id] = []
+    return names
 
 
 def _documents_of(question: Question) -> set[str]:

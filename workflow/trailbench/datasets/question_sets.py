@@ -59,4 +59,5 @@ def as_query(question: Question, scope: Scope) -> Query:
 
     A question that names no document is asked of the whole corpus: its evidence must not narrow the search.
     """
-    return Query(question.id, question.question, question.document if scope == "document" else None)
+    document = question.document if scope == "document" else None
+    return Query(question.id, question.question, document, question.history)

@@ -36,6 +36,7 @@ def answerer(name: str, components: Components, chat: Chat, *, replay: bool = Tr
         work = _work_of(system, components, chat)
 
     def within_scope(attempt: Attempt) -> str:
+        attempt.language = components.library.language
         components.library.require(attempt.query.document)
         return work(attempt)
 

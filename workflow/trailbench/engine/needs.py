@@ -169,4 +169,4 @@ def _stated_needs(name: str, system: System, settings: Settings) -> set[str]:
 
 
 def _only_in_a_study(*_: object) -> NoReturn:
-    raise TrailbenchError("A system of your own that is given by `answers` or `call` runs only in a study.")
+    raise TrailbenchError("A system of your own that is given by `answers`, `call` or `url` runs only in a study.")

@@ -1,11 +1,9 @@
 """Judging correctness, by rules and then by a model. Neither can know which system gave the answer."""
 
-import json
-
 from trailbench.errors import Failure
 from trailbench.judging.overlap import grade_by_overlap
 from trailbench.judging.rules.deciding import decide
-from trailbench.judging.scorer import HARNESS
+from trailbench.judging.scorer import HARNESS, case_messages
 from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
@@ -14,6 +12,7 @@ from trailbench.records.answers import Answer
 from trailbench.records.gold import Judgment, Question
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt
+from trailbench.systems.base.history import recent_turns
 from trailbench.text.languages import Language
 
 SCHEMA = record(reason=TEXT, verdict=choice(["correct", "incorrect", "refused"]))
@@ -54,10 +53,13 @@ def ask_judge(question: Question, answer: str, chat: Chat, tolerance: float) -> 
     return Judgment(question.id, reply["verdict"], chat.model.name, reply["reason"], usage=meter.usage[chat.role])
 
 
+def question_fields(question: Question) -> dict[str, object]:
+    """Return a question as the judge's JSON has it, after the conversation so far if there is one."""
+    if question.history:
+        return {"conversation_so_far": recent_turns(question.history), "question": question.question}
+    return {"question": question.question}
+
+
 def _messages(question: Question, answer: str, tolerance: float) -> list[Message]:
-    # As a JSON string, an answer cannot close its own quotation and go on as instructions.
-    case = {"question": question.question, "gold_answer": question.answer, "answer_to_grade": answer}
-    return [
-        {"role": "system", "content": prompt("judge", tolerance=f"{tolerance * 100:g}%")},
-        {"role": "user", "content": json.dumps(case, ensure_ascii=False, indent=1)},
-    ]
+    case = {**question_fields(question), "gold_answer": question.answer, "answer_to_grade": answer}
+    return case_messages(prompt("judge", tolerance=f"{tolerance * 100:g}%"), case)

@@ -7,18 +7,28 @@ import msgspec
 
 from trailbench.documents.jsonl import Row, decode, parse_rows
 from trailbench.errors import TrailbenchError
+from trailbench.judging.passages import passages_of
 from trailbench.records.answers import Answer
 from trailbench.records.gold import Question
 from trailbench.records.reviews import Review, Subject
-from trailbench.storage import append_line, is_torn, locked
+from trailbench.storage import append_line, digest, is_torn, locked
 
 Reviews = dict[Subject, Review]
+
+GRADES = {"all": 1.0, "most": 2 / 3, "part": 1 / 3, "none": 0.0}
+"""The scores that a person can give."""
 
 
 def subject_of(question: Question, answer: Answer | None = None) -> Subject:
     """Return the texts by which a review of this answer, or with no answer of the question itself, is found."""
     answer_text = answer.answer if answer else None
     return question.question, question.answer or "", answer_text
+
+
+def subject_of_scores(question: Question, answer: Answer) -> Subject:
+    """Return the same for a review of an answer's scores, which rest on the conversation and on its passages."""
+    context = digest([question.history, passages_of(answer)])[:12]
+    return question.question, f"(scores, with the passages {context})", answer.answer
 
 
 def read_reviews(path: Path) -> Reviews:
@@ -28,7 +38,7 @@ def read_reviews(path: Path) -> Reviews:
     reviews: Reviews = {}
     for location, row in _rows(path):
         try:
-            review = msgspec.convert(row, Review)
+            review = msgspec.convert(row, Review, strict=False)  # a row keeps its decimals as text
         except msgspec.ValidationError as error:
             raise TrailbenchError(f"{location}: not a review ({error}).") from error
         is_of_question = review.answer is None

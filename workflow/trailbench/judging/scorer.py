@@ -1,7 +1,8 @@
 """What a scorer is: a function from a question and an answer to a value, who decided it, and why."""
 
+import json
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +11,7 @@ from trailbench.models.backends.interface import Message, prompt_tokens
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import Schema
+from trailbench.models.verifier import Verifier
 from trailbench.records.answers import Answer, Status
 from trailbench.records.gold import Question, Verdict
 from trailbench.records.scores import AnswerScore
@@ -33,6 +35,8 @@ class Score:
     """Only correctness gives one."""
     status: Status = "ok"
     """How the scorer's own work ended. A scorer may raise `Failure` instead of setting it."""
+    unsupported: Sequence[tuple[int, int]] = ()
+    """The start and end of each part of the answer that the report should mark."""
 
 
 @dataclass(frozen=True)
@@ -43,15 +47,36 @@ class ScoringContext:
     tolerance: float
     judge: Chat | None
     """None unless the scorer has `uses_judge` and the study has a judge."""
+    verifier: Verifier | Chat | None = None
+    """None unless the scorer has `uses_verifier`."""
+    all_answers: Sequence[Answer] = ()
+    """Every system's answers to the question, if the scorer has `uses_all_answers`."""
     meter: Meter = field(default_factory=Meter)
+
+    def require_judge(self) -> Chat:
+        """Return the judge, or raise an error that says why there is none."""
+        if self.judge is None:
+            raise TrailbenchError("A scorer that asks the judge needs `uses_judge=True`, and `judging: model`.")
+        return self.judge
 
     def ask_judge(self, messages: list[Message], schema: Schema) -> dict[str, Any]:
         """Return the judge's reply as an object of this JSON schema. The call is cached, and counts in the budget."""
-        if self.judge is None:
-            raise TrailbenchError("A scorer that asks the judge needs `uses_judge=True`, and `judging: model`.")
-        if prompt_tokens(messages) > self.judge.room:
-            raise Failure("context_overflow", "what is to be scored does not fit the judge's context")
-        return self.judge.ask(messages, schema, self.meter)
+        return ask(self.require_judge(), messages, schema, self.meter)
+
+
+def ask(chat: Chat, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
+    """Return a model's reply, or raise a `Failure` without a call if the messages cannot fit its context."""
+    if prompt_tokens(messages) > chat.room:
+        raise Failure("context_overflow", f"what is to be scored does not fit the {chat.role}'s context")
+    return chat.ask(messages, schema, meter)
+
+
+def case_messages(instructions: str, case: Mapping[str, object]) -> list[Message]:
+    """Return instructions and a case. As a JSON string, an answer cannot close its quotation and give orders."""
+    return [
+        {"role": "system", "content": instructions},
+        {"role": "user", "content": json.dumps(case, ensure_ascii=False, indent=1)},
+    ]
 
 
 @dataclass(frozen=True)
@@ -63,10 +88,14 @@ class Scorer:
     description: str
     """What the value means, as the report says it: "the share of the answer that is in capitals"."""
     uses_judge: bool = False
+    uses_verifier: bool = False
+    uses_all_answers: bool = False
     without_answer: float | None = 0.0
     """The value where the system gave no answer, and `score` is not called."""
     sees_failures: bool = False
     """Whether `score` is called even where the system gave no answer."""
+    for_reviewer: str = ""
+    """What a person is asked who scores in its place, if not the description."""
 
 
 def apply_scorer(name: str, scorer: Scorer, question: Question, answer: Answer, context: ScoringContext) -> AnswerScore:
@@ -78,9 +107,19 @@ def apply_scorer(name: str, scorer: Scorer, question: Question, answer: Answer, 
         raise TrailbenchError(f"The scorer `{name}` gave {score.value} for {question.id}. A value is from 0 to 1.")
 
     value = None if score.value is None else float(score.value)
-    usage = context.meter.usage.get("judge", Usage())
+    role = "verifier" if scorer.uses_verifier else "judge"
     return AnswerScore(
-        answer.id, name, value, score.by, score.reason, score.status, usage, answer.repeat, score.verdict
+        answer.id,
+        name,
+        value,
+        score.by,
+        score.reason,
+        score.status,
+        usage=context.meter.usage.get(role, Usage()),
+        repeat=answer.repeat,
+        verdict=score.verdict,
+        role=role,
+        unsupported=list(score.unsupported),
     )
 
 

@@ -3,9 +3,11 @@
 import sys
 import threading
 from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
@@ -27,6 +29,8 @@ from trailbench.resources import prompt
 from trailbench.storage import digest
 
 ATTEMPTS = 3
+# Each attempt takes the next seed, so those of two repeats lie this far apart.
+SEEDS_A_REPEAT = 1000
 # Tokens kept free for the chat template, the note that a second attempt adds, and the schema if it is prompted.
 _MARGIN_TOKENS = {"enforced": 128, "prompted": 384}
 # How much disk is reserved for each token of a reply.
@@ -45,6 +49,18 @@ class ChatResult(Struct):
     context: int = 0
 
 
+@dataclass
+class _Connection:
+    """A chat model's backend, once it is open, and what its calls so far have shown."""
+
+    max_output_tokens: int
+    opening: threading.Lock = field(default_factory=threading.Lock)
+    backend: ChatBackend | None = None
+    open_error: Exception | None = None
+    longest_call_tokens: int = 1
+    fresh_calls: int = 0
+
+
 class Chat:
     """The chat model of one role. Its calls are cached, metered, paid for, checked and retried."""
 
@@ -57,15 +73,24 @@ class Chat:
         self._wallet = wallet
         self._cache = Cache(runtime.cache, "chat", ChatResult)
         self._bad_attempts = Cache(runtime.cache, "attempts", ChatResult)
-        self._breaker = CircuitBreaker(model)
+        self._breaker = CircuitBreaker(model.name, model.base_url, model.retries)
         self._truncation = TruncationCheck(model)
-        self._max_output_tokens = model.max_tokens
         self._clock = SharedClock()
-        self._opening = threading.Lock()
-        self._backend: ChatBackend | None = None
-        self._open_error: Exception | None = None
-        self._longest_call_tokens = 1
-        self._fresh_calls = 0
+        self._connection = _Connection(max_output_tokens=model.max_tokens)
+        self._repeat = 1
+
+    def for_repeat(self, repeat: int) -> Self:
+        """Return this model for another asking of the same questions, with other seeds and the same connection."""
+        chat = copy(self)
+        chat._repeat = repeat
+        return chat
+
+    @property
+    def seed(self) -> int | None:
+        """The seed of a request's first attempt, if the model is sent one."""
+        if self.model.seed is None:
+            return None
+        return self.model.seed + SEEDS_A_REPEAT * (self._repeat - 1)
 
     def ask(self, messages: list[Message], schema: Schema, meter: Meter) -> dict[str, Any]:
         """Return the model's reply as an object that fits the schema, or raise a `Failure`."""
@@ -88,6 +113,8 @@ class Chat:
         ]
         if model.is_reader:  # its backend words the prompt
             sampling += [prompt("short_answer", passages="", question=""), prompt("short_answer_unaided", question="")]
+        if self._repeat > 1:
+            sampling.append({"repeat": self._repeat})
         return digest([model.name, model.revision, *request, sampling])
 
     def once(self, key: str, messages: Messages, call: Callable[[], ChatResult], meter: Meter) -> dict[str, Any]:
@@ -104,32 +131,32 @@ class Chat:
 
     def slots(self) -> int:
         """Return how many questions to keep in flight just now. That is one until the backend has been heard from."""
-        if self._backend and self._fresh_calls:
-            return self._backend.slots(self._longest_call_tokens)
+        if self._connection.backend and self._connection.fresh_calls:
+            return self._connection.backend.slots(self._connection.longest_call_tokens)
         return 1
 
     @property
     def fresh_calls(self) -> int:
         """Return how many requests the cache could not answer."""
-        return self._fresh_calls
+        return self._connection.fresh_calls
 
     def connect(self) -> ChatBackend:
         """Return the backend, which is opened and probed at the first cache miss. So a cached run needs no model."""
-        with self._opening:
-            if self._open_error:
-                raise self._open_error
-            if self._backend is None:
+        with self._connection.opening:
+            if self._connection.open_error:
+                raise self._connection.open_error
+            if self._connection.backend is None:
                 try:
-                    self._backend = self._open()
+                    self._connection.backend = self._open()
                 except Failure as failure:
                     self._breaker.open(failure)
                     raise
                 except Interrupted:
                     raise
                 except Exception as error:
-                    self._open_error = error
+                    self._connection.open_error = error
                     raise
-            return self._backend
+            return self._connection.backend
 
     def _open(self) -> ChatBackend:
         """Open the backend. If it is a server, probe it, and let the backend adapt to the kind of server."""
@@ -207,9 +234,9 @@ class Chat:
 
     def _call_and_cache(self, key: str, call: Callable[[], ChatResult]) -> ChatResult:
         """Make the call, and cache its result unless a later run should try again."""
-        with self._cache.reserved(key, self._max_output_tokens * _BYTES_PER_TOKEN) as put:
+        with self._cache.reserved(key, self._connection.max_output_tokens * _BYTES_PER_TOKEN) as put:
             result = call()
-            self._fresh_calls += 1
+            self._connection.fresh_calls += 1
             if not is_retryable(result.failure or "ok"):
                 put(result)
         return result
@@ -218,13 +245,13 @@ class Chat:
         """Send one attempt with a seed of its own, and with the schema in the prompt if the model needs that."""
         if self.model.schemas == "prompted":
             messages = _with_note(messages, prompt("schema", schema=msgspec.json.encode(schema).decode()))
-        seed = None if self.model.seed is None else self.model.seed + attempt
+        seed = None if self.seed is None else self.seed + attempt
         return self.send(backend, Request(messages, schema, seed))
 
     def send(self, backend: ChatBackend, request: Request) -> Completion:
         """Send one request without the cache. It is paid for, timed, and tried again after a transient fault."""
         at_most = worst_usage(self.model, request.messages, request.relayed or request.schema)
-        at_most = replace(at_most, completion_tokens=self._max_output_tokens)
+        at_most = replace(at_most, completion_tokens=self._connection.max_output_tokens)
 
         def timed() -> tuple[Completion, Usage]:
             stop_if_interrupted()
@@ -236,15 +263,17 @@ class Chat:
         completion, usage = self._breaker.call(lambda: self._wallet.pay(self.model, at_most, timed))
         if usage.overrun_calls:
             self._allow_for_overrun(usage.completion_tokens)
-        self._longest_call_tokens = max(self._longest_call_tokens, usage.prompt_tokens + usage.completion_tokens)
+        self._connection.longest_call_tokens = max(
+            self._connection.longest_call_tokens, usage.prompt_tokens + usage.completion_tokens
+        )
         return replace(completion, usage=usage)
 
     def _allow_for_overrun(self, written: int) -> None:
         """Make later calls set more money aside, after a reply that passed `max_tokens`. Warn the first time."""
-        if self._max_output_tokens == self.model.max_tokens:
+        if self._connection.max_output_tokens == self.model.max_tokens:
             sizes = f"{written} tokens, where max_tokens is {self.model.max_tokens}"
             print(f"trailbench: {self.model.name} ignores the output limit: it wrote {sizes}.", file=sys.stderr)
-        self._max_output_tokens = max(self._max_output_tokens, 2 * written)
+        self._connection.max_output_tokens = max(self._connection.max_output_tokens, 2 * written)
 
 
 def worst_usage(model: ChatModel, messages: list[Message], schema: Schema) -> Usage:

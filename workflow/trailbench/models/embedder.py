@@ -40,7 +40,7 @@ class Embedder:
         self.model = model
         self._runtime = runtime
         self._wallet = wallet
-        self._breaker = CircuitBreaker(model)
+        self._breaker = CircuitBreaker(model.name, model.base_url, model.retries)
         self._cache = Cache(runtime.cache, "embeddings", _CachedEmbedding)
         self._clock = SharedClock()
         self._opening = threading.Lock()

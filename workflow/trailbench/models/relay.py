@@ -36,7 +36,7 @@ def _call(chat: Chat, request: Json) -> ChatResult:
     """Send a request to the model, and return its reply or its failure as a cache entry."""
     result = ChatResult(Usage(), context=chat.model.context)
     try:
-        completion = chat.send(chat.connect(), Request([], {}, chat.model.seed, relayed=request))
+        completion = chat.send(chat.connect(), Request([], {}, chat.seed, relayed=request))
         result.usage = completion.usage
         chat.check_prompt(request["messages"], completion)
         chat.check_output_room(completion)

@@ -12,7 +12,6 @@ from typing import TypeVar
 import tenacity
 from msgspec import Struct
 
-from trailbench.config.roles import Model
 from trailbench.errors import Failure, FailureKind, is_outage
 from trailbench.models import interrupts
 from trailbench.models.owner import RUNS, run_folder
@@ -49,11 +48,12 @@ class CircuitBreaker:
     Every request to a model goes through `call`. When the breaker opens, all jobs of the run learn of it from a file.
     """
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        attempts_per_request = model.retries + 1
+    def __init__(self, name: str, address: str | None, retries: int) -> None:
+        self._name = name
+        self._retries = retries
+        attempts_per_request = retries + 1
         self._threshold = max(FAILED_REQUESTS, math.ceil(FAILED_ATTEMPTS / attempts_per_request))
-        self._outage_file = run_folder() / "down" / digest([model.name, model.base_url])
+        self._outage_file = run_folder() / "down" / digest([name, address])
         self._failures_in_a_row = 0
         self._deciding = threading.Lock()
 
@@ -66,7 +66,7 @@ class CircuitBreaker:
             return request()
 
         try:
-            reply = _with_retries(unless_open, self._model.retries)
+            reply = _with_retries(unless_open, self._retries)
         except Failure as failure:
             if not is_outage(failure.kind):
                 raise
@@ -87,7 +87,7 @@ class CircuitBreaker:
     def _try_once_more(self, request: Callable[[], T]) -> T:
         """Retry a request with longer waits, and open the breaker if that fails too."""
         try:
-            return _with_retries(request, self._model.retries, PATIENCE)
+            return _with_retries(request, self._retries, PATIENCE)
         except Failure as failure:
             self.open(failure)
             raise
@@ -98,7 +98,7 @@ class CircuitBreaker:
         outage = read_json(self._outage_file, _Outage)
         is_in_run = self._outage_file.is_relative_to(RUNS)
         if is_in_run or time.time() < outage.time + DOWN_SECONDS:
-            raise EndpointDown(outage.kind, f"asking stopped, since {self._model.name} kept failing: {outage.cause}")
+            raise EndpointDown(outage.kind, f"asking stopped, since {self._name} kept failing: {outage.cause}")
 
 
 def _with_retries(request: Callable[[], T], retries: int, patience: float = 1) -> T:
@@ -124,4 +124,4 @@ def is_worth_waiting_for(error: BaseException) -> bool:
     """Say whether the same request may succeed after a wait."""
     if not isinstance(error, Failure) or isinstance(error, EndpointDown):
         return False
-    return error.kind in ("rate_limited", "server_error", "timeout", "connection_error")
+    return error.kind in ("rate_limited", "server_error", "timeout", "connection_error", "crashed")

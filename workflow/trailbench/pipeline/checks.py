@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from trailbench.analysis.frame import COLUMN_TYPES
 from trailbench.config.roles import Model
+from trailbench.config.scorers import ScorerEntry
 from trailbench.config.settings import Settings
 from trailbench.datasets.contents import Contents
-from trailbench.datasets.own_answers import answer_rows
+from trailbench.datasets.own.answers import answer_rows
 from trailbench.engine.needs import Needs, check_price
 from trailbench.errors import TrailbenchError
 from trailbench.experiments.experiment import Experiment
+from trailbench.judging.scorer_registry import COMPLETENESS, FAITHFULNESS, load_scorer
 from trailbench.systems.base.registry import load_function
 
 
@@ -49,3 +52,13 @@ def check_own_systems(settings: Settings, corpora: Mapping[str, Contents]) -> No
                 raise TrailbenchError(
                     f"{source.answers} is among the documents of {corpus}, where systems would read it. Move it."
                 )
+
+
+def check_scorers(settings: Settings, scorers: Iterable[ScorerEntry]) -> None:
+    """Refuse a scorer that cannot be loaded, whose name is taken, or that needs a judge where there is none."""
+    for entry in scorers:
+        is_rubric = not isinstance(entry, str)
+        if str(entry) in COLUMN_TYPES or (is_rubric and str(entry) in (FAITHFULNESS, COMPLETENESS)):
+            raise TrailbenchError(f"scorers: the name `{entry}` means something else in the tables. Choose another.")
+        if load_scorer(entry).uses_judge and not settings.judge:
+            raise TrailbenchError(f"scorers: `{entry}` needs a judge. Name a chat model as models.judge.")

@@ -8,7 +8,7 @@ and they find their answers in the store.
 from pathlib import Path
 
 from trailbench.config.roles import Model
-from trailbench.judging.scorer_registry import load_scorer
+from trailbench.config.scorers import ScorerEntry
 from trailbench.layout import ENDPOINTS_ASKED, CorpusFiles
 from trailbench.models.billing.prices import is_billed
 from trailbench.pipeline.plan import Plan
@@ -21,16 +21,17 @@ class EndpointPlan:
         self._plan = plan
         self.systems = [name for name in plan.asked if plan.answer_model(name).backend == "endpoint"]
 
-        judge = plan.settings.judge
-        self.scorers: list[str] = []
-        """Those that spend from the budget, and so must keep step with the asking."""
-        if plan.settings.budget_usd is not None and judge and is_billed(judge):
-            self.scorers = [name for name in plan.scorers if load_scorer(name).uses_judge]
+        self.scorers: list[ScorerEntry] = []
+        """The scorers that spend from the budget, and so must keep step with the asking."""
+        if plan.settings.budget_usd is not None:
+            self.scorers = [
+                entry for entry in plan.scorers if any(map(is_billed, plan.scoring_models([entry]).values()))
+            ]
         self.recorded = [name for name in plan.systems if self.scorers and name not in self.systems]
         """The other systems, whose answers are only scored here."""
 
         self.models: list[Model] = [model for name in self.systems for model in plan.answering_models(name)]
-        self.models += plan.judge_models(self.scorers)
+        self.models += plan.scoring_models(self.scorers).values()
         self.runtime = plan.runtime_for(self.models)
 
     def inputs(self) -> list[Path]:

@@ -1,7 +1,9 @@
 """What a config would take, by arithmetic alone. The assumptions are in resources/estimate.yaml."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from trailbench.config.corpora import BuiltinCorpus
@@ -10,7 +12,8 @@ from trailbench.datasets.lengths import count_pages
 from trailbench.documents.readers.registry import reader_of
 from trailbench.engine.needs import Needs
 from trailbench.hardware import cuda_card
-from trailbench.judging.scorer_registry import CORRECTNESS
+from trailbench.judging.scorer_registry import COMPLETENESS, CORRECTNESS
+from trailbench.judging.scorers.completeness import POOL_TOKENS
 from trailbench.models.billing.prices import bill, runs_here, token_price
 from trailbench.pipeline.assumptions import (
     QUESTION_TOKENS,
@@ -28,6 +31,8 @@ from trailbench.systems.base.system import Router
 from trailbench.text.tokens import count_tokens
 
 PAGE_BYTES = 3000
+# What an entailment model reads for one answer, as a count of the tokens that an embedder would take as long over.
+ENTAILMENT_TOKENS = 3000
 PASSPORT_TOKENS_A_PAGE = 80
 
 
@@ -117,7 +122,7 @@ class _Estimate:
         system = needs.system
         model = needs.config.models.answer
         usage = QuestionUsage(needs, self.scenario)
-        left = self._left("answers", name)
+        left = self._left(name)
 
         has_listed_routes = isinstance(system, Router) and system.routes.keys() <= self.plan.systems.keys()
         if has_listed_routes and name not in self.settings.variants:
@@ -130,10 +135,12 @@ class _Estimate:
                 yield self._reranking(name, needs, usage)
 
     def _reranking(self, name: str, needs: Needs, usage: QuestionUsage) -> WorkEstimate:
-        left = self._left("answers", name)
+        left = self._left(name)
         hardware = self.hardware
         if needs.retrieves:
-            searches = sum(self.question_counts) * left / max(1, self.asked)  # it searches whatever the sample
+            searches = (
+                sum(self.question_counts) * left / max(1, self.asked * self.settings.repeats)
+            )  # it searches whatever the sample
         else:
             searches = left * usage.tool_calls * self.scenario.fill
             if needs.config.models.answer.backend == "vllm":
@@ -144,12 +151,36 @@ class _Estimate:
         )
 
     def _scoring(self) -> Iterator[WorkEstimate]:
-        """Yield a line for each scorer that asks the judge, at one call an answer."""
-        for scorer in self.plan.scorers:
-            for judge in self.plan.judge_models([scorer]):
-                unscored = sum(self._left(scorer, system) for system in self.plan.systems)
-                work = "judging" if scorer == CORRECTNESS else scorer
-                yield self._chat(work, judge, self._judgment(), unscored)
+        """Yield a line for each scorer that calls a model."""
+        plan = self.plan
+        for entry in plan.scorers:
+            name = str(entry)
+            share = self._share_scored(name)
+            answers = round(self.asked * share) * self.settings.repeats
+            left = sum(max(0, answers - self.cached[name, system]) for system in plan.systems)
+            for role, model in plan.scoring_models([entry]).items():
+                if role == "verifier" and model.backend == "transformers":
+                    yield self._encoding(name, model, Usage(left, left * ENTAILMENT_TOKENS), self.hardware)
+                elif role == "verifier":
+                    once = Usage(
+                        1, self.settings.reading.tokens + 2 * TOOLS_TOKENS, 0, self.scenario.reply_length(model)
+                    )
+                    yield self._chat(name, model, once, left)
+                else:
+                    yield self._chat("judging" if name == CORRECTNESS else name, model, self._judgment(), left)
+                if name == COMPLETENESS:
+                    pooled = min(POOL_TOKENS, len(plan.systems) * self.settings.reading.tokens) * self.scenario.fill
+                    once = Usage(1, int(pooled) + 2 * TOOLS_TOKENS, 0, self.scenario.reply_length(model))
+                    questions = math.ceil(left / len(plan.systems) / self.settings.repeats)
+                    yield self._chat("key points", model, once, questions)
+
+    def _share_scored(self, scorer: str) -> float:
+        """Return the share of the questions on which a scorer does any work."""
+        without_gold = sum(question.answer is None for question in chain(*self.plan.questions.values()))
+        share_without_gold = without_gold / max(1, sum(self.question_counts))
+        if scorer == CORRECTNESS:
+            return 1 - share_without_gold
+        return share_without_gold if self.settings.scorers is None else 1.0
 
     def _experiments(self) -> Iterator[WorkEstimate]:
         settings = self.settings
@@ -189,9 +220,9 @@ class _Estimate:
         """Return the number of questions in samples of this size of every corpus."""
         return sum(min(count, sample or count) for count in self.question_counts)
 
-    def _left(self, work: str, system: str) -> int:
-        """Return how many of a system's answers, or of their scores by one scorer, the cache does not have."""
-        return max(0, self.asked - self.cached[work, system])
+    def _left(self, system: str) -> int:
+        """Return how many of a system's answers the cache does not have."""
+        return max(0, self.asked * self.settings.repeats - self.cached["answers", system])
 
     def _is_needed(self, index: str) -> bool:
         return any(index in needs.names for needs in self.plan.needs.values())

@@ -1,6 +1,7 @@
 """The plan of a run: what there is to do, and each job's inputs and slice of the settings."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +9,7 @@ from trailbench.config.corpora import BuiltinCorpus
 from trailbench.config.criteria import read_criteria
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Model, Runtime
+from trailbench.config.scorers import ScorerEntry
 from trailbench.config.settings import Settings
 from trailbench.config.systems import SystemSettings
 from trailbench.config.variants import OWN_ROLES
@@ -19,9 +21,9 @@ from trailbench.engine.store import Origin, Store
 from trailbench.experiments.registry import included
 from trailbench.fingerprint import fingerprint
 from trailbench.indexes.index import Index
-from trailbench.judging.scorer_registry import CORRECTNESS, SCORERS, load_scorer, other_scorers
+from trailbench.judging.scorer_registry import CORRECTNESS, load_scorer, other_scorers, scorer_module
 from trailbench.layout import CorpusFiles
-from trailbench.pipeline.checks import check_experiments, check_own_systems, check_systems
+from trailbench.pipeline.checks import check_experiments, check_own_systems, check_scorers, check_systems
 from trailbench.pipeline.runner.jobs import AnswerJob
 from trailbench.pipeline.runner.own_systems import OwnJob
 from trailbench.pipeline.runner.scoring import ScoringJob
@@ -64,14 +66,13 @@ class Plan:
             if name not in self.builtin
         }
 
-        self.other_scorers = other_scorers(settings)
-        self.scorers = [CORRECTNESS, *self.other_scorers]
+        self.other_scorers = other_scorers(settings, chain(*self.questions.values()))
+        self.scorers: list[ScorerEntry] = [CORRECTNESS, *self.other_scorers]
         self.criteria = read_criteria(settings.criteria)
         self.experiments = included(settings)
 
         check_systems(settings, self.needs, self.roles())
-        for name in self.scorers:
-            load_scorer(name)
+        check_scorers(settings, self.other_scorers)
         check_experiments(settings, self.experiments)
         check_own_systems(settings, self.contents)
 
@@ -139,14 +140,12 @@ class Plan:
         if index_named("forest") in indexes:
             indexes.append(index_named("passports"))  # the report compares ways of locating, and one of them embeds
 
-        used = {"answer"}
+        used = {"answer", *self.scoring_models(self.scorers)}
         for index in indexes:
             used.update(index.roles(self.settings))
-        if self.judge_models(self.scorers):
-            used.add("judge")
         if any("reranker" in needs.names for needs in self.needs.values()):
             used.add("reranker")
-        in_order = ("answer", "judge", "index", "embedding", "reranker")
+        in_order = ("answer", "judge", "index", "embedding", "reranker", "verifier")
         roles: dict[str, Model] = {role: getattr(self.settings.models, role) for role in in_order if role in used}
 
         for system in self.asked:
@@ -174,10 +173,15 @@ class Plan:
             groups.setdefault(self.answer_model(system).model_dump_json(), []).append(system)
         return list(groups.values())
 
-    def judge_models(self, scorers: Iterable[str]) -> list[ChatModel]:
-        """Return the judge's model if one of these scorers calls it, and else nothing."""
-        is_used = any(load_scorer(name).uses_judge for name in scorers)
-        return [self.settings.judge] if self.settings.judge and is_used else []
+    def scoring_models(self, scorers: Sequence[ScorerEntry]) -> dict[str, ChatModel]:
+        """Return the models that these scorers call, by role."""
+        loaded = [load_scorer(entry) for entry in scorers]
+        models = {}
+        if self.settings.judge and any(scorer.uses_judge for scorer in loaded):
+            models["judge"] = self.settings.judge
+        if any(scorer.uses_verifier for scorer in loaded):
+            models["verifier"] = self.settings.models.verifier
+        return models
 
     # Asking and scoring.
 
@@ -224,6 +228,7 @@ class Plan:
             code=self.code_of(system),
             sample=self.settings.sample,
             seed=self.settings.seed,
+            repeats=self.settings.repeats,
             most_calls=1 if needs.retrieves or needs.is_control else needs.config.agent.steps + 1,
             timed_alone=timed_alone,
         )
@@ -233,27 +238,40 @@ class Plan:
         settings = self.settings
         source = settings.variants[system]
         return OwnJob(
-            system=system, source=source, code=self.code_of(system), sample=settings.sample, seed=settings.seed
+            system=system,
+            source=source,
+            code=self.code_of(system),
+            sample=settings.sample,
+            seed=settings.seed,
+            repeats=settings.repeats,
         )
 
-    def scoring_job(self, corpus: str, scorers: Sequence[str]) -> ScoringJob:
+    def scoring_job(self, corpus: str, scorers: Sequence[ScorerEntry]) -> ScoringJob:
         """Return what the runner needs to know to score a corpus's answers with these scorers."""
         return ScoringJob(
             corpus=corpus,
             scorers=list(scorers),
-            judge=self.settings.judge if self.judge_models(scorers) else None,
+            only_without_gold=self.settings.scorers is None and list(scorers) != [CORRECTNESS],
+            models=self.scoring_models(scorers),
             tolerance=self.settings.tolerance,
             language=self.corpora[corpus].language,
         )
 
-    def scoring_arguments(self, corpus: str, system: str, scorers: Sequence[str]) -> dict[str, object]:
-        """Return the arguments of a job that scores one system's answers."""
-        runtime = self.runtime_for(self.judge_models(scorers))
-        return {"system": system, "job": self.scoring_job(corpus, scorers), "runtime": runtime}
+    def pooled_with(self, system: str, scorers: Sequence[ScorerEntry]) -> list[str]:
+        """Return the other systems whose answers these scorers need, to score those of one system."""
+        if any(load_scorer(entry).uses_all_answers for entry in scorers):
+            return [other for other in self.systems if other != system]
+        return []
 
-    def scorer_modules(self, scorers: Iterable[str]) -> list[str]:
+    def scoring_arguments(self, corpus: str, system: str, scorers: Sequence[ScorerEntry]) -> dict[str, object]:
+        """Return the arguments of a job that scores one system's answers."""
+        job = self.scoring_job(corpus, scorers)
+        runtime = self.runtime_for(list(job.models.values()))
+        return {"system": system, "others": self.pooled_with(system, scorers), "job": job, "runtime": runtime}
+
+    def scorer_modules(self, scorers: Iterable[ScorerEntry]) -> list[str]:
         """Return the modules that hold these scorers' code."""
-        return [SCORERS.module_name(name) for name in scorers]
+        return [scorer_module(entry) for entry in scorers]
 
     def each(self, file: Callable[[CorpusFiles, str], Path], systems: Iterable[str] | None = None) -> list[Path]:
         """Return one kind of file, such as `CorpusFiles.answers`, for every corpus and for these systems or all."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from trailbench.datasets.clusters import cluster_questions
 from trailbench.datasets.question_sets import as_query
 from trailbench.datasets.sampling import sampled
+from trailbench.judging.scorer_registry import COMPLETENESS
 from trailbench.pipeline.assumptions import read_assumptions
 from trailbench.pipeline.plan import Plan
 from trailbench.stats.power import detectable_difference
@@ -19,6 +20,7 @@ class Sensitivity(NamedTuple):
     questions: int
     clusters: int
     detectable: float | None
+    claim: str
 
 
 def sensitivities(plan: Plan) -> Iterator[Sensitivity]:
@@ -33,7 +35,10 @@ def sensitivities(plan: Plan) -> Iterator[Sensitivity]:
         sizes = _cluster_sizes(plan, corpus) if is_given else _likely_cluster_sizes(plan, corpus)
         if sizes:
             detectable = detectable_difference(sizes, comparisons, assumed.disagreement, assumed.icc)
-            yield Sensitivity(corpus, sum(sizes), len(sizes), detectable)
+            claim = (
+                cluster_questions(plan.questions[corpus], plan.settings.claim)[0] if is_given else "similar_documents"
+            )
+            yield Sensitivity(corpus, sum(sizes), len(sizes), detectable, claim)
 
 
 def _cluster_sizes(plan: Plan, corpus: str) -> list[int]:
@@ -42,7 +47,7 @@ def _cluster_sizes(plan: Plan, corpus: str) -> list[int]:
     questions = plan.questions[corpus]
     _, clusters = cluster_questions(questions, settings.claim)
     asked = sampled([as_query(question, "corpus") for question in questions], settings.sample, settings.seed)
-    graded = {question.id for question in questions if question.answer is not None}
+    graded = {question.id for question in questions if question.answer is not None or COMPLETENESS in plan.scorers}
     return list(Counter(clusters[query.id] for query in asked if query.id in graded).values())
 
 

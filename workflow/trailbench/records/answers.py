@@ -12,6 +12,13 @@ from trailbench.records.usage import Usage
 Status = Literal["ok"] | FailureKind
 
 
+class Turn(Struct, frozen=True):
+    """One message of the conversation before a question."""
+
+    role: Literal["user", "assistant"]
+    content: str
+
+
 class Query(Stored):
     """All that a system learns of a question."""
 
@@ -19,6 +26,7 @@ class Query(Stored):
     text: str
     document: str | None
     """The one document to look in, or None for the whole corpus."""
+    history: list[Turn] = []
 
 
 class Retrieval(Stored):
@@ -62,6 +70,8 @@ class Reported(Struct):
     has_pages: bool = False
     asked_at: float | None = None
     """When a live system was asked, in seconds since 1970."""
+    passages: list[str] | None = None
+    """The texts that it answered from."""
     not_understood: list[str] = []
     """A sentence on each thing that the system gave and that could not be read, such as its pages."""
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from trailbench.records.answers import Status
+from trailbench.records.answers import Status, Turn
 from trailbench.records.documents import Page
 from trailbench.records.stored import Stored
 from trailbench.records.usage import Usage
@@ -39,6 +39,15 @@ class Question(Stored):
     """Evidence that was given as words. Once the documents are read, their pages are in `evidence`."""
     whole: list[str] = []
     """Documents in several parts that are cited as page 1, which means any part."""
+    history: list[Turn] = []
+    """The turns of the conversation before it."""
+    conversation: str | None = None
+    """The conversation's name, if the question file gives one."""
+
+    @property
+    def asked(self) -> str:
+        """All that the user has said: the earlier questions, and this one."""
+        return "\n".join([*(turn.content for turn in self.history if turn.role == "user"), self.question])
 
     def as_gold(self, pages: Iterable[Page]) -> list[Page]:
         """Return the distinct pages as `evidence` would name them, where a document cited whole is its page 1."""

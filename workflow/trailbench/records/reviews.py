@@ -4,7 +4,7 @@ from typing import Literal
 
 from trailbench.records.stored import Stored
 
-Decision = Literal["correct", "incorrect", "refused", "approved", "rejected"]
+Decision = Literal["correct", "incorrect", "refused", "scored", "approved", "rejected"]
 Subject = tuple[str, str, str | None]
 
 
@@ -21,6 +21,8 @@ class Review(Stored):
     """The question's id, for whoever reads the file."""
     drawn: bool = False
     """It was drawn at random, and graded with no sight of the judge's verdict."""
+    scores: dict[str, float] = {}
+    """Where the decision is `scored`, the person's own score of the answer, by the name of each scorer."""
 
     @property
     def subject(self) -> Subject:

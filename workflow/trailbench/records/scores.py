@@ -18,10 +18,13 @@ class AnswerScore(Stored):
     status: Status = "ok"
     """How the scorer's own work ended."""
     usage: Usage = Usage()
-    """What the scorer used of the judge."""
+    """What the scorer used of the model in `role`."""
     repeat: int = 1
     verdict: Verdict | None = None
     """Only correctness gives one."""
+    role: str = "judge"
+    unsupported: list[tuple[int, int]] = []
+    """The start and end of each part of the answer that the scorer found at fault."""
 
     def as_judgment(self) -> Judgment:
         """Return a score of correctness as a line of `judgments/SYSTEM.jsonl`."""

@@ -66,8 +66,10 @@ def _conclude(summary: CorpusSummary, tables: Tables, settings: Settings) -> Con
     if not summary.corpus.compared:
         return Conclusion("nothing can be compared", "no question was put to every system")
     if not summary.candidates:
-        reason = "only the controls were scored" if summary.rows else "no question that was attempted has a gold answer"
-        return Conclusion("nothing can be ranked", reason)
+        if summary.rows:
+            return Conclusion("nothing can be ranked", "only the controls were scored")
+        advice = "To rank without them, score `completeness`: it needs a chat model as models.judge, and passages."
+        return Conclusion("nothing can be ranked", "no question that was attempted has a gold answer", advice)
     if not summary.decision:
         return Conclusion("nothing can be ranked", f"only {summary.focus.system} was scored")
     if answering_models(settings) == [tiny_model()]:
@@ -119,7 +121,8 @@ def _narrow_down(summary: CorpusSummary, tables: Tables, is_own: bool) -> Conclu
     if not beaten:
         more = summary.decision and summary.decision.more_questions
         rest = f"About {counted(more, 'more question')} would settle it." if more else ""
-        return Conclusion("this run cannot decide", "no system is shown to be more accurate than another", rest)
+        better_by = "better" if summary.has_no_gold else "more accurate"
+        return Conclusion("this run cannot decide", f"no system is shown to be {better_by} than another", rest)
     last = beaten[-1]
     ahead = next(row.system for row in summary.candidates if row.system in last.beaten_by.split(", "))
     action = f"rule out {_listed([row.system for row in beaten])}"

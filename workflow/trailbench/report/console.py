@@ -16,6 +16,8 @@ def summarise(tables: Tables, settings: Settings) -> str:
     for corpus in tables[CorpusRow]:
         paragraphs.append(str(by_corpus[corpus.corpus]))
         summary = summary_of(tables, corpus)
+        if summary.basis:
+            paragraphs.append(summary.basis)
         if summary.rows:
             paragraphs.append(_ranking(summary))
     return "\n\n".join(paragraphs)
@@ -26,7 +28,14 @@ def _ranking(summary: CorpusSummary) -> str:
     corpus = summary.corpus
     title = f"{corpus.corpus}, {counted(corpus.compared, 'question')}"
     lines = [
-        [title, "Accuracy", "95% interval", f"Against {corpus.baseline or 'a baseline'}", "USD per 1,000", "Tokens"]
+        [
+            title,
+            summary.measure,
+            "95% interval",
+            f"Against {corpus.baseline or 'a baseline'}",
+            "USD per 1,000",
+            "Tokens",
+        ]
     ]
     lines += [_cells(row) for row in sorted(summary.rows, key=lambda row: row.control)]
     name_width, *widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
+from trailbench.systems.base.showing import HEADING
 
-# Matches the line that starts a passage, such as "[annual_report, page 12]".
-_HEADING = re.compile(r"^\[([^\n]+), page (\d+)\]$", re.MULTILINE)
 # Matches a number such as "1,577.00", or a word of three letters or more.
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|\w{3,}")
 # Matches a line of text. A longer line counts as several.
@@ -73,7 +72,7 @@ def likeness(line: str, question: Question) -> int:
 def _split_passages(observation: str, question: Question, cited: Collection[Page]) -> list[_ObservedPassage]:
     """Split an observation at its headings. Any text before the first heading is a passage of no page."""
     page_starting_at = {}
-    for heading in _HEADING.finditer(observation):
+    for heading in HEADING.finditer(observation):
         document, number = heading.groups()
         page_starting_at[heading.start()] = Page(document, int(number))
 

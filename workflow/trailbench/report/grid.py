@@ -19,6 +19,7 @@ from trailbench.records.reviews import Review
 from trailbench.records.scores import AnswerScore
 from trailbench.report.excerpts import excerpts
 from trailbench.report.formatting import without_folders
+from trailbench.systems.base.history import recent_turns
 
 TRACE_CHARACTERS = 22_000_000
 """The limit on all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
@@ -68,6 +69,8 @@ def _text_limit(runs: Sequence[CorpusRun]) -> tuple[int, bool]:
     for run in runs:
         for outcome in run.every_outcome():
             sizes += [len(text) for step in outcome.answer.trace for text in _texts(step)]
+            if outcome.answer.reported:
+                sizes += [len(text) for text in outcome.answer.reported.passages or []]
     lengths = np.array(sizes, dtype=int)
     longest = LONGEST_TEXT
     while np.minimum(lengths, longest).sum() > TRACE_CHARACTERS:
@@ -84,24 +87,28 @@ def _question(run: CorpusRun, outcomes: Sequence[Outcome], reviews: Reviews) -> 
     return {
         "corpus": run.name,
         "id": question.id,
+        "repeat": outcomes[0].answer.repeat if run.repeats > 1 else None,
         "text": question.question,
+        "history": recent_turns(question.history),
         "gold": question.answer,
         "pages": _pages(question.evidence or []),
         "labels": labels_of(question, run),
         "documents": sorted(documents),
         "whole": question.whole,
+        "counted": any(run.success.of(outcome) is not None for outcome in outcomes),
         "modelLabelled": question.labelled_by == "model",
         "review": _review(reviews.get(subject_of(question))),
-        "cells": [_cell(outcome, run.review_of(outcome)) for outcome in outcomes],
+        "cells": [_cell(outcome, run) for outcome in outcomes],
     }
 
 
-def _cell(outcome: Outcome, review: Review | None) -> dict[str, object]:
+def _cell(outcome: Outcome, run: CorpusRun) -> dict[str, object]:
     any_gold, all_gold = outcome.gold_read
-    return {"state": _state(outcome), "found": any_gold, "all": all_gold, "review": _review(review)}
+    review = run.review_of(outcome)
+    return {"state": _state(outcome, run), "found": any_gold, "all": all_gold, "review": _review(review)}
 
 
-def _state(outcome: Outcome) -> str:
+def _state(outcome: Outcome, run: CorpusRun) -> str:
     """Return the word for a cell that page.js gives a sign and a name."""
     if outcome.left_out:
         return "skipped"
@@ -110,7 +117,7 @@ def _state(outcome: Outcome) -> str:
     if outcome.answer.status != "ok":
         return "error"
     if outcome.question.answer is None:
-        return "ungraded"
+        return {True: "good", False: "lacking", None: "ungraded"}[run.success.of(outcome)]
     return outcome.judgment.verdict
 
 
@@ -119,7 +126,9 @@ def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
     answer = outcome.answer
     return {
         "answer": _start(answer.answer, LONGEST_TEXT),
+        "unsupported": sorted({span for score in outcome.scores.values() for span in score.unsupported}),
         "status": answer.status,
+        "passages": [_start(text, longest) for text in answer.reported.passages or []] if answer.reported else None,
         "error": _start(without_folders(answer.error or ""), LONGEST_TEXT),
         "by": without_folders(outcome.judgment.by),
         "reason": _start(without_folders(outcome.judgment.reason), LONGEST_TEXT),

@@ -26,6 +26,34 @@ class CorpusSummary:
     incomplete: bool
 
     @property
+    def has_no_gold(self) -> bool:
+        """Whether the ranking counts answers that have no gold answer."""
+        return self.corpus.ranked_by != "accuracy"
+
+    @property
+    def measure(self) -> str:
+        """What the ranking is by, as a column's heading."""
+        if not self.has_no_gold:
+            return "Accuracy"
+        return f"Correct, or {self.corpus.ranked_by}" if self.corpus.with_gold else self.corpus.ranked_by.capitalize()
+
+    @property
+    def basis(self) -> str:
+        """Say in whole sentences what counts as right, where that is not simply the gold answer."""
+        corpus = self.corpus
+        if not self.has_no_gold:
+            return ""
+        if corpus.with_gold:
+            start = f"{corpus.with_gold:,} of the {corpus.compared:,} questions have a gold answer. For the others,"
+        else:
+            start = "There are no gold answers, so"
+        complete = "it has most of the key points in what all the systems read"
+        if corpus.ranked_by == "complete":
+            rest = "Whether its own passages support it does not count, since that is not known of every system."
+            return f"{start} an answer counts as right if it is complete: {complete}. {rest}"
+        return f"{start} an answer counts as right if it is complete ({complete}) and supported by its own passages."
+
+    @property
     def candidates(self) -> list[LeaderboardRow]:
         """The ranking without the controls."""
         return [row for row in self.rows if not row.control]

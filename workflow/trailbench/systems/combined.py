@@ -9,6 +9,7 @@ from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage
 from trailbench.resources import prompt
 from trailbench.systems import combined_scout
+from trailbench.systems.base.conversation_search import search_in_conversation
 from trailbench.systems.base.showing import show
 from trailbench.systems.base.system import Agent, Components, Observation, Tool
 from trailbench.systems.tools import tree
@@ -39,7 +40,17 @@ class _Search:
     def first_passages(self, query: Query, tokens: int, meter: Meter) -> Observation:
         """Return as many of the best passages for the question as fit whole."""
         count = self._settings.reading.passages or MOST_FIRST_PASSAGES
-        hits = self._scout.rank(query.text, query.document, count, meter)
+
+        found: dict[Passage, Found] = {}
+
+        def search(text: str, most: int) -> list[Passage]:
+            ranking = {
+                self._library.passage(hit.page): hit for hit in self._scout.rank(text, query.document, most, meter)
+            }
+            found.update(ranking)
+            return list(ranking)
+
+        hits = [found[page] for page in search_in_conversation(search, query, count, self._library.language)]
         ranked = self._passages_of(hits)
         if hits:
             best_page = self._library.passage(hits[0].page)

@@ -170,3 +170,9 @@ def _normalised(text: str) -> str:
         text = _SUPERSCRIPT_RUN.sub(r" \g<0> ", text)
         text = unicodedata.normalize("NFKC", text).replace("‐", "-")
     return text.lower()
+
+
+@cache
+def common_terms(language: Language) -> frozenset[str]:
+    """Return the stems of the longer list of stop words."""
+    return frozenset(word_terms(" ".join(stopwords(language, many=True)), language))

@@ -116,6 +116,8 @@ def accuracy_lead(tables: Tables, where: Where) -> Iterator[Measurement]:
     for corpus, pairs in _pairs(tables, where):
         leads = [(a.correct or 0) - (b.correct or 0) for a, b in pairs]
         row = None if where.least_hops else _reported_test(tables, corpus, where)
+        if row and row.questions != len(pairs):
+            row = None  # it also counts questions with no gold answer, and a criterion is about accuracy
         if row and row.low is not None and row.high is not None and row.p_adjusted is not None:
             sign = 1 if row.system_a == where.system else -1
             lead = sign * row.difference

@@ -153,7 +153,7 @@ def _rows_of_sheets(path: Path, sheets: dict[str, Cells], formulas: set[str], fo
 
 def _check_cells(location: str, row: dict[str, str], formulas: set[str], form: Form) -> None:
     """Refuse a spreadsheet's row that lacks its question, or has a formula with no value."""
-    if form is QUESTIONS and "question" not in row:
+    if form is QUESTIONS and "question" not in row and "role" not in row:
         raise TrailbenchError(f"{location}: the question is empty.")
     for field, cell in row.items():
         if cell in formulas or _EXCEL_ERROR.fullmatch(cell):

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt,
 
 from trailbench.datasets.lengths import listed_lengths
 from trailbench.datasets.questions.citations import parse_citations
+from trailbench.datasets.questions.conversations import parse_history, with_histories
 from trailbench.datasets.questions.files import OTHER, UNNAMED, question_rows
 from trailbench.documents.jsonl import Row
 from trailbench.documents.names import resolve_name
@@ -60,6 +61,7 @@ class _Question(_Row):
     kind: str | None = None
     hops: PositiveInt | None = None
     labelled_by: str | None = None
+    conversation: str | None = None
 
 
 def read_questions(path: Path, documents: Collection[str], lengths: Lengths | None = None) -> list[Question]:
@@ -74,7 +76,7 @@ def to_questions(rows: Iterable[Row], documents: Collection[str], lengths: Lengt
     """Turn rows into questions with distinct ids. Given `lengths`, also check that each cited page exists."""
     questions = []
     locations: dict[str, str] = {}
-    for location, row in rows:
+    for location, row in with_histories(rows):
         try:
             question = _to_question(row, documents)
         except ValidationError as error:
@@ -126,7 +128,11 @@ def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
 
     document = _resolve(parsed.document, None, documents)
     evidence = None if parsed.evidence is None else _pages(parsed.evidence, document, documents)
-    question_id = f"q-{digest([parsed.question, document])[:10]}" if is_unnamed else parsed.id
+    history = parse_history(row.get("history"))
+    identity: list[object] = [parsed.question, document]
+    if history or parsed.conversation:
+        identity += [history, parsed.conversation]
+    question_id = f"q-{digest(identity)[:10]}" if is_unnamed else parsed.id
     other_columns = row.get(OTHER, {})
     columns = {key: value for key, value in other_columns.items() if key != "version" and len(value) <= LONGEST_LABEL}
     return Question(
@@ -139,6 +145,8 @@ def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
         hops=parsed.hops,
         labelled_by=parsed.labelled_by or None,
         columns=columns,
+        history=history,
+        conversation=parsed.conversation or None,
         quotations=[Quotation(item.quote, _resolve(item.document, document, documents)) for item in quoted],
     )
 

@@ -9,7 +9,7 @@ from functools import cache
 # Each field's own name comes first, and an earlier name is preferred to a later one.
 _NAMES = {
     "id": "id, question id, qid, q id, uid",
-    "question": "question, question text, questions, query, pergunta, questao",
+    "question": "question, question text, questions, query, pergunta, questao, user input",
     "answer": "answer, gold answer, expected answer, correct answer, reference answer, ground truth, resposta",
     "document": "document, document id, document name, doc, doc id, doc name, source document, documento",
     "pages": "pages, page, page s, page number, page numbers, page no, evidence pages, evidence page, gold pages, "
@@ -19,6 +19,17 @@ _NAMES = {
     "hops": "hops",
     "labelled_by": "labelled by, labeled by",
 }
+_OF_HISTORY = {
+    "history": "history, chat history, conversation history",
+    "conversation": "conversation, conversation id, session id, thread id, chat id",
+}
+# These are fields only in a log of conversations. A row of one with `role` is a single message.
+_OF_LOGS = {
+    "turn": "turn, turn number, turn index",
+    "role": "role, speaker",
+    "response": "response, reply, assistant, output, model answer, system answer",
+}
+_MESSAGE_NAMES = ["content", "message", "text"]
 # A program that writes JSON may mean anything by these.
 _IN_SPREADSHEETS = {
     "id": "#, no, number, question number",
@@ -43,14 +54,25 @@ def find_fields(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
     """Return the position of each field of a question that the headers name."""
     names = [plain_name(header) for header in headers]
     fields = {}
-    for field, known in _NAMES.items():
+
+    def look_for(field: str, synonyms: list[str]) -> None:
+        present = [synonym for synonym in synonyms if synonym in names]
+        if present:
+            fields[field] = names.index(present[0])
+
+    for field, known in (_NAMES | _OF_HISTORY).items():
         synonyms = known.split(", ")
         if spreadsheet and field in _IN_SPREADSHEETS:
             synonyms += _IN_SPREADSHEETS[field].split(", ")
-        for synonym in synonyms:
-            if synonym in names:
-                fields[field] = names.index(synonym)
-                break
+        look_for(field, synonyms)
+
+    if "conversation" in fields:
+        for field, known in _OF_LOGS.items():
+            look_for(field, known.split(", "))
+        if "role" in fields and "question" not in fields:
+            look_for("question", _MESSAGE_NAMES)
+        else:
+            fields.pop("role", None)  # beside a column of questions, it is the asker's job
     return fields
 
 

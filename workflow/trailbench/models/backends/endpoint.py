@@ -2,12 +2,8 @@
 
 import os
 import re
-import threading
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import closing, suppress
-from email.utils import parsedate_to_datetime
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,6 +14,7 @@ from msgspec import Struct
 
 from trailbench.config.roles import Model
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.backends.http import retry_after, within
 from trailbench.models.billing.prices import runs_here
 
 T = TypeVar("T")
@@ -60,7 +57,7 @@ class Endpoint:
         The SDK's typed methods are not used: they spend more CPU on checking the body than on all the rest.
         """
         try:
-            response = _within(self._model.timeout, partial(self._fetch, path, body))
+            response = within(self._model.timeout, partial(self._fetch, path, body))
         except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError) as error:
             message = f"no reply within {self._model.timeout:g} s"
             raise Failure("timeout", message, may_be_billed=_may_have_arrived(error)) from None
@@ -120,13 +117,13 @@ class Endpoint:
         if status in (400, 403) and _FILTERED.search(response.text):
             return Failure("filtered", message)
         if status == 429:
-            return Failure("rate_limited", message, retry_after=_retry_after(response))
+            return Failure("rate_limited", message, retry_after=retry_after(response))
         if status < 500 and _OVERFLOW.search(message):
             return Failure("context_overflow", message)
         if status == 413:
             return Failure("rejected", f"The server, or a proxy before it, takes no request so large. {message}")
         if status >= 500 or status in (408, 409):
-            return Failure("server_error", message, retry_after=_retry_after(response))
+            return Failure("server_error", message, retry_after=retry_after(response))
         return Failure("rejected", message)
 
     def _hide_key(self, text: str) -> str:
@@ -135,38 +132,9 @@ class Endpoint:
         return text.replace(self._key, "[key]")
 
 
-def _within(seconds: float, fetch: Callable[[float], T]) -> T:
-    """Call `fetch` with a deadline in another thread, and raise `TimeoutError` if it takes over `seconds`.
-
-    The client's own time-out is for each read, which a server that sends a byte now and then never passes.
-    """
-    deadline = time.monotonic() + seconds
-    outcome = Future[T]()
-
-    def work() -> None:
-        try:
-            outcome.set_result(fetch(deadline))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=work, daemon=True).start()
-    # A little longer, so that the client can say that it never connected, and so was never billed.
-    return outcome.result(seconds + 0.1)
-
-
 def _may_have_arrived(error: Exception) -> bool:
     """Say whether a failed request may have reached the server."""
     return not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
-
-
-def _retry_after(response: httpx2.Response) -> float | None:
-    """Return the seconds that a Retry-After header asks us to wait. It may hold a number or a date."""
-    asked = response.headers.get("retry-after", "")
-    with suppress(ValueError):
-        return max(0.0, float(asked))
-    with suppress(ValueError):
-        return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
-    return None
 
 
 class _PromptDetails(Struct):

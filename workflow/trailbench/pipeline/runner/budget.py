@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 from trailbench.config.roles import ChatModel
@@ -30,9 +30,9 @@ class UntilBudgetIsSpent:
     The wallet keeps the cap. This rule only sees to it that little goes on questions that some systems never get.
     """
 
-    def __init__(self, wallet: Wallet, judge: ChatModel | None, seed: int) -> None:
+    def __init__(self, wallet: Wallet, scoring_models: Mapping[str, ChatModel], seed: int) -> None:
         self._wallet = wallet
-        self._judge = judge
+        self._scoring_models = scoring_models
         self._seed = seed
         self._started: list[QuestionTasks] = []
         self._dearest_usd: float | None = None
@@ -104,14 +104,14 @@ class UntilBudgetIsSpent:
 
     def _spent_usd(self, task: Task) -> float:
         """Return what a finished task's answer and scores cost."""
-        usd = sum(_usd(self._judge, score.usage) for score in task.scores or [])
+        usd = sum(_usd(self._scoring_models.get(score.role), score.usage) for score in task.scores or [])
         if task.system.chat and task.answer:
             usd += _usd(task.system.chat.model, task.answer.usage)
         return usd
 
     def _most_usd(self, task: Task) -> float:
         """Return what a task would cost if it made every call that it may, each with a full context."""
-        usd = _full_call_usd(self._judge)
+        usd = sum(_full_call_usd(model) for model in self._scoring_models.values())
         if task.system.chat:
             usd += task.system.most_calls * _full_call_usd(task.system.chat.model)
         return usd
@@ -128,9 +128,7 @@ def _leave_out(question: QuestionTasks) -> None:
         task.answer = Answer(task.query.id, "budget_exhausted", error=NOT_ASKED, repeat=task.repeat)
 
 
-def _full_call_usd(model: ChatModel | None) -> float:
-    if model is None:
-        return 0.0
+def _full_call_usd(model: ChatModel) -> float:
     return _usd(model, Usage(1, model.context - model.max_tokens, 0, model.max_tokens))
 
 

@@ -1,16 +1,19 @@
 """How much of a run is paid for already. The runner finds that out, with models that stop at the first cache miss."""
 
 from collections import Counter
+from dataclasses import replace
 
 from trailbench.datasets.question_sets import as_query
 from trailbench.engine.indexes import INDEX_MODULES, with_sources
 from trailbench.errors import is_retryable
+from trailbench.judging.scorer_registry import CORRECTNESS
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.pipeline.plan import Plan
 from trailbench.pipeline.runner.jobs import system_to_ask
 from trailbench.pipeline.runner.model_slots import ChatSlots
 from trailbench.pipeline.runner.queue import Runner
+from trailbench.pipeline.runner.recorded import recorded_system
 from trailbench.pipeline.runner.scoring import Scoring
 from trailbench.pipeline.runner.stopping import UntilDone
 from trailbench.records.gold import Question
@@ -58,11 +61,18 @@ def _cached_tasks(plan: Plan, corpus: str) -> CachedWork:
             job = plan.answer_job(name).model_copy(update={"settings": needs.settings, "timed_alone": 0})
             systems.append(system_to_ask(corpus, job, chats, queries, store=None))
 
+    for name in plan.settings.own_systems:
+        if CorpusFiles(corpus).answers(name).exists():
+            recorded = recorded_system(corpus, name)
+            systems.append(replace(recorded, queries=[query for query in queries if query in recorded.queries]))
+
     cached: CachedWork = Counter()
     for task in Runner(systems, scoring).run(UntilDone()):
         if task.answer and _is_final(task.answer.status, scoring.questions[task.question_key]):
             cached["answers", task.system.name] += 1
-            finished = (score for score in task.scores or [] if not is_retryable(score.status))
+            has_gold = scoring.questions[task.question_key].answer is not None
+            scores = [score for score in task.scores or [] if has_gold or score.scorer != CORRECTNESS]
+            finished = (score for score in scores if not is_retryable(score.status))
             cached.update((score.scorer, task.system.name) for score in finished)
     return cached
 

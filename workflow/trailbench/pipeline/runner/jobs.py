@@ -28,6 +28,7 @@ class AnswerJob(Strict):
     code: str
     sample: int | None
     seed: int
+    repeats: int
     most_calls: int
     timed_alone: int
 
@@ -57,14 +58,18 @@ def system_to_ask(
 
     def open_system() -> Ask:
         components = Components(Library(CorpusFiles(corpus)), job.settings, chats.models)
-        answer = answerer(job.system, components, chat, replay=store is not None)
-        return lambda query, repeat: answer(query)
+        by_repeat = {
+            repeat: answerer(job.system, components, chat.for_repeat(repeat), replay=store is not None)
+            for repeat in range(1, job.repeats + 1)
+        }
+        return lambda query, repeat: by_repeat[repeat](query)
 
     return AskedSystem(
         corpus,
         job.system,
         sampled(queries, job.sample, job.seed),
         open_system,
+        repeats=job.repeats,
         store=store,
         slots=chats.slots(chat),
         chat=chat,

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from trailbench.errors import is_retryable
@@ -25,7 +26,7 @@ class Runner:
 
         self._slots = {system.slots for system in systems}
         if scoring:
-            self._slots.add(scoring.slots)
+            self._slots.update(scoring.slots)
 
         to_be_asked = {task.system for task in self._tasks if _stored_answer(task) is None}
         self._ask = {system: system.open() for system in systems if system in to_be_asked}
@@ -70,7 +71,7 @@ class Runner:
         system = task.system
         with system.slots.taken():
             answer = self._ask[system](task.query, task.repeat)
-        answer.repeat = task.repeat
+        answer = replace(answer, repeat=task.repeat)
         if system.store and not is_retryable(answer.status):
             system.store.put(task.query, answer)
         return answer

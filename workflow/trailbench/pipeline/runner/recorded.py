@@ -26,9 +26,12 @@ def recorded_system(corpus: str, name: str) -> AskedSystem:
     return AskedSystem(corpus, name, queries, open_system, repeats)
 
 
-def score_recorded(system: str, job: ScoringJob, runtime: Runtime) -> list[AnswerScore]:
-    """Return every score of a system's recorded answers, in the answers' order."""
+def score_recorded(system: str, others: list[str], job: ScoringJob, runtime: Runtime) -> list[AnswerScore]:
+    """Return every score of a system's recorded answers, in their order. A scorer may also see those of `others`."""
     scoring = Scoring([job], ChatSlots(Models(runtime)))
+    for other in others:
+        for answer in read_lines(CorpusFiles(job.corpus).answers(other), Answer):
+            scoring.other_answers[job.corpus, answer.id].append(answer)
     runner = Runner([recorded_system(job.corpus, system)], scoring)
     tasks = runner.run(UntilDone(), f"{job.corpus}: scoring {system}")
     return [score for task in tasks for score in task.scores or []]

@@ -65,6 +65,8 @@ _PUBLIC_KEYS = re.compile(
 )
 # The settings with these keys say where something is. That has no bearing on results, so they get no hash either.
 _LOCATION_KEYS = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")
+# The keys and values under these keys are the user's own, whatever they are called.
+_USERS_MAPPINGS = {"extra_body", "request", "response", "headers"}
 # These values of these keys are words of ours, where other values would be the user's text.
 _KEYWORDS = {("questions", "synthesize"), ("select", "all"), ("select", "study"), ("criteria", "reproduction")}
 # Matches an argument of vLLM's that is a flag, a number or both: "--enforce-eager", "0.9" or "--max-num-seqs=8".
@@ -107,28 +109,28 @@ def public_config(config: dict[str, Any]) -> dict[str, Any]:
     return public
 
 
-def _with_public_keys(value: Any, in_extra_body: bool = False) -> Any:
-    """Withhold each key within `extra_body` that is not an identifier, since those keys are the user's text too."""
+def _with_public_keys(value: Any, is_users: bool = False) -> Any:
+    """Withhold each key of the user's own that is not an identifier, since such a key is the user's text too."""
     if isinstance(value, list):
-        return [_with_public_keys(item, in_extra_body) for item in value]
+        return [_with_public_keys(item, is_users) for item in value]
     if not isinstance(value, dict):
         return value
     public = {}
     for key, child in value.items():
-        is_private = in_extra_body and not key.isidentifier()
+        is_private = is_users and not key.isidentifier()
         public_key = _withheld_with_hash(key) if is_private else key
-        public[public_key] = _with_public_keys(child, in_extra_body or key == "extra_body")
+        public[public_key] = _with_public_keys(child, is_users or key in _USERS_MAPPINGS)
     return public
 
 
 def _public_setting(text: str, keys: Keys) -> str:
     """Return what may be published of one string in a config."""
-    if "extra_body" in keys:
+    if _USERS_MAPPINGS.intersection(keys):
         return _withheld_with_hash(text)
     key = keys[-1]
     if _PUBLIC_KEYS.fullmatch(key) or (key, text) in _KEYWORDS:
         return text
-    if key == "base_url" or (key == "source" and "://" in text):
+    if key in ("base_url", "url") or (key == "source" and "://" in text):
         return public_address(text)
     if key == "serve_args" and _FLAG_OR_NUMBER.fullmatch(text):
         return text

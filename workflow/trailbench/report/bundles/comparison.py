@@ -158,8 +158,8 @@ def _unpaired_rows(matched: MatchedResults) -> Iterator[Sequence[object]]:
 
 
 def _graded_sample(results: list[BundledResult]) -> Sample:
-    """Return whether each graded answer is correct. A question with no cluster is a cluster by itself."""
-    graded = [result for result in results if result.graded]
+    """Return whether each graded question's first answer is correct. One with no cluster is a cluster by itself."""
+    graded = [result for result in results if result.graded and result.repeat == 1]
     clusters = [index if result.cluster is None else result.cluster for index, result in enumerate(graded)]
     return Sample([result.correct for result in graded], clusters)
 

@@ -60,6 +60,7 @@ class BundledResult(Struct):
     billed_usd: Annotated[float, Meta(ge=0, le=_LARGEST)] | None = None
     judge_status: str = "ok"
     cluster: int | None = None
+    repeat: int = 1
 
     @property
     def correct(self) -> bool:

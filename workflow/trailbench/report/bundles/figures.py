@@ -84,8 +84,8 @@ def match_results(a: Bundle, b: Bundle, named: Sequence[str] = ()) -> MatchedRes
             continue
         hashes_a = a.provenance.corpora[corpus].questions
         hashes_b = b.provenance.corpora[name_in_b[corpus]].questions
-        unchanged = {result.id: result for result in results.b if hashes_a.get(result.id) == hashes_b[result.id]}
-        results.pairs = [(result, unchanged[result.id]) for result in results.a if result.id in unchanged]
+        unchanged = {(new.id, new.repeat): new for new in results.b if hashes_a.get(new.id) == hashes_b[new.id]}
+        results.pairs = [(old, unchanged[old.id, old.repeat]) for old in results.a if (old.id, old.repeat) in unchanged]
     return dict(matched)
 
 
@@ -150,17 +150,17 @@ def _test_measure(measure: str, matched: MatchedResults, clusters: dict[tuple[st
 
 
 def _paired_values(results: ResultsInBothRuns, measure: str) -> dict[str, tuple[float, float]]:
-    """Return A's and B's value of a measure, by the id of each question that has a value in both runs."""
+    """Return A's and B's value of a measure, as means over the repeats, for each question that has one in both."""
     value_of = (SHARES | AMOUNTS)[measure]
-    values = {}
+    repeats = defaultdict(list)
     for a, b in results.pairs:
         if not _counts_towards(measure, a, b):
             continue
         value_a = value_of(a)
         value_b = value_of(b)
         if value_a is not None and value_b is not None:
-            values[a.id] = (float(value_a), float(value_b))
-    return values
+            repeats[a.id].append((value_a, value_b))
+    return {name: (fmean(a for a, _ in pairs), fmean(b for _, b in pairs)) for name, pairs in repeats.items()}
 
 
 def _counts_towards(measure: str, a: BundledResult, b: BundledResult) -> bool:

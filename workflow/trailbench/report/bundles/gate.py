@@ -66,5 +66,6 @@ def _check_asked_again(compared: RunComparison) -> None:
 
 
 def _is_live(run: Bundle, system: str) -> bool:
-    """Say whether a system is a team's own, which the run asks through its `call` setting."""
-    return "call" in run.config.get("variants", {}).get(system, {})
+    """Say whether a system is a team's own, which the run asks through its `call` or its `url`."""
+    variant = run.config.get("variants", {}).get(system, {})
+    return "call" in variant or "url" in variant

@@ -26,7 +26,7 @@ def record_run(study: Study, tables: Tables) -> None:
     public, withheld = public_tables(tables)
     bills = _bills(study)
     for row in public.get("verdicts", []):
-        row["billed_usd"] = bills[row["corpus"], row["system"], row["id"]]
+        row["billed_usd"] = bills[row["corpus"], row["system"], row["id"], row["repeat"]]
     provenance = Provenance(
         date=datetime.now(UTC).date().isoformat(),
         commit=commit(),
@@ -41,13 +41,15 @@ def record_run(study: Study, tables: Tables) -> None:
     write_bytes(RUN_BUNDLE, pack(provenance, public_config(full_config(study.settings)), public))
 
 
-def _bills(study: Study) -> dict[tuple[str, str, str], float | None]:
-    """Return what each answer was billed, by corpus, system and the question's public id."""
+def _bills(study: Study) -> dict[tuple[str, str, str, int], float | None]:
+    """Return what each answer was billed, by corpus, system, the question's public id and repeat."""
     bills = {}
     for run in study.runs:
         for system, outcomes in run.outcomes.items():
             for outcome in outcomes:
-                bills[run.name, system, public_id(outcome.question.id)] = _billed_usd(run, outcome)
+                bills[run.name, system, public_id(outcome.question.id), outcome.answer.repeat] = _billed_usd(
+                    run, outcome
+                )
     return bills
 
 
@@ -68,7 +70,9 @@ def _corpus_hashes(run: CorpusRun) -> CorpusHashes:
     documents = {hashed(document.id): document.sha256[:_HASH_DIGITS] for document in run.manifest.documents}
     questions = {}
     for question in run.questions.values():
-        content = [question.question, question.answer, question.document, question.evidence]
+        content: list[object] = [question.question, question.answer, question.document, question.evidence]
+        if question.history:
+            content.append(question.history)
         questions[public_id(question.id)] = digest(content)[:_HASH_DIGITS]
     return CorpusHashes(documents, questions, dict(_asked_at(run)))
 

@@ -10,6 +10,8 @@ from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Answer, Query, Status, Step
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt
+from trailbench.systems.base.history import after_history
+from trailbench.text.languages import Language
 
 # After an overflow, the next prompt is this share of the one refused.
 SHRINK = 0.7
@@ -24,12 +26,16 @@ class Attempt:
     trace: list[Step] = field(default_factory=list)
     out_of_steps: bool = False
     instructions: str = field(default_factory=lambda: prompt("answering"))
+    language: Language = "english"
 
     def question(self) -> str:
-        """Return the question and its scope, in the same words for every system."""
-        if self.query.document is None:
-            return prompt("question", question=self.query.text)
-        return prompt("question_of_document", question=self.query.text, document=self.query.document)
+        """Return the question, its scope and the turns before it, in the same words for every system."""
+        query = self.query
+        if query.document is None:
+            question = prompt("question", question=query.text)
+        else:
+            question = prompt("question_of_document", question=query.text, document=query.document)
+        return after_history(question, query.history)
 
 
 def run_attempt(query: Query, answer: Callable[[Attempt], str], settings: SystemSettings | None = None) -> Answer:

@@ -8,6 +8,7 @@ from trailbench.indexes.search.windows import best_window
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.records.documents import Page, Passage, pages_of
+from trailbench.systems.base.conversation_search import search_in_conversation, standalone_question
 from trailbench.systems.base.showing import LEAST_TOKENS
 from trailbench.text.languages import Language
 from trailbench.text.tokens import count_tokens
@@ -31,6 +32,7 @@ class Retrieving:
         """Search until the budget is full. Only the last search is metered, since a deployment would make one."""
         self._searcher = searcher
         self._query = query
+        self._language = language
         self._budget = settings.tokens
         self._count = settings.passages or RANKED_PAGES
         self._count_is_fixed = bool(settings.passages)
@@ -46,7 +48,7 @@ class Retrieving:
                 self._search_deeper(last_meter)
         finally:
             meter.include(last_meter)
-        self.passages = list(self._within_budget(language))
+        self.passages = list(self._within_budget())
 
     def ranking(self) -> tuple[list[Page], list[tuple[Page, int]]]:
         """Search past the budget, and return the `ranked` and `reached` of a `Retrieval`. What was read comes first."""
@@ -85,7 +87,11 @@ class Retrieving:
     def _search(self, meter: Meter) -> None:
         """Replace the results with those of a new search, and note whether the searcher has any more."""
         count_before = len(self._results)
-        self._results = list(self._searcher.search(self._query.text, self._query.document, self._count, meter))
+
+        def search(text: str, count: int) -> list[Passage]:
+            return self._searcher.search(text, self._query.document, count, meter)
+
+        self._results = search_in_conversation(search, self._query, self._count, self._language)
         self._exhausted = len(self._results) < self._count or len(self._results) <= count_before
         self._result_tokens = sum(count_tokens(passage.text) for passage in self._results)
 
@@ -93,14 +99,15 @@ class Retrieving:
         self._count *= 2
         self._search(meter)
 
-    def _within_budget(self, language: Language) -> Iterator[Passage]:
+    def _within_budget(self) -> Iterator[Passage]:
         """Yield the passages that fit whole, and then the part of the next that bears most on the question."""
         room = self._budget
         for passage in self._results:
             size = count_tokens(passage.text)
             if size > room:
                 if room >= LEAST_TOKENS:
-                    yield best_window(passage, self._query.text, room, language)
+                    question = standalone_question(self._query, self._language)
+                    yield best_window(passage, question, room, self._language)
                 return
             room -= size
             yield passage

@@ -10,6 +10,7 @@ from trailbench.records.answers import Step
 from trailbench.records.documents import Passage, pages_of
 from trailbench.resources import prompt
 from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
+from trailbench.systems.base.conversation_search import standalone_question
 from trailbench.systems.base.showing import LEAST_TOKENS, Shown, show, without_headings
 from trailbench.systems.base.system import Observation
 from trailbench.text.tokens import count_tokens
@@ -72,7 +73,8 @@ def _messages(passages: str, attempt: Attempt) -> list[Message]:
 
 def _plain_messages(passages: str, attempt: Attempt) -> list[Message]:
     """Give a reader the passages and the question alone. It follows no instructions, and takes headings for answers."""
-    return [{"role": "system", "content": without_headings(passages)}, {"role": "user", "content": attempt.query.text}]
+    question = standalone_question(attempt.query, attempt.language)
+    return [{"role": "system", "content": without_headings(passages)}, {"role": "user", "content": question}]
 
 
 def _reading_step(shown: Shown) -> Step:

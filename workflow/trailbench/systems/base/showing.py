@@ -16,7 +16,8 @@ OPENING_TOKENS = 14
 # What is allowed for the blank line between two blocks of text.
 GAP_TOKENS = 2
 _CUT = "[Cut to fit.]"
-_HEADING = re.compile(r"^\[.+, page \d+\]\n", re.MULTILINE)
+# The line that starts a passage, such as "[annual_report, page 12]".
+HEADING = re.compile(r"^\[(.+), page (\d+)\](?:\n|\Z)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ def show(observation: Observation, tokens: int) -> Shown:
 
 def without_headings(text: str) -> str:
     """Return shown text without the lines that name each passage's page, and without the notices of cuts."""
-    return NOTICE.sub("", _HEADING.sub("", text.removesuffix(_CUT))).strip()
+    return NOTICE.sub("", HEADING.sub("", text.removesuffix(_CUT))).strip()
 
 
 def heading_of(passage: Passage) -> str:

@@ -10,6 +10,7 @@ from trailbench.records.answers import Step
 from trailbench.records.indexes import IndexBuild
 from trailbench.resources import prompt
 from trailbench.systems.base.attempt import Attempt, reached_model
+from trailbench.systems.base.history import after_history
 from trailbench.systems.base.system import Components, External
 from trailbench.systems.pageindex.index import INDEX
 from trailbench.systems.pageindex.process import PageIndexProcess
@@ -62,7 +63,8 @@ def answerer(components: Components, chat: Chat) -> Callable[[Attempt], str]:
             "ask",
             corpus_store(files),
             relay,
-            question=prompt("question", question=attempt.query.text),  # the SDK states the scope in its own words
+            # The SDK states the scope in its own words.
+            question=after_history(prompt("question", question=attempt.query.text), attempt.query.history),
             instructions=attempt.instructions,
             doc_id=None if document is None else pageindex_id(document),
             max_turns=steps + 1,

@@ -1,22 +1,21 @@
-"""The answers of a system that the team runs itself: from a file that it exported, or from a function."""
+"""Turning what a team's own system gave, in a file or live, into answers."""
 
-import inspect
 import re
 import time
-import traceback
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from trailbench.datasets.own.passages import parse_passages
 from trailbench.datasets.questions.files import UNNAMED, Form, question_rows
 from trailbench.datasets.questions.validation import cited_pages
 from trailbench.documents.names import resolve_name
 from trailbench.documents.tables.question_headers import find_fields, plain_name
-from trailbench.errors import TrailbenchError
+from trailbench.errors import Failure, TrailbenchError
 from trailbench.records.answers import Answer, Query, Reported
 from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
@@ -27,9 +26,11 @@ Row = dict[str, Any]
 
 # An earlier name is preferred, since a column called `answer` beside one called `response` holds the gold answer.
 _NAMES = {
-    "answer": "model answer, system answer, generated answer, actual answer, response, prediction, output, answer, "
-    "resposta, text",
+    "answer": "model answer, system answer, generated answer, actual answer, actual output, response, prediction, "
+    "output, answer, resposta, text, content, result",
     "pages": "pages, page, citations, sources, evidence",
+    # After ours come the names that RAGAS and DeepEval use.
+    "passages": "passages, retrieved contexts, contexts, retrieval context, context, chunks",
     "usd": "cost, cost usd, usd",
     "seconds": "seconds, latency, latency s, latency seconds, latency ms, duration, duration ms",
 }
@@ -45,13 +46,15 @@ class ImportNote(Stored):
 
 
 @cache
-def _find_columns(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
+def find_columns(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
     """Return the position of each field among these headers."""
     names = [plain_name(header) for header in headers]
     of_questions = find_fields(headers, spreadsheet)
     columns: dict[str, int] = {
-        field: of_questions[field] for field in ("id", "question", "document") if field in of_questions
+        field: of_questions[field] for field in ("id", "question", "document", "conversation") if field in of_questions
     }
+    if "question" not in columns and "input" in names:
+        columns["question"] = names.index("input")
     for field, known_names in _NAMES.items():
         present = [name for name in known_names.split(", ") if name in names]
         if not present:
@@ -66,12 +69,22 @@ def _find_columns(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]
 
 def answer_rows(path: Path) -> list[tuple[str, Row]]:
     """Return the rows of a file of answers, each after the words that say where in the file it is."""
-    rows = list(question_rows(path, Form(_find_columns, "answer")))
+    rows = list(question_rows(path, Form(find_columns, "answer")))
     if not rows:
         raise TrailbenchError(f"{path} holds no answers.")
     if not any("answer" in row and _names_a_question(row) for _, row in rows):
         raise TrailbenchError(f"{path} needs a column `answer`, and one named `id` or `question`.")
     return rows
+
+
+class LiveSystem(Protocol):
+    """A team's function or service."""
+
+    history_advice: str
+    """How to let it see a conversation's earlier turns. Empty if it does."""
+
+    def ask(self, query: Query) -> Row:
+        """Return the fields of its answer, under the names that a file's columns get. Raise `Failure` if it fails."""
 
 
 class Importer:
@@ -102,28 +115,17 @@ class Importer:
                 locations[question.id] = location
         return [self._answer(query.id, rows.get(query.id, {})) for query in asked]
 
-    def from_call(self, function: Callable[..., Any], query: Query) -> Answer:
-        """Ask a function. It may return text, or a mapping or an object with the names that a file's columns have."""
-        scope = {"document": query.document} if "document" in inspect.signature(function).parameters else {}
+    def from_live(self, system: LiveSystem, query: Query) -> Answer:
+        """Ask a team's function or service. If that fails, the answer says why, and the other questions go on."""
         asked_at = time.time()
-        start = time.perf_counter()
         try:
-            reply = function(query.text, **scope)
-            if inspect.iscoroutine(reply):
-                import asyncio
-
-                reply = asyncio.run(reply)
-        except Exception as crash:  # as for any system, one question's bug must not cost the others
-            traceback.print_exc()
-            return Answer(query.id, "crashed", error=repr(crash), reported=Reported(asked_at=asked_at))
-
-        given = reply if isinstance(reply, Mapping) else getattr(reply, "__dict__", None) or {"answer": reply}
-        keys = tuple(map(str, given))
-        row = {field: given[keys[column]] for field, column in _find_columns(keys, False).items()}
-        if "answer" not in row:
-            raise TrailbenchError(f"{function.__name__} must return text, or a mapping that has `answer`.")
-        answer = self._answer(query.id, {"seconds": time.perf_counter() - start} | row)
+            row = system.ask(query)
+        except Failure as failure:
+            return Answer(query.id, failure.kind, error=str(failure), reported=Reported(asked_at=asked_at))
+        answer = self._answer(query.id, row)
         answer.reported = replace(answer.reported or Reported(), asked_at=asked_at)
+        if query.history and system.history_advice:
+            answer.reported.not_understood.append(f"It was not given the conversation so far. {system.history_advice}")
         return answer
 
     def notes(self, answers: Iterable[Answer]) -> list[ImportNote]:
@@ -132,7 +134,7 @@ class Importer:
         for answer in answers:
             details = answer.reported.not_understood if answer.reported else []
             notes += [ImportNote("not understood in an answer", answer.id, detail) for detail in details]
-        return notes
+        return list({(note.kind, note.subject, note.detail): note for note in notes}.values())  # once for all repeats
 
     def _match(self, row: Row) -> Question | None:
         """Return the question that a row answers. Words count before an id, as an export may have its own ids."""
@@ -140,6 +142,8 @@ class Importer:
         if len(same_words) > 1 and row.get("document"):
             document = self._document(row["document"])
             same_words = [question for question in same_words if question.document == document]
+        if len(same_words) > 1 and row.get("conversation"):
+            same_words = [question for question in same_words if question.conversation == str(row["conversation"])]
         if len(same_words) == 1:
             return same_words[0]
         return self._questions.get(str(row.get("id", "")).strip())
@@ -172,6 +176,7 @@ class Importer:
         document = self._document(row["document"]) if row.get("document") else self._questions[question_id].document
         pages = read("pages", lambda cited: cited_pages(_as_mappings(cited), document, self._documents))
         reported.has_pages = pages is not None
+        reported.passages = read("passages", parse_passages)
         reported.usd = read("usd", _amount)
         reported.seconds = read("seconds", _amount)
         milliseconds = read("milliseconds", _amount)
