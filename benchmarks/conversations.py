@@ -6,6 +6,7 @@ Usage: python benchmarks/conversations.py ../shared/data/conversations INDEX_FOL
 import json
 import sys
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -13,9 +14,9 @@ from typing import Any
 
 from harness import verdict
 from trailbench import Corpus
-from trailbench.datasets.questions.conversations import parse_history
 from trailbench.records.answers import Query
 from trailbench.records.documents import Passage, pages_of
+from trailbench.records.turns import parse_history
 from trailbench.systems.base.conversation_search import search_in_conversation
 
 DEPTH = 5
@@ -35,7 +36,7 @@ def measure(corpus: Corpus, system: str, rows: list[Row]) -> None:
     """Print the recall alone, with each turn's history, and with that of another conversation."""
 
     @cache
-    def search(text: str, count: int) -> list[Passage]:
+    def search(text: str, count: int) -> Sequence[Passage]:
         return corpus.search(text, system, count=count)
 
     def recall(row: Row, history: list[Row]) -> float:

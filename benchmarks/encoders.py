@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from trailbench.indexes.search.chunks import labelled
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
 from trailbench.models.backends.interface import Side
 from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
+from trailbench.models.backends.torch_encoders import TorchReranker
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
 from trailbench.storage import read_lines
@@ -40,7 +42,11 @@ def main() -> None:
     for corpus in ("filings", "mixed", "musique"):
         components = open_components(corpus, "hybrid")
         assert components.settings.embedding and components.settings.reranker
-        embedder, reranker = LocalEmbedding(components.settings.embedding), LocalReranker(components.settings.reranker)
+        cache = Path(components.models.runtime.cache)
+        embedder = LocalEmbedding(components.settings.embedding, cache)
+        reranker = LocalReranker(components.settings.reranker, cache)
+        embedder.encode(["loaded"], "query")
+        embedder.encode(["loaded"], "document")
         searchers = (dense.searcher(components), bm25.searcher(components))
         pools = []
         for query in read_lines(components.library.files.queries, Query)[::EVERY]:
@@ -50,7 +56,7 @@ def main() -> None:
         # The preset's model has no prefixes, so a document takes PyTorch the work that a query would.
         ways: list[tuple[Side, str, Any]] = [
             ("query", "quick", reranker.score),
-            ("document", "exact", reranker.exact_scores),
+            ("document", "exact", TorchReranker(components.settings.reranker).score),
         ]
         passes = [
             [
@@ -59,7 +65,7 @@ def main() -> None:
             ]
             for side, name, rerank in ways
         ]
-        for (vector, (quick, _)), (exact_vector, exact) in zip(*passes, strict=True):
+        for (vector, (quick, _)), (exact_vector, (exact, _)) in zip(*passes, strict=True):
             apart = max(apart, float(np.abs(vector - exact_vector).max()))
             one, other = (np.argsort(scores)[-FIRST:].tolist() for scores in (quick, exact))
             same.append(set(one) == set(other))

@@ -17,13 +17,13 @@ from harness import verdict
 from trailbench.analysis.success import SUPPORTED
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import Runtime
-from trailbench.datasets.questions.conversations import parse_history
 from trailbench.judging.scorer import ScoringContext
 from trailbench.judging.scorers.faithfulness import score
 from trailbench.models.billing.meter import Meter
 from trailbench.models.verifier import Verifier
 from trailbench.records.answers import Answer, Reported
 from trailbench.records.gold import Question
+from trailbench.records.turns import parse_history
 from trailbench.storage import digest
 
 Row = dict[str, Any]

@@ -71,10 +71,16 @@ def vllm(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def loaded_encoders():
+def loaded_encoders(tmp_path_factory):
     from trailbench.models.backends import local_encoders
 
-    return {name: cache(getattr(local_encoders, name)) for name in ("LocalEmbedding", "LocalReranker")}
+    folder = tmp_path_factory.mktemp("encoders")
+
+    def once(kind):
+        load = cache(lambda model: kind(model, folder))
+        return lambda model, cache_folder: load(model)
+
+    return {name: once(getattr(local_encoders, name)) for name in ("LocalEmbedding", "LocalReranker")}
 
 
 @pytest.fixture

@@ -84,15 +84,19 @@ def test_a_lead_gives_the_title_and_the_line_that_bears_on_the_query(make_compon
 
 def test_the_quick_encoders_agree_with_pytorch(shared_encoders):
     from trailbench.models.backends.local_encoders import LocalEmbedding, LocalReranker
+    from trailbench.models.backends.onnx_encoders import OnnxReranker
+    from trailbench.models.backends.torch_encoders import TorchReranker
 
     models = load_settings({"preset": "cpu"}).models
-    embedder, reranker = LocalEmbedding(models.embedding), LocalReranker(models.reranker)
-    assert embedder._onnx and reranker._onnx, "or PyTorch would be compared with itself"
+    embedder, reranker = LocalEmbedding(models.embedding, None), LocalReranker(models.reranker, None)
+    assert embedder._in_onnx() and isinstance(reranker._scorer, OnnxReranker), (
+        "or PyTorch would be compared with itself"
+    )
     texts = [f"The crane lifts {number} tonnes" + " of coal" * number for number in range(6)]
     texts += ["Soup is at noon.", "The tide is out.", "A crane is a bird.", "Ships tie up.", "Coal is dear.", "No."]
     assert np.allclose(embedder.encode(texts, "query").vectors, embedder.encode(texts, "document").vectors, atol=1e-4)
     quick = np.array(reranker.score("What does the crane lift?", texts)[0])
-    exact = reranker.exact_scores("What does the crane lift?", texts)
+    exact = TorchReranker(models.reranker).score("What does the crane lift?", texts)[0]
     assert np.ptp(exact) > 15 and np.allclose(quick, exact, atol=0.6)
     assert set(np.argsort(quick)[-8:]) == set(np.argsort(exact)[-8:])
 

@@ -13,7 +13,7 @@ from trailbench.storage import write_json
 
 def main(corpus: str, settings: Corpus, cache: Path) -> list[str]:
     files, contents = CorpusFiles(corpus), list_contents(corpus, settings, cache)
-    manifest = build_manifest(files, contents.sources, contents.ignored, settings.language)
+    manifest = build_manifest(files, contents.sources, contents.ignored, settings.language, settings.metadata)
     write_json(files.manifest, manifest)
     return [] if manifest.has_text else [NOTHING_READABLE]
 

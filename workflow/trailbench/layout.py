@@ -129,6 +129,11 @@ class CorpusFiles:
         return Path("trails") / f"{self.corpus}.jsonl"
 
     @property
+    def own_trails(self) -> Path:
+        """The same for an index that is outside any study."""
+        return self.root / "learned-trails.jsonl"
+
+    @property
     def writes(self) -> Path:
         """The journal of what agents have written. A study's outlives results/, and no run reads it."""
         if self.root.parent.name == RESULTS.name:

@@ -97,6 +97,11 @@ def claim(root: Path, paths: Iterable[Path]) -> None:
         write_json(root / OWNED, Owned(sorted(names | owned)))
 
 
+def is_owned(root: Path, path: Path) -> bool:
+    """Say whether a path in an index's folder lies under a name that is trailbench's."""
+    return path.relative_to(root).parts[0] in _owned(root)
+
+
 def _holds_something(path: Path) -> bool:
     """Say whether a path is a file, a link, or a folder that is not empty."""
     if path.is_dir():

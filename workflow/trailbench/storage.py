@@ -7,11 +7,13 @@ import os
 import re
 import sqlite3
 import sys
+import threading
 import uuid
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import msgspec
 
@@ -78,10 +80,10 @@ def _partial(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[BinaryIO]:
+def locked(path: Path, while_waiting: str = "") -> Iterator[BinaryIO]:
     """Open a file for reading and appending, and wait until no other thread or process holds its lock.
 
-    The lock is released even if the process is killed.
+    If it must wait, it prints `while_waiting`. The lock is released even if the process is killed.
     Every model call takes two locks, and the filelock package would add a millisecond to it.
     Over NFS, an exclusive lock needs a file that is open for writing, and appending is safe only under a lock.
     """
@@ -90,12 +92,21 @@ def locked(path: Path) -> Iterator[BinaryIO]:
         file = path.open("a+b")
     with file:
         try:
+            if while_waiting:
+                _say_if_locked(file, while_waiting)
             fcntl.flock(file, fcntl.LOCK_EX)
         except OSError as error:
             if error.errno not in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
                 raise
             raise TrailbenchError(f"{path} is on a file system without locks (flock). See docs/cluster.md.") from error
         yield file
+
+
+def _say_if_locked(file: BinaryIO, message: str) -> None:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        print(f"trailbench: {message}", file=sys.stderr, flush=True)
 
 
 def append_line(file: BinaryIO, record: object) -> None:
@@ -141,7 +152,7 @@ def read_journal(path: Path, kind: type[T]) -> list[T]:
     records = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         if line.strip() and not is_torn(line, f"{path}, line {number}"):
-            records.append(_decode(line, kind, path))
+            records.append(decode_record(line, kind, path))
     return records
 
 
@@ -161,9 +172,37 @@ def new_database(path: Path) -> Iterator[sqlite3.Connection]:
         yield database
 
 
+class SharedDatabase:
+    """One SQLite connection that threads take turns on. It goes on reading its file after that is replaced."""
+
+    def __init__(self, connection: sqlite3.Connection | None = None) -> None:
+        """With no connection, make a private database. Its file has no name, so not even a crash leaves it behind."""
+        self._connection = connection or sqlite3.connect("", check_same_thread=False)
+        self._turn = threading.RLock()
+        weakref.finalize(self, self._connection.close)
+
+    @contextmanager
+    def turn(self) -> Iterator[sqlite3.Connection]:
+        """Wait for the connection, and keep it for the block."""
+        with self._turn:
+            yield self._connection
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        """Run a statement, and return all its rows."""
+        with self._turn:
+            return self._connection.execute(sql, values).fetchall()
+
+    def copy(self) -> "SharedDatabase":
+        """Return a private copy that can be written to."""
+        copy = SharedDatabase()
+        with self._turn:
+            self._connection.backup(copy._connection)
+        return copy
+
+
 def open_database(path: Path) -> sqlite3.Connection:
     """Open an SQLite database for reading only, and check its version."""
-    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)
+    database = sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, check_same_thread=False)
     if database.execute("PRAGMA user_version").fetchone() != (DATABASE_VERSION,):
         raise TrailbenchError(f"{path} is from a later release. Delete it and rerun.")
     return database
@@ -183,7 +222,7 @@ def write_lines(path: Path, records: Iterable[object]) -> None:
 
 def read_json(path: Path, kind: type[T]) -> T:
     """Read a JSON file as one record of this type."""
-    return _decode(path.read_bytes(), kind, path)
+    return decode_record(path.read_bytes(), kind, path)
 
 
 def read_lines(path: Path, kind: type[T]) -> list[T]:
@@ -196,10 +235,10 @@ def each_line(path: Path, kind: type[T]) -> Iterator[T]:
     with path.open("rb") as file:
         for line in file:
             if line.strip():
-                yield _decode(line, kind, path)
+                yield decode_record(line, kind, path)
 
 
-def _decode(content: bytes, kind: type[T], path: Path) -> T:
+def decode_record(content: bytes, kind: type[T], path: Path) -> T:
     """Decode JSON that was read from `path`, and name that file if the JSON is not a valid `kind`."""
     try:
         return msgspec.json.decode(content, type=kind)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from trailbench.analysis.documents import document_failures, language_failures
+from trailbench.analysis.documents import document_failures
 from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun, Study
@@ -17,7 +17,6 @@ from trailbench.storage import read_lines
 def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
     """Yield all that went wrong with one corpus's documents, indexes, searches and answers."""
     yield from document_failures(run)
-    yield from language_failures(run)
     yield from _indexes(run)
     for question_id in run.unaffordable:
         detail = "Left out of every comparison. Raise budget_usd to continue."

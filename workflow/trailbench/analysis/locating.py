@@ -54,7 +54,7 @@ def measure_locator(
 ) -> LocateRow:
     """Measure one way of locating. A question whose search fails, or whose document is unreadable, is a miss."""
     forest = Forest(files.forest, Library(files).language)
-    locator = Locator(files, forest, mode, lambda: embedder)
+    locator = Locator(Library(files), forest, mode, lambda: embedder)
     ranks = np.full(len(asked), np.inf)
     seconds = []
     error = None

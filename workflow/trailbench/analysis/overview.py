@@ -92,8 +92,10 @@ def _hashed_fields(question: Question) -> dict[str, object]:
     """Return the fields of a question that are part of a corpus's hash. Columns that only slice the results are not."""
     fields: dict[str, object] = to_builtins(question)
     del fields["columns"], fields["conversation"]
-    if not question.history:
-        del fields["history"]  # so that a corpus without conversations keeps its hash
+    # A corpus with no conversations and no filters keeps the hash that it had before there were any.
+    for name in ("history", "documents", "where"):
+        if not fields[name]:
+            del fields[name]
     return fields
 
 

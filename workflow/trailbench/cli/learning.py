@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from trailbench.errors import Failure
 from trailbench.indexes.forest.trails.guidance import UNGUIDED
 from trailbench.indexes.forest.trails.memory import Trails, in_a_line, stops_of
 from trailbench.records.answers import Query
@@ -22,20 +23,29 @@ class Learner:
     A hunt starts with the `hunt` tool, or else with the first `locate`, and ends with `report`.
     """
 
-    def __init__(self, navigator: Navigator, kind: TrailKind, path: Path) -> None:
-        self._forest = navigator.forest
-        self._navigator = navigator
+    def __init__(self, kind: TrailKind, path: Path) -> None:
+        self._kind = kind
         self._path = path
-        self._trails = Trails(navigator.forest, kind)
-        for trail in read_journal(path, Trail):
-            self._trails.add(trail)
         self._lock = threading.RLock()
-        self._query: Query | None
-        self._reset()
+        self._query: Query | None = None
+
+    def follow(self, navigator: Navigator) -> None:
+        """Follow the hunts in this navigator's forest. The stops of trails that lie outside it are passed over."""
+        with self._lock:
+            self._forest = navigator.forest
+            self._navigator = navigator
+            self._trails = Trails(navigator.forest, self._kind)
+            for trail in read_journal(self._path, Trail):
+                self._trails.add(trail)
+            self._reset()
 
     def begin(self, query: Query) -> None:
         """Start a hunt, guided by the trails of earlier ones."""
         with self._lock:
+            try:
+                self._forest.scope(query.document)
+            except Failure:
+                raise ToolError(f'there is no document "{query.document}".') from None
             self._query = query
             self._hops = 0
             self._visits = self._navigator.begin(self._trails.guidance(query, _current_day()))

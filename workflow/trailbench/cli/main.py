@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 from trailbench.cli.defaults import config_files
 from trailbench.errors import Failure, TrailbenchError
-from trailbench.layout import CONFIG
+from trailbench.layout import CONFIG, CorpusFiles
 from trailbench.resources import PROJECT
 
 if TYPE_CHECKING:
@@ -113,6 +113,9 @@ def ask(
 
 @app.command()
 def serve(
+    index: Annotated[
+        Path | None, typer.Argument(help="The `root` of Corpus.build, or a study's results/CORPUS.")
+    ] = None,
     corpus: CorpusName = None,
     configfile: ConfigFiles = None,
     directory: Annotated[
@@ -126,14 +129,23 @@ def serve(
     write: Annotated[
         bool, typer.Option(help="Let agents write to a copy of the forest, with a journal in writes/.")
     ] = False,
+    document: Annotated[list[str] | None, typer.Option(help="Offer only this document. It may be repeated.")] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(help="Offer only documents with this KEY=VALUE. Repeat a key for any of several."),
+    ] = None,
 ) -> None:
     """Offer a built corpus's search, forest and tree tools over MCP, on standard input and output."""
     from trailbench.cli.built import open_corpus
-    from trailbench.cli.serve import mcp_server
+    from trailbench.cli.serve import mcp_server, parse_where
+    from trailbench.engine.corpus import Corpus
 
     with chdir(directory), _exit_on_error():
-        opened = open_corpus(_read_configs(configfile), corpus, "forest", search or "bm25")
-        mcp_server(opened, learn, search, write).run("stdio")
+        if index or CorpusFiles("", Path()).manifest.exists():
+            opened = Corpus.open(index or Path())
+        else:
+            opened = open_corpus(_read_configs(configfile), corpus, "forest", search or "bm25")
+        mcp_server(opened, learn, search, write, document or None, parse_where(where or [])).run("stdio")
 
 
 @app.command()

@@ -47,6 +47,7 @@ class _Corpus(Strict):
     role: Literal["development", "unseen"] = "development"
     language: LanguageName = "english"
     text: Text = "plain"
+    metadata: UserPath | None = None
     password_env: Annotated[tuple[str, ...], BeforeValidator(_variable_names)] = ()
     ocr: bool = USUAL_READING.ocr
     max_file_mb: PositiveFloat = USUAL_READING.max_file_mb

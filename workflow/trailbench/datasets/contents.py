@@ -45,7 +45,7 @@ class Contents:
 def list_contents(name: str, corpus: Corpus, cache: Path) -> Contents:
     """List the files of a corpus of any format. Generated and downloaded files need not exist yet."""
     if isinstance(corpus, FolderCorpus):
-        return Contents(*find_documents(corpus.documents, corpus.questions))
+        return Contents(*find_documents(corpus.documents, corpus.questions, metadata=corpus.metadata))
     if isinstance(corpus, OfficeQACorpus):
         return Contents(*find_documents(corpus.source / "pdfs", corpus.questions))
     if isinstance(corpus, BeirCorpus):

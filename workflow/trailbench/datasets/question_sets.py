@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from trailbench.config.corpora import BeirCorpus, Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
 from trailbench.datasets.beir import beir_rows
 from trailbench.datasets.contents import list_contents
@@ -10,6 +12,8 @@ from trailbench.datasets.financebench import read_financebench
 from trailbench.datasets.lengths import count_pages, listed_lengths
 from trailbench.datasets.officeqa import officeqa_rows
 from trailbench.datasets.questions.validation import read_questions, to_questions
+from trailbench.documents.library import Library
+from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.records.answers import Query
 from trailbench.records.documents import Manifest
@@ -61,3 +65,16 @@ def as_query(question: Question, scope: Scope) -> Query:
     """
     document = question.document if scope == "document" else None
     return Query(question.id, question.question, document, question.history)
+
+
+def with_filter(query: Query, question: Question, library: Library) -> Query:
+    """Return the query with the documents that the question's filter allows."""
+    try:
+        allowed = library.allowed(question.documents, question.where)
+    except TrailbenchError as error:
+        raise TrailbenchError(f"Question `{question.id}`: {error}") from None
+    if allowed is None:
+        return query
+    if query.document and query.document not in allowed:
+        return replace(query, document=None, allowed=[])
+    return replace(query, allowed=sorted(allowed))

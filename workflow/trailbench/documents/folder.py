@@ -17,26 +17,26 @@ _SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", 
 
 
 def find_documents(
-    folder: Path, questions: Path | None = None, results: Path | None = None
+    folder: Path, questions: Path | None = None, results: Path | None = None, metadata: Path | None = None
 ) -> tuple[list[Source], list[str]]:
     """Return the documents below a folder, and the names of the other files there.
 
-    The questions and the run's results are in neither list, since they hold the gold answers.
+    The questions and the run's results are in neither list, since they hold the gold answers. Nor is the metadata.
     """
     if not folder.is_dir():
         raise TrailbenchError(f"The documents folder {folder} does not exist.")
-    questions_status = questions.stat() if questions and questions.exists() else None
+    left_out = [path.stat() for path in (questions, metadata) if path and path.exists()]
     if results is None and STAGES.exists():
         results = RESULTS
     readable = {}
     ignored = []
-    for file, relative in sorted(_walk(folder, results)):
+    for file, relative in sorted(_walk(folder, results), key=lambda found: found[0].parts):
         name = unicodedata.normalize("NFC", _printable(relative))
         try:
             status = file.stat()
         except OSError:
             status = None  # extraction will say why
-        if questions_status and status and os.path.samestat(questions_status, status):
+        if status and any(os.path.samestat(other, status) for other in left_out):
             continue
         if _is_readable(file, status):
             readable[file] = name

@@ -1,14 +1,19 @@
 """Runs a stage on each file, and runs it again only when the file, the settings or the code have changed."""
 
 import os
+import time
 import uuid
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, Literal
 
+from trailbench.documents.digests import SETTLED_SECONDS
+from trailbench.documents.isolation import end_with_parent
 from trailbench.documents.prerequisites import Prerequisite, relied_on, state_of
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.ownership import is_record, refuse_to_overwrite
@@ -58,10 +63,56 @@ class PerFile:
         write_bytes(stamp_file, self._stamp(source, code).encode())
         return [record.fault for record in records if getattr(record, "fault", None)]
 
+    def maybe_stale(self, code: str, sources: Sequence[Source]) -> list[Source]:
+        """Return the sources that `update` must look at: all but those whose files are as it last left them."""
+        checked = read_json(self._checked_file, dict[str, str]) if self._checked_file.exists() else {}
+        settings = digest([code, self.reading])[:16]
+        return [source for source in sources if checked.get(source.id) != self._status(source, settings)]
+
+    def update_all(
+        self, work: Callable[[Source, Reading], Sequence[Any]], code: str, sources: Sequence[Source]
+    ) -> None:
+        """Update the sources on all cores, for the engine. In the workflow, Snakemake shares out the files."""
+        if not sources:
+            return
+        settled_before = time.time() - SETTLED_SECONDS
+        faults = _on_all_cores(partial(self.update, work, code), sources)
+        checked = read_json(self._checked_file, dict[str, str]) if self._checked_file.exists() else {}
+        settings = digest([code, self.reading])[:16]
+        for source, fault in zip(sources, faults, strict=True):
+            checked.pop(source.id, None)
+            with suppress(OSError):
+                is_settled = Path(source.path).stat().st_ctime < settled_before
+                if is_settled and not fault and not self._stamp_file(source).with_suffix(".needs").exists():
+                    checked[source.id] = self._status(source, settings)
+        write_json(self._checked_file, checked)
+
+    @property
+    def _checked_file(self) -> Path:
+        return self.files.batch(self.stage, "").parent / ".made" / "checked"
+
+    def _status(self, source: Source, settings: str) -> str:
+        """Return a text that changes with the settings, and whenever a source or its output is written."""
+        try:
+            file = os.stat(source.path)  # noqa: PTH116  (pathlib would take longer than the call)
+            output = os.stat(f"{self._folder}/{document_key(source.id)}.json")  # noqa: PTH116
+        except OSError:
+            return ""
+        return f"{settings}:{file.st_ino}:{file.st_size}:{file.st_ctime_ns}:{output.st_size}:{output.st_mtime_ns}"
+
+    @cached_property
+    def _folder(self) -> Path:
+        folder: Path = getattr(self.files, self.stage)("any").parent
+        return folder
+
     def remove_all_but(self, sources: Sequence[Source]) -> None:
         """Delete the outputs of all other sources, so that a shipped index holds nothing of a deleted document."""
-        folder = getattr(self.files, self.stage)("any").parent
-        for path in set(folder.rglob("*.json")) - set(map(self.output, sources)):
+        if self._checked_file.exists():
+            checked = read_json(self._checked_file, dict[str, str])
+            write_json(
+                self._checked_file, {source.id: checked[source.id] for source in sources if source.id in checked}
+            )
+        for path in set(self._folder.rglob("*.json")) - set(map(self.output, sources)):
             if is_record(path, _RECORDS[self.stage]):
                 path.unlink()
 
@@ -85,10 +136,9 @@ class PerFile:
             return uuid.uuid4().hex  # a file that is missing or closed matches no earlier state
 
 
-def on_all_cores(update: Callable[[Source], object], sources: Sequence[Source]) -> Iterable[object]:
-    """Update the sources in parallel, for the engine. In the workflow, Snakemake shares out the files."""
+def _on_all_cores(update: Callable[[Source], list[str]], sources: Sequence[Source]) -> list[list[str]]:
     cores = min(len(os.sched_getaffinity(0)), len(sources))
     if cores < 2:
         return list(map(update, sources))
-    with ProcessPoolExecutor(cores, get_context("fork")) as pool:
+    with ProcessPoolExecutor(cores, get_context("fork"), end_with_parent, (os.getpid(),)) as pool:
         return list(pool.map(update, sources, chunksize=1 + len(sources) // 200))

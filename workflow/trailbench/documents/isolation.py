@@ -3,6 +3,7 @@
 The work is done in a forked child. Its timers are the kernel's, and end it even in the middle of a parser's own code.
 """
 
+import ctypes
 import faulthandler
 import os
 import pickle
@@ -24,6 +25,7 @@ MB = 1_000_000
 # A busy machine may give a job a small share of a core.
 WALL_FACTOR = 30
 WATCH_SECONDS = 0.25
+_SET_PARENT_DEATH_SIGNAL = 1
 # The time limit of this process. It is 0 outside a child.
 _seconds = 0.0
 
@@ -61,8 +63,10 @@ def renew(share: float = 1) -> None:
 def isolated(work: Callable[[], T], reading: Reading) -> T:
     """Run `work` in a child process, within the limits on time and memory, and return its result or raise its error."""
     receiving, sending = os.pipe()
+    parent = os.getpid()
     child = os.fork()
     if child == 0:
+        end_with_parent(parent)
         os.close(receiving)
         _run_child(work, sending, reading.max_seconds)
     os.close(sending)
@@ -83,6 +87,13 @@ def isolated(work: Callable[[], T], reading: Reading) -> T:
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
+
+
+def end_with_parent(parent: int) -> None:
+    """Have the kernel kill this forked process when its parent ends, or it would go on holding the parent's locks."""
+    ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
 
 
 def _run_child(work: Callable[[], object], sending: int, seconds: float) -> NoReturn:

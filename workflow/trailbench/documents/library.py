@@ -1,31 +1,47 @@
 """Lists and serves the extracted pages of a corpus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from trailbench.errors import Failure
+from trailbench.documents.metadata import MetadataIndex, Where, read_metadata_table
+from trailbench.errors import Failure, TrailbenchError
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.records.documents import Document, Listed, Manifest, Page, Passage, Source
-from trailbench.storage import digest, read_json, read_lines
+from trailbench.snapshots import ON_DISK, StoredFiles
+from trailbench.storage import digest
 from trailbench.text.languages import Language
 
 SOURCES_IN_MEMORY = 256
 
 
 def build_manifest(
-    files: CorpusFiles, sources: Sequence[Source], ignored: list[str], language: Language = "english"
+    files: CorpusFiles,
+    sources: Sequence[Source],
+    ignored: list[str],
+    language: Language = "english",
+    metadata: Path | None = None,
+    unchanged: Mapping[str, list[Listed]] | None = None,
 ) -> Manifest:
-    """List the documents that were extracted from the sources, with one hash of all their content."""
+    """List the documents that were extracted from the sources, with one hash of all their content.
+
+    `unchanged` has the entries of sources that need not be read again.
+    """
     listing = []
-    hashes = []
     for source in sources:
-        for document in _read(files, source.id).values():
-            listing.append(_listed(document, source))
-            hashes.append(digest(replace(document, seconds=0.0)))
-    return Manifest(listing, ignored, language, list(sources), digest([language, hashes]))
+        if unchanged and source.id in unchanged:
+            listing += unchanged[source.id]
+        else:
+            listing += [_listed(document, source) for document in _read(files, ON_DISK, source.id).values()]
+    content = digest([language, [listed.content for listed in listing]])
+    manifest = Manifest(listing, ignored, language, list(sources), content)
+    if metadata:
+        table = read_metadata_table(metadata, {listed.id for listed in listing})
+        manifest.metadata, manifest.metadata_keys, manifest.unmatched = table
+    return manifest
 
 
 def _listed(document: Document, source: Source) -> Listed:
@@ -45,25 +61,58 @@ def _listed(document: Document, source: Source) -> Listed:
         document.caveats,
         document.fault,
         document.parts,
+        digest(replace(document, seconds=0.0)),
+        document.metadata,
     )
 
 
-def _read(files: CorpusFiles, source: str) -> dict[str, Document]:
+def _read(files: CorpusFiles, stored: StoredFiles, source: str) -> dict[str, Document]:
     """Return the extracted documents of a source, by id."""
-    return {document.id: document for document in read_lines(files.pages(document_key(source)), Document)}
+    return {document.id: document for document in stored.records(files.pages(document_key(source)), Document)}
 
 
 class Library:
     """Gives access to a corpus's extracted documents, and keeps those last used in memory."""
 
-    def __init__(self, files: CorpusFiles) -> None:
+    def __init__(self, files: CorpusFiles, stored: StoredFiles = ON_DISK) -> None:
         self.files = files
-        self.manifest = read_json(files.manifest, Manifest)
-        self.language = self.manifest.language
-        self._has_text = self.manifest.has_text
-        self.listed = {listed.id: listed for listed in self.manifest.documents}
+        self.stored = stored
+        """What reads the files of the pages and of every index."""
+        self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, stored, source))
+        self._take(stored.record(files.manifest, Manifest))
+
+    def _take(self, manifest: Manifest) -> None:
+        self.manifest = manifest
+        self.language = manifest.language
+        self.listed = {listed.id: listed for listed in manifest.documents}
+        self._has_text = manifest.has_text
         self._readable = [name for name, listed in self.listed.items() if not listed.error]
-        self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, source))
+        self._metadata = cache(lambda: MetadataIndex(manifest))
+        self._positions = cache(lambda: {name: position for position, name in enumerate(self.listed)})
+
+    @property
+    def metadata(self) -> MetadataIndex:
+        return self._metadata()
+
+    def only(self, documents: Collection[str]) -> "Library":
+        """Return a library that has these documents, and knows of no others."""
+        names = sorted(documents, key=self._positions().__getitem__)
+        rows = {name: self.manifest.metadata[name] for name in names if name in self.manifest.metadata}
+        listing = [self.listed[name] for name in names]
+        library = copy(self)
+        library._take(replace(self.manifest, documents=listing, ignored=[], sources=[], metadata=rows, unmatched=[]))
+        return library
+
+    def allowed(self, documents: Collection[str] | None, where: Where | None) -> frozenset[str] | None:
+        """Return the documents that are among these and meet `where`. None means that there is no filter."""
+        if documents is None and where is None:
+            return None
+        for name in documents or ():
+            if not isinstance(name, str) or name not in self.listed:
+                raise TrailbenchError(f"There is no document `{name}`."[:500])
+        if documents is None:
+            return frozenset(self.metadata.matching(where or {}))
+        return frozenset(documents if where is None else self.metadata.matching(where).intersection(documents))
 
     def at(self, variant_folders: Mapping[str, str]) -> "Library":
         """Return a library of the same pages, with a variant's indexes."""
@@ -90,7 +139,7 @@ class Library:
         if document is not None and self.listed[document].error:
             listed = self.listed[document]
             raise Failure(listed.fault or "unreadable_document", f"{document}: {listed.error}")
-        if not self._has_text:
+        if self.listed and not self._has_text:
             raise Failure("unreadable_document", "no document could be read")
 
     def passage(self, page: Page) -> Passage:

@@ -37,6 +37,7 @@ class FrontMatter:
     tags: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
     problem: str | None = None
+    fields: dict[str, Any] = field(default_factory=dict)
 
 
 def read_front_matter(text: str) -> FrontMatter:
@@ -59,6 +60,7 @@ def read_front_matter(text: str) -> FrontMatter:
         aliases=_texts(_listed(fields.get("aliases") or fields.get("alias"))),
         tags=_texts(_listed(fields.get("tags"))),
         links=[link for link in _texts(links) if "[[" not in link and not urlsplit(link).scheme],
+        fields=fields,
     )
 
 

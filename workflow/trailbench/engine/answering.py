@@ -1,8 +1,10 @@
 """Putting questions to a system of any shape."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
+from typing import Protocol
 
+from trailbench.documents.library import Library
 from trailbench.errors import Failure
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
@@ -10,7 +12,7 @@ from trailbench.records.answers import Answer, Query, Retrieval, Step
 from trailbench.storage import read_lines
 from trailbench.systems.agent.loop import run_agent, run_on_passages
 from trailbench.systems.agent.troop import run_troop
-from trailbench.systems.base.attempt import Attempt, run_attempt
+from trailbench.systems.base.attempt import Attempt, Watch, run_attempt
 from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.citing import take_citations
 from trailbench.systems.base.naming import own_tools, searcher_of
@@ -21,28 +23,42 @@ from trailbench.systems.tools.calculator import calculator
 from trailbench.systems.tools.sql import query_tools
 
 Work = Callable[[Attempt], str]
+FILTERS_IN_MEMORY = 32
+
+
+class Answerer(Protocol):
+    """Puts a question to one system. `watch` is given each step of the trace once it is done."""
+
+    def __call__(self, query: Query, watch: Watch | None = None) -> Answer: ...
+
+
 """Finds evidence for an attempt's question, and returns the answer."""
 
 
-def answerer(name: str, components: Components, chat: Chat, *, replay: bool = True) -> Callable[[Query], Answer]:
+def answerer(name: str, components: Components, chat: Chat, *, replay: bool = True) -> Answerer:
     """Return a function that puts a question to the named system. Several threads may call it at once.
 
     With `replay`, a retriever answers from what its own job of the workflow found, and does not search again.
     """
     system = load_system(components.settings.use or name)
-    if replay and isinstance(system, Retriever):
-        work = _replaying(name, components, chat)
-    else:
-        work = _work_of(system, components, chat)
+    replaying = _replaying(name, components, chat) if replay and isinstance(system, Retriever) else None
 
-    def within_scope(attempt: Attempt) -> str:
-        attempt.language = components.library.language
-        components.library.require(attempt.query.document)
-        return work(attempt)
+    @lru_cache(FILTERS_IN_MEMORY)
+    def work_within(documents: frozenset[str] | None) -> tuple[Library, Work]:
+        part = components.only(documents)
+        return part.library, replaying or _work_of(system, part, chat)
 
-    def answer(query: Query) -> Answer:
+    def answer(query: Query, watch: Watch | None = None) -> Answer:
+        library, work = work_within(query.only)
+
+        def within_scope(attempt: Attempt) -> str:
+            attempt.language = library.language
+            attempt.watch = watch
+            library.require(query.document)
+            return work(attempt)
+
         result = run_attempt(query, within_scope, components.settings)
-        take_citations(result, query.document, components.library.listed)
+        take_citations(result, query.document, [query.document] if query.document else library.listed)
         return result
 
     return answer

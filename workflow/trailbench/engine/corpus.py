@@ -1,173 +1,257 @@
 """Searching and asking a folder of documents, with the very code that the workflow measures."""
 
 import warnings
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import AsyncIterator, Callable, Collection, Generator, Mapping, Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from trailbench.config.settings import Settings
-from trailbench.config.strict import suggest
-from trailbench.engine.answering import answerer, shared_tools
+from msgspec.structs import replace
+
+from trailbench.documents.metadata import Where
+from trailbench.documents.problems import UNREADABLE, ReadingProblem
+from trailbench.engine.answering import shared_tools
 from trailbench.engine.needs import Needs
+from trailbench.engine.problems import problems_of
+from trailbench.engine.replies import Reply, reply_of
+from trailbench.engine.scopes import Documents, checked_query
 from trailbench.engine.store import Store
-from trailbench.engine.tools import AgentTool, forest_tools, tools_of
+from trailbench.engine.tools import AgentTool, Toolbox, forest_tools, tools_of
+from trailbench.engine.version import Version
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.indexes.forest.writing import WritableForest
-from trailbench.indexes.search.searcher import Searcher
 from trailbench.models.backends.vllm.server import stop_server
 from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
+from trailbench.models.retrying import forget_outages
 from trailbench.records.answers import Answer, Query, Step
-from trailbench.records.documents import Page, Passage
-from trailbench.records.usage import Usage
-from trailbench.storage import digest
-from trailbench.systems.base.naming import searcher_of
-from trailbench.systems.base.system import Components, Retriever
+from trailbench.records.documents import Passage, ScoredPassage, scored
+from trailbench.snapshots import IndexChangedError
+from trailbench.systems.base.attempt import Watch
+from trailbench.systems.base.conversation_search import search_in_conversation
+from trailbench.systems.base.system import Components, Tool
 
+T = TypeVar("T")
+History = Sequence[Mapping[str, str]] | None
+ModelRole = Mapping[str, Any] | None
 
-@dataclass(frozen=True)
-class Reply:
-    """An answer, with what it rests on and what it used."""
-
-    text: str
-    citations: list[Page]
-    """The pages that the model named as its support."""
-    read: list[Page]
-    """The pages whose text it was shown."""
-    trace: list[Step]
-    usage: Usage
+# A call begins again on the new version if a build ends under it, up to this many times.
+MOST_RESTARTS = 8
+MOST_WARNINGS = 50
 
 
 class Corpus:
-    """A folder of documents to search and ask. Make one with `build` or `open`. Indexes are built when needed."""
+    """A folder of documents to search and ask. Make one with `build` or `open`. Threads may share it.
+
+    Each call reads one whole version of the index: the latest that a build has finished.
+    """
 
     def __init__(self, store: Store) -> None:
-        self.store = store
-        self.components = cache(self._components)
-        """Gives what the workflow would give the system of this name."""
+        self._models = Models(store.runtime(store.settings))
+        self._version = Version(store, self._models)
         self.bench = self.components
         """The earlier name of `components`."""
-        self._searcher = cache(self._open_searcher)
-        self._answerers: dict[str, Callable[[Query], Answer]] = {}
-        self._models = Models(store.runtime(store.settings))
 
     @classmethod
     def build(cls, documents: str | PathLike[str], root: str | PathLike[str], **settings: Any) -> Self:
         """Read the files that are new or changed. `settings` are keys of the config, or of a corpus in it."""
-        corpus = cls(Store.create(Path(documents).expanduser(), Path(root).expanduser().absolute(), settings))
-        for listed in corpus.store.library.listed.values():
-            if listed.error:
-                warnings.warn(f"{listed.id} was not read: {listed.error}", stacklevel=2)
+        from trailbench.engine.updating import update
+
+        store = Store.create(Path(documents).expanduser(), Path(root).expanduser().absolute(), settings)
+        listed = store.settings.systems if "systems" in settings else []
+        systems = [system for system in listed if system not in store.settings.own_systems]
+        update(store, systems)
+        corpus = cls(store)
+        corpus._prepare_encoders(systems)
+        corpus._warn_of_problems()
         return corpus
 
     @classmethod
     def open(cls, root: str | PathLike[str], **settings: Any) -> Self:
         """Open an index, or a study's results/CORPUS. `settings` are laid over those that it was built with."""
-        store = Store.open(Path(root).expanduser().absolute(), settings)
-        changes = store.changes()
+        corpus = cls(Store.open(Path(root).expanduser().absolute(), settings))
+        changes = corpus.store.changes()
         if changes:
             warnings.warn(f"{root} is stale: {'; '.join(changes[:5])}. Build it again.", stacklevel=2)
-        return cls(store)
+        return corpus
+
+    @property
+    def store(self) -> Store:
+        return self._version.store
 
     @property
     def documents(self) -> list[str]:
         """The ids of the documents that could be read."""
-        return list(self.store.library.in_scope(None))
+        return self.on_latest(lambda version: list(version.store.library.in_scope(None)))
 
-    def search(self, text: str, system: str = "bm25", document: str | None = None, count: int = 8) -> list[Passage]:
-        """Return the best passages of one document or of all, best first. No language model is called."""
+    @property
+    def problems(self) -> list[ReadingProblem]:
+        """What a report's Failures would say of the files and the indexes."""
+        return self.on_latest(lambda version: list(problems_of(version.store.library)))
+
+    def search(
+        self,
+        text: str,
+        system: str = "bm25",
+        document: Documents = None,
+        count: int = 8,
+        *,
+        where: Where | None = None,
+        history: History = None,
+    ) -> list[ScoredPassage]:
+        """Return up to `count` passages of the documents that may be seen, best first. No language model is called."""
         if count < 1:
             raise TrailbenchError("`count` must be at least 1.")
-        return self._searcher(system).search(text, self.scope(document), count, Meter())
+
+        def search_in(version: Version) -> list[ScoredPassage]:
+            library = version.store.library
+            query = checked_query(text, library, document, where, history, may_be_empty=True)
+            library.require(query.document)
+            searcher = version.searcher(system, query.only)
+
+            def search(words: str, most: int) -> list[Passage]:
+                return searcher.search(words, query.document, most, Meter())
+
+            found = search_in_conversation(search, query, count, library.language)[:count]
+            return [replace(each, metadata=dict(library.metadata.of[each.document])) for each in _with_scores(found)]
+
+        return self.on_latest(search_in)
 
     def ask(
-        self, question: str, system: str = "tree", document: str | None = None, model: Mapping[str, Any] | None = None
+        self,
+        question: str,
+        system: str = "tree",
+        document: Documents = None,
+        model: ModelRole = None,
+        *,
+        where: Where | None = None,
+        history: History = None,
+        watch: Watch | None = None,
     ) -> Reply:
-        """Answer a question, or raise `Failure` if that fails. `model` takes the keys of a model role."""
-        answer = self.attempt(question, system, document, model)
-        if answer.status != "ok":
-            raise Failure(answer.status, answer.error or "")
-        return Reply(answer.answer, answer.citations, answer.read, answer.trace, answer.usage)
+        """Answer a question, or raise `Failure`. `model` takes the keys of a model role; `watch` gets each step."""
 
-    def attempt(
-        self, question: str, system: str, document: str | None = None, model: Mapping[str, Any] | None = None
-    ) -> Answer:
+        def ask_in(version: Version) -> Reply:
+            query = checked_query(question, version.store.library, document, where, history)
+            answer = _attempt(version, query, system, model, watch)
+            if answer.status != "ok":
+                raise Failure(answer.status, answer.error or "")
+            return reply_of(answer, query, version.store)
+
+        return self.on_latest(ask_in)
+
+    async def aask(self, question: str, *arguments: Any, **options: Any) -> Reply:
+        """Do as `ask` does, without blocking the event loop. If the task is cancelled, no further call is made."""
+        *_, reply = [event async for event in self.astream(question, *arguments, **options)]
+        assert isinstance(reply, Reply)
+        return reply
+
+    def stream(self, question: str, *arguments: Any, **options: Any) -> Generator[Step | Reply, None, None]:
+        """Do as `ask` does, but yield each `Step` as it is done, and last the `Reply`."""
+        from trailbench.engine.streaming import stream
+
+        return stream(lambda watch: self.ask(question, *arguments, **options, watch=watch))
+
+    def astream(self, question: str, *arguments: Any, **options: Any) -> AsyncIterator[Step | Reply]:
+        """Do as `stream` does, for `async for`."""
+        from trailbench.engine.streaming import async_stream
+
+        return async_stream(lambda watch: self.ask(question, *arguments, **options, watch=watch))
+
+    def attempt(self, question: str, system: str, document: Documents = None, model: ModelRole = None) -> Answer:
         """Answer as `ask` does, but return the record that a study would keep, however it ended."""
-        key = digest([system, dict(model) if model else None])
-        if key not in self._answerers:
-            self._answerers[key] = self._open_answerer(system, model)
-        return self._answerers[key](Query("asked", question, self._known(document)))
+        return self.on_latest(
+            lambda version: _attempt(version, checked_query(question, version.store.library, document), system, model)
+        )
 
-    def tools(self, system: str = "forest", document: str | None = None, *, write: bool = False) -> list[AgentTool]:
+    def tools(
+        self, system: str = "forest", document: Documents = None, *, where: Where | None = None, write: bool = False
+    ) -> list[AgentTool]:
         """Return the system's tools, for an agent of your own. A retriever has `search` and `read`.
 
         With `write`, the forest's tools see what agents have written, and can write more.
         """
         if write and system != "forest":
             raise TrailbenchError("Only the tools of `forest` can write.")
-        components = self.components_of_tools(system)
-        scope = Query("tool", "", self.scope(document))
-        if write:
-            _, of_forest = forest_tools(components, self.written)
-            tools = [*of_forest, *shared_tools(components)]
-        else:
-            tools = tools_of(system, components)
-        offered = (tool for tool in tools if tool.offered(scope))
-        largest = components.settings.agent.observation_tokens
-        return [AgentTool.of(tool, largest, scope.document, self.scope) for tool in offered]
+
+        def make(version: Version, only: frozenset[str] | None) -> tuple[Components, list[Tool]]:
+            components = version.for_tools(system, only)
+            if not write:
+                return components, tools_of(system, components)
+            _, of_forest = forest_tools(components, version.written(only))
+            return components, [*of_forest, *shared_tools(components)]
+
+        return Toolbox(self.on_latest, make, document, where, write).tools()
+
+    def components(self, system: str) -> Components:
+        """Return what the workflow would give the system of this name."""
+        return self.on_latest(lambda version: version.components(system))
 
     def components_of_tools(self, system: str) -> Components:
         """Return a system's components for the user's own agent, which is not held to the limits of a tiny model."""
-        theirs = {"backend": "transformers", "name": "the user's"}
-        return self._components(system, self.store.settings_with({"models": {"answer": theirs}}))
+        return self.on_latest(lambda version: version.for_tools(system, None))
 
-    @cached_property
+    @property
     def written(self) -> WritableForest:
         """The forest with what agents have written to it. The built one, which studies measure, stays as it is."""
-        library = self.components("forest").library
-        return WritableForest(library.files.forest, library.language, library.files.writes)
+        return self.on_latest(lambda version: version.written(None))
 
     def scope(self, document: str | None) -> str | None:
         """Return the document's id, or raise an error if it cannot be searched."""
-        self.store.library.require(self._known(document))
+        library = self.store.library
+        library.require(checked_query("", library, document, may_be_empty=True).document)
         return document
+
+    def refresh(self) -> None:
+        """Open the latest version of the index now. Otherwise the next call does."""
+        self._version = Version(self.store, self._models)
 
     def close(self) -> None:
         """Stop a vLLM server that `ask` started. The end of the process also does."""
         stop_server()
 
-    def _known(self, document: str | None) -> str | None:
-        """Return the document's id, or raise an error if there is no such document."""
-        listed = self.store.library.listed
-        if document is not None and document not in listed:
-            raise TrailbenchError(f"There is no document `{document}`. {suggest(document, listed)}"[:500])
-        return document
+    def on_latest(self, work: Callable[[Version], T]) -> T:
+        """Do some work on the latest version of the index, and on that alone."""
+        forget_outages()
+        if not self._version.is_latest():
+            self.refresh()
+        for _ in range(MOST_RESTARTS):
+            try:
+                return work(self._version)
+            except IndexChangedError:
+                self.refresh()
+        return work(self._version)
 
-    def _components(self, system: str, settings: Settings | None = None) -> Components:
-        """Build any indexes that a system lacks, and return all that it is made from."""
-        needs = Needs(system, settings or self.store.settings)
-        library = self.store.library
-        if "gold_pages" in needs.names:
-            raise TrailbenchError(f"{system} needs gold pages, which a new question does not have.")
-        self.store.of(needs).require(needs.indexes(tables=any(listed.table for listed in library.listed.values())))
-        return Components(library, needs.settings, self._models)
+    def _prepare_encoders(self, systems: Collection[str]) -> None:
+        """Export the local embedder and reranker that these systems search with, or the first request would."""
+        for system in systems:
+            settings = Needs(system, self.store.settings).settings
+            if settings.embedding and settings.embedding.backend != "endpoint":
+                self._models.embedder(settings.embedding).embed(["ready"], "query")
+            if settings.reranker:
+                self._models.reranker(settings.reranker).score("ready", ["ready"], Meter())
 
-    def _open_answerer(self, system: str, model: Mapping[str, Any] | None) -> Callable[[Query], Answer]:
-        chosen = {"models": {"answer": dict(model)}} if model else {}
-        settings = self.store.settings_with(chosen)
-        if system not in settings.systems:  # the preset's answer model depends on whether an agent is listed
-            settings = self.store.settings_with(chosen, {"systems": [system], "baseline": None})
-        answering = settings.models.answer if model else settings.of(system).models.answer
-        Needs(system, settings).check_model(system)
-        self.store.prepare(settings, {"answer": answering})
-        chat = self._models.chat("answer", answering)
-        return answerer(system, self._components(system, settings), chat, replay=False)
+    def _warn_of_problems(self) -> None:
+        problems = self.problems
+        for kind, subject, detail in problems[:MOST_WARNINGS]:
+            message = f"{subject} was not read: {detail}" if kind == UNREADABLE else f"{subject}: {kind}. {detail}"
+            warnings.warn(message, stacklevel=3)
+        if len(problems) > MOST_WARNINGS:
+            warnings.warn(f"The corpus's `problems` has {len(problems) - MOST_WARNINGS} more.", stacklevel=3)
 
-    def _open_searcher(self, system: str) -> Searcher:
-        retriever = Needs(system, self.store.settings).system
-        if not isinstance(retriever, Retriever):
-            raise TrailbenchError(f"{system} needs a language model to find its evidence. Use `ask`, or `tools`.")
-        return searcher_of(retriever, self.components(system))
+
+def _attempt(version: Version, query: Query, system: str, model: ModelRole, watch: Watch | None = None) -> Answer:
+    """Put a question to a system. A model that could not be opened is tried again by the next question."""
+    try:
+        return version.answerer(system, model)(query, watch)
+    except TrailbenchError:
+        version.forget_answerers()
+        raise
+
+
+def _with_scores(passages: list[Passage]) -> list[ScoredPassage]:
+    """Return the passages with their search's own scores, or if those do not give the order, with 1 over the rank."""
+    own = [passage for passage in passages if isinstance(passage, ScoredPassage)]
+    if len(own) == len(passages) and all(first.score >= second.score for first, second in pairwise(own)):
+        return own
+    return [scored(passage, 1 / rank) for rank, passage in enumerate(passages, 1)]

@@ -12,7 +12,8 @@ from trailbench.indexes.index import Index
 from trailbench.layout import CorpusFiles
 from trailbench.models.pool import Models
 from trailbench.records.indexes import IndexBuild
-from trailbench.storage import digest, read_json, write_json
+from trailbench.snapshots import ON_DISK, StoredFiles
+from trailbench.storage import digest, write_json
 
 # By name and not imported, so that a change to one index's code rebuilds no other.
 INDEX_MODULES = {
@@ -50,10 +51,10 @@ def files_of(indexes: Iterable[Index[Any]], files: CorpusFiles) -> list[Path]:
     return paths
 
 
-def record_of(index: Index[Any], files: CorpusFiles) -> IndexBuild | None:
+def record_of(index: Index[Any], files: CorpusFiles, stored: StoredFiles = ON_DISK) -> IndexBuild | None:
     """Return the record of an index's last complete build, if there is one."""
     path = files.index(index.name)
-    return read_json(path, IndexBuild) if path.exists() else None
+    return stored.record(path, IndexBuild) if stored.exists(path) else None
 
 
 def build_index(
@@ -70,7 +71,7 @@ def build_index(
 
 def made_from(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> str:
     """Hash the pages, the other indexes and the settings that an index would now be built from."""
-    sources = [record_of(index_named(name), library.files) for name in index.built_from]
+    sources = [record_of(index_named(name), library.files, library.stored) for name in index.built_from]
     contents = [record.content if record else None for record in sources]
     return digest([library.manifest.content, contents, _plain_values(settings)])
 

@@ -1,10 +1,13 @@
 """What a retriever reads for each question, with no language model."""
 
+from functools import lru_cache
+
+from trailbench.engine.answering import FILTERS_IN_MEMORY
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.billing.meter import Meter
 from trailbench.models.concurrency import in_flight
 from trailbench.records.answers import Query, Retrieval
-from trailbench.records.documents import pages_of
+from trailbench.records.documents import pages_of, unscored
 from trailbench.systems.base.budget import Retrieving
 from trailbench.systems.base.naming import searcher_of
 from trailbench.systems.base.registry import load_system
@@ -16,19 +19,22 @@ def retrieve_all(queries: list[Query], name: str, components: Components, label:
     system = load_system(components.settings.use or name)
     if not isinstance(system, Retriever):
         raise TrailbenchError(f"{name} needs a language model to find its evidence.")
-    searcher = searcher_of(system, components)
+    searcher_within = lru_cache(FILTERS_IN_MEMORY)(lambda documents: searcher_of(system, components.only(documents)))
     library = components.library
 
     def retrieve(query: Query) -> Retrieval:
         meter = Meter()
         try:
             library.require(query.document)
-            search = Retrieving(searcher, query, components.settings.reading, meter, library.language)
+            search = Retrieving(
+                searcher_within(query.only), query, components.settings.reading, meter, library.language
+            )
             ranked, reached = search.ranking()
         except Failure as failure:
             return Retrieval(query.id, [], [], failure.kind, str(failure), meter.usage, meter.seconds)
-        read = pages_of(search.passages)
-        return Retrieval(query.id, read, search.passages, "ok", None, meter.usage, meter.seconds, ranked, reached)
+        passages = [unscored(passage) for passage in search.passages]
+        read = pages_of(passages)
+        return Retrieval(query.id, read, passages, "ok", None, meter.usage, meter.seconds, ranked, reached)
 
     slots = components.embedder.slots if components.settings.embedding else lambda: 1
     return in_flight(queries, retrieve, slots, label)

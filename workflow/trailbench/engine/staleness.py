@@ -49,12 +49,12 @@ def stale_indexes(indexes: Iterable[Index[Any]], library: Library, settings: Set
 
 def is_current(index: Index[Any], library: Library, settings: Mapping[str, Any]) -> bool:
     """Say whether an index is whole, and was built with these settings from what there is now."""
-    if not all(path.exists() for path in index.files(library.files)):
+    if not all(library.stored.exists(path) for path in index.files(library.files)):
         return False
 
     # Release 0.1 kept no hash of what an index was made from, and no record at all of an index that is not reported.
     is_of_first_release = not library.manifest.content
-    record = record_of(index, library.files)
+    record = record_of(index, library.files, library.stored)
     if record is None:
         return is_of_first_release and not index.reported
     if any(map(is_retryable, record.failures)):

@@ -1,5 +1,6 @@
 """The declaration that every index makes, and the opening of a corpus's indexes."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, Generic, TypeVar
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.documents.library import Library
+from trailbench.errors import TrailbenchError
 from trailbench.layout import CorpusFiles
 from trailbench.records.documents import Reading, Source
 from trailbench.records.indexes import IndexBuild
@@ -40,6 +42,8 @@ class Index(Generic[T]):
     """The environment in envs/ that the build runs in."""
     reported: bool = True
     """Whether a report gives what it took to build."""
+    narrow: Callable[["OpenIndexes", "OpenIndexes"], T] | None = None
+    """Opens it for only some documents. It takes the whole corpus's indexes, and then those of the part."""
 
     def roles(self, settings: Settings) -> dict[str, Model]:
         """Return the models that building the index uses, by role."""
@@ -51,10 +55,21 @@ class OpenIndexes:
     """A corpus's indexes, each opened once."""
 
     library: Library
+    whole: "OpenIndexes | None" = None
+    """If the library has only some of the documents, the indexes of all, which these are cut from."""
     _opened: dict[str, Any] = field(default_factory=dict)
+    _opening: threading.RLock = field(default_factory=threading.RLock)
 
     def __getitem__(self, index: Index[T]) -> T:
-        if index.name not in self._opened:
-            self._opened[index.name] = index.open(self)
+        with self._opening:
+            if index.name not in self._opened:
+                self._opened[index.name] = self._open(index)
         opened: T = self._opened[index.name]
         return opened
+
+    def _open(self, index: Index[T]) -> T:
+        if self.whole is None:
+            return index.open(self)
+        if index.narrow is None:
+            raise TrailbenchError(f"The {index.name} index cannot keep to a list of documents, or to `where`.")
+        return index.narrow(self.whole, self)

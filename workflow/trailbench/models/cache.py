@@ -2,7 +2,7 @@
 
 import errno
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -14,6 +14,8 @@ from trailbench.storage import locked, reserving, write_bytes
 T = TypeVar("T")
 
 VERSION = "v1"
+
+_recordings: list[set[str]] = []
 
 
 class Cache(Generic[T]):
@@ -61,7 +63,27 @@ class Cache(Generic[T]):
             lock.unlink(missing_ok=True)  # safe now: whoever still holds the old file finds the entry
 
     def _path(self, key: str) -> Path:
+        for used in _recordings:
+            used.add(key)
         return self._folder / f"{key[:2]}/{key}.json"
+
+
+@contextmanager
+def recording_keys() -> Iterator[set[str]]:
+    """Yield a set that gathers the key of every entry which this process reads or writes within the block."""
+    used: set[str] = set()
+    _recordings.append(used)
+    try:
+        yield used
+    finally:
+        _recordings[:] = [other for other in _recordings if other is not used]
+
+
+def remove_all_but(root: Path, section: str, keys: Set[str]) -> None:
+    """Delete the entries of a section that have other keys, and any that were never finished."""
+    for path in (root / VERSION / section).glob("??/*"):
+        if path.suffix == ".partial" or (path.suffix == ".json" and path.stem not in keys):
+            path.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -117,7 +118,7 @@ class Embedder:
             elif self._backend is None:
                 from trailbench.models.backends.local_encoders import LocalEmbedding
 
-                self._backend = LocalEmbedding(self.model)
+                self._backend = LocalEmbedding(self.model, Path(self._runtime.cache))
             return self._backend
 
 

@@ -3,12 +3,15 @@
 On a cluster, a job's owner is the Snakemake that runs it on its node.
 """
 
+import atexit
 import os
+import shutil
 import threading
 import time
+import uuid
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 
 import msgspec
 import psutil
@@ -93,11 +96,13 @@ def run_folder(of: Process | None = None) -> Path:
     if of is None:
         of = owner()
         if of.pid == os.getpid():
-            return Path(_temporary_folder().name)
+            return _temporary_folder()
     return RUNS / digest(of)[:16]
 
 
 @cache
-def _temporary_folder() -> "TemporaryDirectory[str]":
-    """Create the temporary folder that lasts as long as this process."""
-    return TemporaryDirectory(prefix="trailbench-")
+def _temporary_folder() -> Path:
+    """Name a folder that is removed when this process ends. It is made only once something is written to it."""
+    folder = Path(gettempdir(), f"trailbench-{uuid.uuid4().hex}")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder

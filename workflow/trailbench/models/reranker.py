@@ -1,6 +1,7 @@
 """Cross-encoder scores through the cache."""
 
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -54,5 +55,5 @@ class Reranker:
             if self._backend is None:
                 from trailbench.models.backends.local_encoders import LocalReranker
 
-                self._backend = LocalReranker(self._model)
+                self._backend = LocalReranker(self._model, Path(self._runtime.cache))
             return self._backend

@@ -4,6 +4,7 @@ The SDK's own retries are off: an attempt that times out may still be billed, so
 """
 
 import math
+import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -93,12 +94,20 @@ class CircuitBreaker:
             raise
 
     def _refuse_if_open(self) -> None:
-        if not self._outage_file.exists():
+        try:
+            outage = read_json(self._outage_file, _Outage)
+        except FileNotFoundError:
             return
-        outage = read_json(self._outage_file, _Outage)
         is_in_run = self._outage_file.is_relative_to(RUNS)
         if is_in_run or time.time() < outage.time + DOWN_SECONDS:
             raise EndpointDown(outage.kind, f"asking stopped, since {self._name} kept failing: {outage.cause}")
+
+
+def forget_outages() -> None:
+    """Let every model be tried again, as a service does for each new request. Within a run, nothing changes."""
+    folder = run_folder() / "down"
+    if not folder.is_relative_to(RUNS) and folder.exists():
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _with_retries(request: Callable[[], T], retries: int, patience: float = 1) -> T:

@@ -18,6 +18,7 @@ from trailbench.datasets.question_sets import given_questions
 from trailbench.engine.indexes import INDEX_MODULES, index_named, with_sources
 from trailbench.engine.needs import Needs, role_name, runtime_for
 from trailbench.engine.store import Origin, Store
+from trailbench.errors import TrailbenchError
 from trailbench.experiments.registry import included
 from trailbench.fingerprint import fingerprint
 from trailbench.indexes.index import Index
@@ -27,7 +28,7 @@ from trailbench.pipeline.checks import check_experiments, check_own_systems, che
 from trailbench.pipeline.runner.jobs import AnswerJob
 from trailbench.pipeline.runner.own_systems import OwnJob
 from trailbench.pipeline.runner.scoring import ScoringJob
-from trailbench.storage import digest
+from trailbench.storage import digest, file_digest
 
 # Of a model on this machine. At an endpoint, none go alone unless the config asks for it.
 USUALLY_TIMED_ALONE = 3
@@ -87,8 +88,11 @@ class Plan:
         return self.contents[corpus].has_tables or self.corpora[corpus].text == "structured"
 
     def listing_digest(self, corpus: str) -> str:
-        """Hash the list of a corpus's files."""
-        return digest(self.contents[corpus])
+        """Hash the list of a corpus's files, and its table of metadata."""
+        metadata = self.corpora[corpus].metadata
+        if metadata and not metadata.is_file():
+            raise TrailbenchError(f"The metadata of {corpus}, {metadata}, does not exist.")
+        return digest([self.contents[corpus], metadata and file_digest(metadata)])
 
     def questions_digest(self, corpus: str) -> str:
         """Hash the questions that the user gave for a corpus."""

@@ -67,6 +67,8 @@ def input_digests(plan: Plan, reading: ReadingPlan) -> dict[str, str]:
     }
     for corpus in plan.corpora:
         digests[f"the documents of {corpus}"] = reading.corpus_content(corpus)
+        if plan.corpora[corpus].metadata:
+            digests[f"the metadata of {corpus}"] = plan.listing_digest(corpus)
         digests[f"the questions of {corpus}"] = plan.questions_digest(corpus)
     for system, needs in plan.needs.items():
         if needs.variant.answers:

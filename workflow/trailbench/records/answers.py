@@ -27,6 +27,13 @@ class Query(Stored):
     document: str | None
     """The one document to look in, or None for the whole corpus."""
     history: list[Turn] = []
+    allowed: list[str] | None = None
+    """The only documents that may be seen, if the question has a filter."""
+
+    @property
+    def only(self) -> frozenset[str] | None:
+        """The filter, in the form that `Components.only` takes."""
+        return None if self.allowed is None else frozenset(self.allowed)
 
 
 class Retrieval(Stored):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from trailbench.errors import FailureKind
 from trailbench.records.stored import Stored
@@ -26,6 +27,34 @@ class Passage(Struct, frozen=True):
     page: int
     text: str
     start: int = 0
+
+
+Metadata = dict[str, str | list[str]]
+"""What a team says of a document, such as who may see it. Keys are in lower case."""
+
+
+class ScoredPassage(Passage, frozen=True, eq=False):
+    """A passage that a search found. It equals the plain passage, so that rankings can be compared and fused."""
+
+    score: float = 0.0
+    """The higher the better, on the scale of the search that gave it."""
+    metadata: Metadata = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Passage) and astuple(self)[:4] == astuple(other)[:4]
+
+    def __hash__(self) -> int:
+        return hash(unscored(self))
+
+
+def scored(passage: Passage, score: float) -> ScoredPassage:
+    """Return the passage with this score."""
+    return ScoredPassage(passage.document, passage.page, passage.text, passage.start, float(score))
+
+
+def unscored(passage: Passage) -> Passage:
+    """Return the passage without any score, as a study stores it."""
+    return Passage(passage.document, passage.page, passage.text, passage.start)
 
 
 def pages_of(passages: Iterable[Passage]) -> list[Page]:
@@ -99,6 +128,8 @@ class Document(Stored):
     """Whether a CSV file's figures have a decimal comma, if the file shows it."""
     navigation: list[str] | None = None
     """The targets of the links in a web page's menus."""
+    metadata: Metadata = {}
+    """From the file itself: its front matter, or the `metadata` of its line in a collection."""
 
     @property
     def sheets(self) -> list[Table]:
@@ -125,6 +156,10 @@ class Listed(Struct):
     caveats: dict[str, str] = {}
     fault: FailureKind | None = None
     parts: bool = False
+    content: str = ""
+    """A hash of all that was read of it."""
+    metadata: Metadata = {}
+    """From the file itself."""
 
 
 class Manifest(Stored):
@@ -137,6 +172,12 @@ class Manifest(Stored):
     sources: list[Source] = []
     content: str = ""
     """A hash of all that was read. Release 0.1 left it empty."""
+    metadata: dict[str, Metadata] = {}
+    """The rows of the corpus's table of metadata, by document."""
+    metadata_keys: list[str] = []
+    """That table's columns, even those that are empty."""
+    unmatched: list[str] = []
+    """The names in that table that are no document's."""
 
     @property
     def has_text(self) -> bool:

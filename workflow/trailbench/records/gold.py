@@ -1,7 +1,7 @@
 """Records that hold or depend on gold data. Import-linter keeps every system from importing this module."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -43,6 +43,10 @@ class Question(Stored):
     """The turns of the conversation before it."""
     conversation: str | None = None
     """The conversation's name, if the question file gives one."""
+    documents: list[str] | None = None
+    """If the question file gives a list of documents, the only ones that may be seen."""
+    where: dict[str, Any] | None = None
+    """What the metadata of the documents that may be seen must be."""
 
     @property
     def asked(self) -> str:

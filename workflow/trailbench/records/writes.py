@@ -28,3 +28,5 @@ class Write(Stored):
     """A note's body, a link's reason, or a passport's new words."""
     undoes: int = 0
     """For an undo, the number of the write that it takes back."""
+    drawn_from: list[str] | None = None
+    """For a note, the documents that its writer could see. None means all."""

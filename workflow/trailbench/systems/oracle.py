@@ -16,9 +16,10 @@ def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
     def passages(query: Query) -> list[Passage]:
         if query.id not in gold:
             raise Failure("no_gold_pages", "the question has no `evidence`")
-        for page in gold[query.id]:
+        allowed = [page for page in gold[query.id] if page.document in components.library.listed]
+        for page in allowed:
             components.library.require(page.document)
-        whole_pages = [components.library.passage(page) for page in gold[query.id]]
+        whole_pages = [components.library.passage(page) for page in allowed]
         return [passage for passage in whole_pages if passage.text]
 
     return passages

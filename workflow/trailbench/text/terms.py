@@ -1,11 +1,14 @@
 """Splitting text into the terms that searches compare."""
 
 import re
+import runpy
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import pairwise
 from operator import add
+from pathlib import Path
 
 import Stemmer
 
@@ -146,7 +149,10 @@ def stemmed(text: str, language: Language) -> str:
 @cache
 def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
     """Return the language's stop words. English has a short list and a long one, which `many` chooses."""
-    from bm25s import stopwords as lists  # it brings SciPy, which building a forest has no use for
+    # Importing bm25s would bring SciPy, which takes longer than a search.
+    package = find_spec("bm25s")
+    assert package is not None and package.origin is not None
+    lists = runpy.run_path(str(Path(package.origin).with_name("stopwords.py")))
 
     if language != "english":
         name = language.upper()
@@ -154,7 +160,7 @@ def stopwords(language: Language, *, many: bool = False) -> frozenset[str]:
         name = "EN_PLUS"
     else:
         name = "EN"
-    return frozenset(getattr(lists, f"STOPWORDS_{name}"))
+    return frozenset(lists[f"STOPWORDS_{name}"])
 
 
 @cache

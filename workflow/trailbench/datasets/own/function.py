@@ -83,7 +83,7 @@ class TeamFunction:
         return row
 
     def _call(self, query: Query) -> Row:
-        offered = {"document": query.document, "history": to_builtins(query.history)}
+        offered = {"document": query.document or query.allowed, "history": to_builtins(query.history)}
         arguments = {name: value for name, value in offered.items() if name in self._parameters}
         start = time.perf_counter()
         reply = self._function(query.text, **arguments)

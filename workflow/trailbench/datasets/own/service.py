@@ -53,7 +53,11 @@ class TeamService:
 
     def ask(self, query: Query) -> Row:
         """Post a question once, and return the fields of the answer."""
-        values = {"{question}": query.text, "{history}": to_builtins(query.history), "{document}": query.document}
+        values = {
+            "{question}": query.text,
+            "{history}": to_builtins(query.history),
+            "{document}": query.document or query.allowed,
+        }
         body = _filled(self._request, values)
         start = time.perf_counter()
         try:

@@ -1,5 +1,7 @@
 """Turning the rows of a question file into questions, with the checks that every question set must pass."""
 
+import json
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,13 +10,14 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveInt,
 
 from trailbench.datasets.lengths import listed_lengths
 from trailbench.datasets.questions.citations import parse_citations
-from trailbench.datasets.questions.conversations import parse_history, with_histories
+from trailbench.datasets.questions.conversations import with_histories
 from trailbench.datasets.questions.files import OTHER, UNNAMED, question_rows
 from trailbench.documents.jsonl import Row
 from trailbench.documents.names import resolve_name
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Manifest, Page
 from trailbench.records.gold import Question, Quotation
+from trailbench.records.turns import parse_history
 from trailbench.storage import digest
 
 # A longer cell is a note, and no name of a slice.
@@ -120,6 +123,11 @@ def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
     fields = {key: value.replace("\xa0", " ") if isinstance(value, str) else value for key, value in row.items()}
     # A file's name may really have one.
     fields["document"] = row.get("document")
+    allowed = _json_in(fields["document"], list)
+    if allowed is not None:
+        fields["document"] = None
+        allowed = [resolve_name(str(name), documents) for name in allowed]
+    where = _json_in(row.get("where"), dict)
     fields["evidence"], quoted = _split_evidence(fields.get("evidence"), fields.pop("pages", None))
     is_unnamed = row.get("id") is UNNAMED
     if is_unnamed:
@@ -132,8 +140,12 @@ def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
     identity: list[object] = [parsed.question, document]
     if history or parsed.conversation:
         identity += [history, parsed.conversation]
+    if allowed is not None or where is not None:
+        identity += [allowed, where]
     question_id = f"q-{digest(identity)[:10]}" if is_unnamed else parsed.id
-    other_columns = row.get(OTHER, {})
+    other_columns = dict(row.get(OTHER, {}))
+    if where is None and isinstance(row.get("where"), str) and row["where"].strip():
+        other_columns["where"] = row["where"].strip()  # a column of places is no filter
     columns = {key: value for key, value in other_columns.items() if key != "version" and len(value) <= LONGEST_LABEL}
     return Question(
         id=question_id,
@@ -146,9 +158,22 @@ def _to_question(row: dict[str, Any], documents: Collection[str]) -> Question:
         labelled_by=parsed.labelled_by or None,
         columns=columns,
         history=history,
+        documents=allowed,
+        where=where,
         conversation=parsed.conversation or None,
         quotations=[Quotation(item.quote, _resolve(item.document, document, documents)) for item in quoted],
     )
+
+
+def _json_in(value: Any, kind: type) -> Any:
+    """Return a field that is a list or a mapping, also where a cell holds it as JSON. Any other gives None."""
+    opening = r"\s*\{" if kind is dict else r'\s*\[\s*["\]]'
+    if isinstance(value, str) and re.match(opening, value):
+        try:
+            value = json.loads(value)
+        except json.JSONDecodeError as error:
+            raise ValueError(f"`{value[:80]}` is not JSON ({error.msg}).") from None
+    return value if isinstance(value, kind) else None
 
 
 def _split_evidence(evidence: Any, pages: Any) -> tuple[list[Any] | None, list[_Quoted]]:

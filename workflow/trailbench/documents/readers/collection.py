@@ -1,9 +1,10 @@
-"""Reads a JSONL file of many documents, in BEIR's form: `_id`, `text`, and optionally `title`."""
+"""Reads a JSONL file of many documents, in BEIR's form: `_id`, `text`, and optionally `title` and `metadata`."""
 
 from functools import cache
 from pathlib import Path
 
 from trailbench.documents.jsonl import read_rows
+from trailbench.documents.metadata_values import as_metadata
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Document, Source
 from trailbench.storage import digest
@@ -49,7 +50,7 @@ def read_collection(path: Path) -> list[Document]:
         if not all(_is_file_name(part) for part in name.split("/")):
             raise TrailbenchError(f"{location}: `_id` must be usable as a relative path, and {name[:80]!r} is not.")
         page = f"{title}\n{text.strip()}".strip()
-        documents.append(Document(name, digest(page), [page], title=title))
+        documents.append(Document(name, digest(page), [page], title=title, metadata=as_metadata(row.get("metadata"))))
     return documents
 
 

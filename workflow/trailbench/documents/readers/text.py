@@ -4,6 +4,8 @@ from pathlib import Path
 
 from trailbench.documents.decoding import to_text
 from trailbench.documents.isolation import UnreadableError
+from trailbench.documents.markdown import read_front_matter
+from trailbench.documents.metadata_values import as_metadata
 from trailbench.documents.parts import LONGEST_PART, parted
 from trailbench.documents.readers.reader import FormatReader
 from trailbench.documents.tables.pipes import pipe_tables
@@ -31,7 +33,9 @@ def read_plain(path: Path, reading: Reading) -> Document:
 def read_markdown(path: Path, reading: Reading) -> Document:
     """Read a Markdown file, with its tables."""
     text = read_text(path)
-    return parted(text, pipe_tables(text))
+    document = parted(text, pipe_tables(text))
+    document.metadata = as_metadata(read_front_matter(text).fields)
+    return document
 
 
 READER = FormatReader((".txt",), read_plain, isolated=False)

@@ -3,8 +3,8 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from msgspec import json
 
 from trailbench.documents.tables.rows import distinct, typed_column, unit_of
 from trailbench.records.documents import Document, Page, PageTable
-from trailbench.storage import new_database, open_database
+from trailbench.storage import SharedDatabase, new_database, open_database
 from trailbench.text.languages import Language
 
 MOST_ROWS = 200
@@ -60,29 +60,41 @@ def load_tables(documents: Iterable[Document], path: Path, language: Language = 
     A query makes those that it names. Only a long one is worth making in advance.
     """
     with new_database(path) as database:
-        database.execute(
-            f"CREATE TABLE {_CATALOGUE} "
-            "(name TEXT PRIMARY KEY, document TEXT, signature TEXT, page INTEGER, columns TEXT, content BLOB)"
-        )
-        taken = {_CATALOGUE: 1}
-        for document in documents:
-            # A workbook's figures are always written with a decimal point.
-            comma = False if document.markdown and document.sheets else document.decimal_comma
-            for table in _tables_of(document):
-                name = _table_name(document, table, taken)
-                columns, rows = _typed_table(table, language, comma)
-                if len(rows) * len(table.columns) > MOST_CELLS_KEPT:
-                    _create_table(database, name, columns, rows)
-                    content = None
-                else:
-                    content = json.encode(rows)
-                signature = f"{quoted(name)}({columns}), {len(rows)} rows"
-                if len(document.pages) > 1:
-                    signature += f", page {table.page}"
-                if table.title:
-                    signature += f", {table.title}"
-                entry = (name, document.id, signature, table.page, columns, content)
-                database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?, ?, ?, ?)", entry)
+        _fill(database, documents, language)
+
+
+def database_of(documents: Iterable[Document], language: Language) -> SharedDatabase:
+    """Return a private database of the documents' tables."""
+    private = SharedDatabase()
+    with private.turn() as database, database:
+        _fill(database, documents, language)
+    return private
+
+
+def _fill(database: sqlite3.Connection, documents: Iterable[Document], language: Language) -> None:
+    database.execute(
+        f"CREATE TABLE {_CATALOGUE} "
+        "(name TEXT PRIMARY KEY, document TEXT, signature TEXT, page INTEGER, columns TEXT, content BLOB)"
+    )
+    taken = {_CATALOGUE: 1}
+    for document in documents:
+        # A workbook's figures are always written with a decimal point.
+        comma = False if document.markdown and document.sheets else document.decimal_comma
+        for table in _tables_of(document):
+            name = _table_name(document, table, taken)
+            columns, rows = _typed_table(table, language, comma)
+            if len(rows) * len(table.columns) > MOST_CELLS_KEPT:
+                _create_table(database, name, columns, rows)
+                content = None
+            else:
+                content = json.encode(rows)
+            signature = f"{quoted(name)}({columns}), {len(rows)} rows"
+            if len(document.pages) > 1:
+                signature += f", page {table.page}"
+            if table.title:
+                signature += f", {table.title}"
+            entry = (name, document.id, signature, table.page, columns, content)
+            database.execute(f"INSERT INTO {_CATALOGUE} VALUES (?, ?, ?, ?, ?, ?)", entry)
 
 
 def _typed_table(table: PageTable, language: Language, comma: bool | None) -> tuple[str, list[tuple[str | None, ...]]]:
@@ -166,12 +178,12 @@ class SqlResult:
 class Database:
     """Runs queries on the file that `load_tables` wrote."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, stored: Path | SharedDatabase) -> None:
+        self._database = SharedDatabase(open_database(stored)) if isinstance(stored, Path) else stored
         self._pages: dict[str, Page] = {}
         self._unmade: set[str] = set()
         self._signatures: dict[str | None, list[str]] = {}
-        with closing(open_database(path)) as database:
+        with self._database.turn() as database:
             # A file from before tables had pages has three columns, and every table made.
             columns = {name for _, name, *_ in database.execute(f"PRAGMA table_info({_CATALOGUE})")}
             rest = "page, content IS NOT NULL" if "page" in columns else "1, 0"
@@ -187,16 +199,27 @@ class Database:
         """Describe each table of a document, or of the whole corpus if the document is None."""
         return self._signatures.get(document, [])
 
-    def _open_for(self, sql: str) -> sqlite3.Connection:
-        """Open the database, and make the tables that a query names in memory, where SQLite looks first."""
-        database = open_database(self._path)
-        database.execute("PRAGMA temp_store=MEMORY")
-        for name in self._unmade.intersection(re.findall(r"\w+", sql.lower())):
-            entry = database.execute(f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ?", (name,)).fetchone()
-            columns, content = entry
-            _create_table(database, name, columns, json.decode(content), "TEMP")
-        database.commit()
-        return database
+    @contextmanager
+    def _open_for(self, sql: str, document: str | None) -> Iterator[sqlite3.Connection]:
+        """Take the connection, with the tables in scope that a query names made in memory for as long as it runs."""
+        named = self._unmade.intersection(re.findall(r"\w+", sql.lower()))
+        with self._database.turn() as database:
+            database.execute("PRAGMA temp_store=MEMORY")
+            longest = database.getlimit(sqlite3.SQLITE_LIMIT_LENGTH)
+            database.execute("BEGIN")
+            try:
+                for name in named:
+                    if document in (None, self._pages[name].document):
+                        sought = f"SELECT columns, content FROM {_CATALOGUE} WHERE name = ?"
+                        columns, content = database.execute(sought, (name,)).fetchone()
+                        _create_table(database, name, columns, json.decode(content), "TEMP")
+                database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
+                yield database
+            finally:
+                database.set_authorizer(None)
+                database.set_progress_handler(None, 0)
+                database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, longest)
+                database.rollback()
 
     def query(self, sql: str, document: str | None) -> SqlResult:
         """Run a query on the tables of a document, or of the whole corpus if the document is None.
@@ -219,10 +242,9 @@ class Database:
         # SQLite asks nothing about a table that is only joined with USING.
         for name in _SOURCE.findall(sql):
             if authorise(sqlite3.SQLITE_READ, name) == sqlite3.SQLITE_DENY:
-                raise QueryError(f"access to {name} is prohibited")
-        deadline = time.thread_time() + SECONDS
-        with closing(self._open_for(sql)) as database:
-            database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, LONGEST_VALUE)
+                raise QueryError(f"no such table: {name}")
+        with self._open_for(sql, document) as database:
+            deadline = time.thread_time() + SECONDS
             database.set_authorizer(authorise)
             database.set_progress_handler(lambda: time.thread_time() > deadline, STEPS_BETWEEN_TIME_CHECKS)
             try:
@@ -231,6 +253,8 @@ class Database:
             except (sqlite3.Error, ValueError, MemoryError) as error:
                 if time.thread_time() > deadline:
                     raise QueryError(f"it ran for over {SECONDS:g} s") from error
-                raise QueryError(str(error)) from error
+                # SQLite's own message would name the table and the column that are out of scope.
+                raise QueryError("no such table" if "prohibited" in str(error) else str(error)) from None
             columns = [name for name, *_ in cursor.description or []]
+            cursor.close()
         return SqlResult(columns, rows[:MOST_ROWS], len(rows) > MOST_ROWS, list(read))

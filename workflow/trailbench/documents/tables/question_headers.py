@@ -19,7 +19,8 @@ _NAMES = {
     "hops": "hops",
     "labelled_by": "labelled by, labeled by",
 }
-_OF_HISTORY = {
+_OF_CONTEXT = {
+    "where": "where",
     "history": "history, chat history, conversation history",
     "conversation": "conversation, conversation id, session id, thread id, chat id",
 }
@@ -60,7 +61,7 @@ def find_fields(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
         if present:
             fields[field] = names.index(present[0])
 
-    for field, known in (_NAMES | _OF_HISTORY).items():
+    for field, known in (_NAMES | _OF_CONTEXT).items():
         synonyms = known.split(", ")
         if spreadsheet and field in _IN_SPREADSHEETS:
             synonyms += _IN_SPREADSHEETS[field].split(", ")

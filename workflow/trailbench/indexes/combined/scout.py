@@ -21,7 +21,7 @@ from trailbench.indexes.search.signals import has_pointer, is_pointed_to
 from trailbench.indexes.tree.store import Trees
 from trailbench.models.billing.meter import Meter
 from trailbench.models.reranker import Reranker
-from trailbench.records.documents import Page, Passage
+from trailbench.records.documents import Page, Passage, scored
 
 if TYPE_CHECKING:
     from trailbench.indexes.search.dense import Dense
@@ -55,6 +55,8 @@ class Found:
     """The page's best chunk."""
     reached: str
     """The link or the name that led to the page, in words, if the page was not found directly."""
+    chance: float = 0.0
+    """How likely it is that the page is needed."""
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ class CombinedScout:
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """Return the best pages, whole."""
-        return [self._library.passage(result.page) for result in self.rank(text, document, count, meter)]
+        ranked = self.rank(text, document, count, meter)
+        return [scored(self._library.passage(found.page), found.chance) for found in ranked]
 
     def rank(self, text: str, document: str | None, count: int, meter: Meter) -> list[Found]:
         """Return the best pages first. Asking for more never changes the first ones."""
@@ -117,7 +120,12 @@ class CombinedScout:
                 further = _best(evidence.first_scores, np.array(evidence.scope), count)
                 ranked = list(dict.fromkeys(ranked + further))
             return [
-                Found(self.numbering.page(page), self._best_chunk(page, evidence), self._way(reached.get(page)))
+                Found(
+                    self.numbering.page(page),
+                    self._best_chunk(page, evidence),
+                    self._way(reached.get(page)),
+                    chances.get(page, 0.0),
+                )
                 for page in ranked[:count]
             ]
 

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 
 from trailbench.indexes.combined.numbering import CorpusNumbering, Numbers
+from trailbench.indexes.search import postings
 from trailbench.indexes.search.postings import InvertedIndex, Rows, Scores
 from trailbench.text.languages import Language
 from trailbench.text.terms import stopwords, terms
@@ -81,8 +82,7 @@ def _look_up(term: str, index: InvertedIndex, numbering: CorpusNumbering) -> Ter
     chunks, weights = index.postings(term)
     if not len(chunks):
         return None
-    # This is the inverse document frequency that the index has multiplied its weights by.
-    rarity = math.log(1 + (index.size - len(chunks) + 0.5) / (len(chunks) + 0.5))
+    rarity = postings.rarity(len(chunks), index.size)
     pages = numbering.page_of_chunk[chunks]
     page_starts = np.flatnonzero(np.diff(pages, prepend=-1))
     best_weights = np.maximum.reduceat(weights, page_starts)

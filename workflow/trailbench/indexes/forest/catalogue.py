@@ -1,7 +1,6 @@
 """A built forest, in SQLite. Text from users and models is only ever a bound value, or a quoted search term."""
 
 import sqlite3
-import threading
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +14,7 @@ from trailbench.indexes.forest.bodies import Phrase, index_bodies
 from trailbench.indexes.forest.mentions import name_key, name_keys, phrases
 from trailbench.records.documents import Page, Passage
 from trailbench.records.forests import Link, Passport
-from trailbench.storage import open_database
+from trailbench.storage import SharedDatabase, open_database
 from trailbench.text.languages import Language
 from trailbench.text.terms import stemmed, stopwords, words
 
@@ -52,6 +51,7 @@ def store(
     nodes: Sequence[tuple[Passport, list[Passage]]],
     links: Iterable[Link],
     language: Language = "english",
+    with_bodies: bool = True,
 ) -> None:
     """Write a forest into an empty database: each node with its own text, and the links."""
     database.executescript(_SCHEMA.format(porter="porter" if language == "english" else ""))
@@ -59,7 +59,8 @@ def store(
     texts = [(node.id, passage) for node, passages in nodes for passage in passages]
     rows = ((row, node, passage.page, passage.start, passage.text) for row, (node, passage) in enumerate(texts))
     database.executemany("INSERT INTO texts VALUES (?,?,?,?,?)", rows)
-    index_bodies(database, enumerate(passage.text for _, passage in texts))
+    if with_bodies:
+        index_bodies(database, enumerate(passage.text for _, passage in texts))
     add_links(database, links)
     database.executescript(_INDEXES)
 
@@ -107,16 +108,18 @@ def _searchable(text: str, language: Language) -> str:
 class Forest:
     """A stored forest, which is read-only and safe between threads. A `scope` is the node below which to look."""
 
-    def __init__(self, path: Path, language: Language = "english") -> None:
+    def __init__(self, stored: Path | SharedDatabase, language: Language = "english") -> None:
         self.language = language
         self.remarks: dict[int, dict[str, str]] = {}
         """What agents have written about each node, which its text does not say. A built forest has none."""
-        self.reopen(path)
+        self.numbers_in_whole: list[int] | None = None
+        """If this is part of a forest, the number that each node has in the whole."""
+        self.reopen(SharedDatabase(open_database(stored)) if isinstance(stored, Path) else stored)
 
-    def reopen(self, path: Path) -> None:
-        """Read from this file, and forget all that was read before."""
-        self._path = path
-        self._local = threading.local()
+    def reopen(self, database: SharedDatabase) -> None:
+        """Read from this database, and forget all that was read before."""
+        self.database = database
+        self._has_bodies = False
         self.node = lru_cache(IN_MEMORY)(self._node)
         self.frequency = lru_cache(IN_MEMORY)(self._frequency)
 
@@ -236,15 +239,21 @@ class Forest:
 
     def _matching(self, phrase: Phrase, scope: Passport, most: int) -> list[int]:
         """Return the ids of the first texts in scope that have the phrase."""
-        if not self._rows("SELECT 1 FROM pragma_table_info('bodies')"):  # as release 0.1 built it
-            with self._local.database as database:
-                index_bodies(database, self._rows("SELECT id, text FROM texts"), "temp")
+        self.require_bodies()
         if not phrase.query:
             return []
         sql = """SELECT rowid FROM bodies WHERE bodies MATCH ?
                  AND rowid >= (SELECT id FROM texts WHERE node >= ? ORDER BY node, id LIMIT 1)
                  AND rowid <= (SELECT id FROM texts WHERE node <= ? ORDER BY node DESC, id DESC LIMIT 1) LIMIT ?"""
         return self._column(sql, phrase.query, scope.id, scope.last, most)
+
+    def require_bodies(self) -> None:
+        """Index the bodies if need be. Release 0.1 built no such index, and part of a forest has none at first."""
+        with self.database.turn() as database:
+            if not self._has_bodies and not self._rows("SELECT 1 FROM pragma_table_info('bodies')"):
+                with database:
+                    index_bodies(database, self._rows("SELECT id, text FROM texts"), "temp")
+            self._has_bodies = True
 
     def is_listing(self, number: int) -> bool:
         """Say whether a node is a folder, or a note that only lists links."""
@@ -274,8 +283,4 @@ class Forest:
         return [value for (value,) in self._rows(sql, *values)]
 
     def _rows(self, sql: str, *values: object) -> list[Any]:
-        """Run a query on this thread's own connection."""
-        if not hasattr(self._local, "database"):
-            self._local.database = open_database(self._path)
-        rows: list[Any] = self._local.database.execute(sql, values).fetchall()
-        return rows
+        return self.database.rows(sql, *values)

@@ -5,7 +5,7 @@ import gc
 from trailbench.config.roles import ChatModel
 from trailbench.documents.library import Library
 from trailbench.indexes.forest.catalogue import Forest
-from trailbench.indexes.index import Index
+from trailbench.indexes.index import Index, OpenIndexes
 from trailbench.models.pool import Models
 from trailbench.records.indexes import IndexBuild
 from trailbench.storage import write_json
@@ -26,11 +26,20 @@ def build(library: Library, models: Models, index: ChatModel | None) -> IndexBui
     return built
 
 
-INDEX = Index(
+def _narrow(whole: OpenIndexes, part: OpenIndexes) -> Forest:
+    from trailbench.indexes.forest.subset import forest_of
+
+    return forest_of(whole[INDEX], part.library.in_scope(None))
+
+
+INDEX: Index[Forest] = Index(
     name="forest",
     rule="grow_forest",
     build=build,
-    open=lambda indexes: Forest(indexes.library.files.forest, indexes.library.language),
+    open=lambda indexes: Forest(
+        indexes.library.stored.database(indexes.library.files.forest), indexes.library.language
+    ),
+    narrow=_narrow,
     files=lambda files: [files.forest, files.forest_stats],
     settings=lambda settings: {"index": settings.summariser},
     built_from=("trees",),

@@ -6,17 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from trailbench.config.systems import LocateMode
+from trailbench.documents.library import Library
 from trailbench.errors import Failure
 from trailbench.indexes.forest.catalogue import Forest, Weighting
 from trailbench.indexes.forest.trails.guidance import UNGUIDED, Guidance
 from trailbench.indexes.search.fusion import reciprocal_rank_fusion
-from trailbench.layout import CorpusFiles
 from trailbench.models.backends.interface import Vectors
 from trailbench.models.billing.meter import Meter
 from trailbench.models.embedder import Embedder
 from trailbench.records.forests import Passport
 from trailbench.records.indexes import IndexBuild
-from trailbench.storage import read_json
 
 POOL = 30
 # What is left of the score of a node that only leads to others. Its short passport is all names, so BM25 overrates it.
@@ -28,8 +27,8 @@ RANK_DECAY = 0.15
 class Locator:
     """Finds the nodes at which to enter a forest."""
 
-    def __init__(self, files: CorpusFiles, forest: Forest, mode: LocateMode, embedder: Callable[[], Embedder]) -> None:
-        self._files = files
+    def __init__(self, library: Library, forest: Forest, mode: LocateMode, embedder: Callable[[], Embedder]) -> None:
+        self._library = library
         self._forest = forest
         self._mode = mode
         self._embedder = embedder
@@ -72,12 +71,18 @@ class Locator:
     @cached_property
     def _vectors(self) -> Vectors:
         """Load the passports' vectors, or raise the failure that kept them from being made."""
-        failed = read_json(self._files.index("passports"), IndexBuild).failed
+        files = self._library.files
+        failed = self._library.stored.record(files.index("passports"), IndexBuild).failed
         if failed:
             kind, cause = next(iter(failed.values()))
             raise Failure(kind, f"the passports could not be embedded: {cause}")
-        vectors: Vectors = np.load(self._files.passport_vectors)
-        return vectors
+        vectors: Vectors = self._library.stored.array(files.passport_vectors)
+        numbers = self._forest.numbers_in_whole
+        if numbers is None:
+            return vectors
+        # The vector of a folder was made from all that it holds.
+        is_in_a_document = [bool(self._forest.node(node).document) for node in range(len(numbers))]
+        return vectors[numbers] * np.array(is_in_a_document, np.float32)[:, None]
 
 
 def _best_first(scores: dict[int, float]) -> list[int]:

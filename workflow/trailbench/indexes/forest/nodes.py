@@ -68,7 +68,7 @@ class Drafts:
             # A passage of a JSONL file has a tree of one node, which is not worth a file's reading.
             sections = [] if document.title else trees.of(name).nodes
             self._add_document(document, sections, parent)
-        self._close_branches()
+        close_branches(self.nodes)
 
     def _add(
         self, kind: NodeKind, parent: Draft | None, title: str, document: str = "", pages: tuple[int, int] = (0, 0)
@@ -122,18 +122,19 @@ class Drafts:
             _tag(node, section.key_items)
             self._add_sections(section.children, shares, document, node)
 
-    def _close_branches(self) -> None:
-        """Set each node's last descendant, and give each folder the list of its children as material."""
-        children: dict[int, list[str]] = {}
-        for node in reversed(self.nodes):
-            passport = node.passport
-            if not passport.document:
-                titles = children.get(passport.id, [])[::-1]
-                node.material = f"Holds {len(titles)}: {'; '.join(titles[:MOST_LISTED])}"
-            if passport.parent is not None:
-                parent = self.nodes[passport.parent].passport
-                parent.last = max(parent.last, passport.last)
-                children.setdefault(parent.id, []).append(_last_part(passport.title))
+
+def close_branches(nodes: list[Draft]) -> None:
+    """Set each node's last descendant, and give each folder the list of its children as material."""
+    children: dict[int, list[str]] = {}
+    for node in reversed(nodes):
+        passport = node.passport
+        if not passport.document:
+            titles = children.get(passport.id, [])[::-1]
+            node.material = f"Holds {len(titles)}: {'; '.join(titles[:MOST_LISTED])}"
+        if passport.parent is not None:
+            parent = nodes[passport.parent].passport
+            parent.last = max(parent.last, passport.last)
+            children.setdefault(parent.id, []).append(_last_part(passport.title))
 
 
 def _last_part(path: str) -> str:

@@ -1,59 +1,62 @@
 """A forest that can be written to. It is a private copy of the built one, with a journal's writes laid over it."""
 
-import shutil
 import sqlite3
 import threading
-from contextlib import closing
+from collections.abc import Set
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
-from uuid import uuid4
 
 from msgspec.structs import replace
 
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.indexes.forest import passports
-from trailbench.indexes.forest.bodies import add_bodies, index_bodies
+from trailbench.indexes.forest.bodies import add_bodies
 from trailbench.indexes.forest.catalogue import Forest, add_links, add_nodes, remove_passport
 from trailbench.indexes.forest.nodes import Draft
 from trailbench.records.documents import Passage
 from trailbench.records.forests import Link, Passport
 from trailbench.records.writes import Address, Write
-from trailbench.storage import append_line, locked, read_journal
-from trailbench.text.languages import Language
+from trailbench.storage import append_line, locked, read_journal, write_lines
 
 LONGEST_NOTE = 20_000
 LONGEST_LINE = 300
 # The ids of agents' notes begin with this. No file's id does, since hidden folders are not read.
 NOTES = ".notes"
+_FORGOTTEN = "(deleted)"
 
 
 class WritableForest(Forest):
     """A forest with agents' writes. A write that is made returns its number. A refused one raises `TrailbenchError`."""
 
-    def __init__(self, built: Path, language: Language, journal: Path) -> None:
-        self._folder = TemporaryDirectory(prefix="trailbench-")
+    def __init__(self, built: Forest, journal: Path, only: frozenset[str] | None = None) -> None:
+        """`only` names the documents, if `built` is part of a forest. Writes about any other are then not seen."""
         self._journal = journal
-        # A rebuild must not renumber the nodes under an agent that is at work.
-        self._built = self._copy(built, "built.sqlite")
-        super().__init__(self._built, language)
+        self._built = built.database
+        self._only = only
+        super().__init__(self._built, built.language)
+        self.numbers_in_whole = built.numbers_in_whole
+        self._summaries = cache(_summary_of_note)
         self.turn = threading.RLock()
         """The lock to hold while reading the forest, if another thread may write."""
         self._writes: list[Write] = []
         self._orphaned: set[int] = set()
         """The numbers of the writes whose nodes are gone."""
+        self._undone: set[int] = set()
         self._journal_size = 0
         self.refresh()
 
-    def add_note(self, title: str, text: str) -> int:
-        """Add a note as a new document below the root."""
+    def add_note(self, title: str, text: str, document: str | None = None) -> int:
+        """Add a note as a new document below the root. Only those who may see all that its writer could will see it."""
+        seen = [document] if document else self._only
+        drawn_from = None if seen is None else sorted(seen)
         title = _line(title)
         text = text.strip()
         if not title or not text or len(text) > LONGEST_NOTE:
             raise TrailbenchError(f"a note needs a title, and a text of up to {LONGEST_NOTE:,} characters.")
         _check_contract(self._note(title, text, 0).summary)
-        return self._record(Write("note", _now(), title=title, text=text))
+        return self._record(Write("note", _now(), title=title, text=text, drawn_from=drawn_from))
 
     def link(self, source: int, target: int, reason: str = "") -> int:
         """Link one node to another that it does not link to yet."""
@@ -71,21 +74,21 @@ class WritableForest(Forest):
             return self._record(Write(field, _now(), [self._address(node)], text=summary))
         return self._record(Write(field, _now(), [self._address(node)], text=_line(text)))
 
-    def undo(self, number: int) -> int:
+    def undo(self, number: int, document: str | None = None) -> int:
         """Take back the write of this number, unless it is an undo or was taken back already."""
         self.refresh()
-        exists = 0 < number <= len(self._writes)
+        exists = 0 < number <= len(self._writes) and self._is_seen(self._writes[number - 1], document)
         if not exists or number in self._undone or self._writes[number - 1].undoes:
             raise TrailbenchError(f"there is no write {number} to take back.")
         return self._record(Write("undo", _now(), undoes=number))
 
-    def history(self) -> list[str]:
+    def history(self, document: str | None = None) -> list[str]:
         """Return a line for each write other than an undo, which says if the write no longer applies."""
         self.refresh()
         undone = self._undone
         lines = []
         for number, write in enumerate(self._writes, 1):
-            if write.undoes:
+            if write.undoes or not self._is_seen(write, document):
                 continue
             subject = write.title or " → ".join(_named(address) for address in write.nodes)
             line = f"{number}. {write.action}: {subject}"
@@ -109,30 +112,35 @@ class WritableForest(Forest):
             pending = self._writes[len(applied) :]
             was_rewritten = self._writes[: len(applied)] != applied
             if not applied or was_rewritten or any(write.undoes for write in pending):
-                self._start_afresh()
+                self._orphaned = set()
+                self.remarks = {}
+                self.reopen(self._built.copy())
                 applied = []
                 pending = self._writes
-            for number, write in enumerate(pending, len(applied) + 1):
-                with closing(sqlite3.connect(self._path)) as database, database:
-                    self._apply(database, number, write)
-                self.reopen(self._path)
 
-    def _start_afresh(self) -> None:
-        """Switch to a new copy of the built forest, with no writes applied."""
-        self._orphaned = set()
-        self.remarks = {}
-        old_path = self._path
-        self.reopen(self._copy(self._built, f"{uuid4()}.sqlite"))
-        if old_path != self._built:
-            old_path.unlink()
+            self._undone = {write.undoes for write in self._writes}
+            with self.database.turn() as database, database:
+                for number, write in enumerate(pending, len(applied) + 1):
+                    if self._is_seen(write):
+                        self._apply(database, number, write)
+                        self.node.cache_clear()
+            self.frequency.cache_clear()
 
-    def _copy(self, source: Path, name: str) -> Path:
-        """Copy a database into this forest's private folder."""
-        return Path(shutil.copyfile(source, Path(self._folder.name, name)))
-
-    @property
-    def _undone(self) -> set[int]:
-        return {write.undoes for write in self._writes}
+    def _is_seen(self, write: Write, document: str | None = None) -> bool:
+        """Say whether all that a write is about lies within this forest, or within one document of it."""
+        allowed = {document} if document else self._only
+        if allowed is None:
+            return True
+        if write.action == "note":
+            return write.drawn_from is not None and allowed.issuperset(write.drawn_from)
+        for address in write.nodes:
+            note_number = address.document.removeprefix(f"{NOTES}/")
+            is_note = note_number != address.document
+            if not (
+                self._is_seen(self._writes[int(note_number) - 1], document) if is_note else address.document in allowed
+            ):
+                return False
+        return True
 
     def _record(self, write: Write) -> int:
         """Append a write to the journal, apply it, and return its number."""
@@ -175,8 +183,7 @@ class WritableForest(Forest):
             add_nodes(database, [Passport(node.id, node.id, None, "folder", "", 0, 0, "")], self.language)
             return
         add_nodes(database, [node], self.language)
-        if not database.execute("SELECT 1 FROM pragma_table_info('bodies')").fetchone():  # as release 0.1 built it
-            index_bodies(database, database.execute("SELECT id, text FROM texts").fetchall())
+        self.require_bodies()
         row = database.execute("INSERT INTO texts VALUES (NULL, ?, 1, 0, ?)", (node.id, write.text)).lastrowid
         add_bodies(database, [(row or 0, write.text)])
 
@@ -185,8 +192,7 @@ class WritableForest(Forest):
         node_id = self.node(0).last + 1
         name = f"{NOTES}/{number}"
         node = Passport(node_id, node_id, 0, "document", name, 1, 1, title, tags="written by an agent")
-        draft = Draft(node, [Passage(name, 1, text)], material=" ".join(text.split()))
-        node.summary, _ = passports.extract(draft)
+        node.summary = self._summaries(title, text)
         return node
 
     def _address(self, number: int) -> Address:
@@ -220,6 +226,26 @@ class WritableForest(Forest):
         if len(nodes) > 1:
             nodes = [node for node in nodes if node.start == address.page]
         return nodes[0].id if len(nodes) == 1 else None
+
+
+def _summary_of_note(title: str, text: str) -> str:
+    passport = Passport(0, 0, 0, "document", NOTES, 1, 1, title, tags="written by an agent")
+    summary, _ = passports.extract(Draft(passport, [Passage(NOTES, 1, text)], material=" ".join(text.split())))
+    return summary
+
+
+def forget_documents(journal: Path, documents: Set[str]) -> None:
+    """Blank the headings and words in the journal that are about these documents. Each write keeps its number."""
+    if not journal.exists():
+        return
+    with locked(journal):
+        writes = read_journal(journal, Write)
+        concerned = [write for write in writes if any(address.document in documents for address in write.nodes)]
+        for write in concerned:
+            write.nodes = [Address(address.document, [_FORGOTTEN], 0) for address in write.nodes]
+            write.text = ""
+        if concerned:
+            write_lines(journal, writes)
 
 
 def _named(address: Address) -> str:

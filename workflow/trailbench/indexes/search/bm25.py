@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -10,17 +10,17 @@ from pathlib import Path
 import numpy as np
 
 from trailbench.documents.library import Library
-from trailbench.indexes.index import Index
+from trailbench.indexes.index import Index, OpenIndexes
 from trailbench.indexes.search.chunks import INDEX as CHUNKS
-from trailbench.indexes.search.chunks import document_ranges, readable_name
+from trailbench.indexes.search.chunks import Chunks, readable_name
 from trailbench.indexes.search.postings import InvertedIndex
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.meter import Meter
 from trailbench.models.pool import Models
-from trailbench.records.documents import Passage
+from trailbench.records.documents import Passage, scored
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.stored import Stored
-from trailbench.storage import each_line, file_digest, read_json, write_json, writing
+from trailbench.storage import each_line, file_digest, write_json, writing
 from trailbench.text.languages import Language
 from trailbench.text.terms import TERMS_VERSION, terms
 
@@ -65,11 +65,11 @@ def _folder(files: CorpusFiles) -> Path:
 class Bm25:
     """A searcher that ranks chunks by BM25."""
 
-    def __init__(self, files: CorpusFiles, chunks: list[Passage], language: Language = "english") -> None:
+    def __init__(self, chunks: Chunks, of_corpus: Callable[[], InvertedIndex], language: Language) -> None:
         self._language = language
-        self._files = files
+        self._of_corpus = of_corpus
         self._chunks = chunks
-        self._ranges = document_ranges(chunks)
+        self._ranges = chunks.ranges
         self.index = lru_cache(DOCUMENTS_IN_MEMORY)(self._load)
         """Returns the inverted index of a document's chunks, or for None of the corpus's."""
 
@@ -83,25 +83,41 @@ class Bm25:
             scores = index.scores(terms([text], self._language)[0])
             matching = np.flatnonzero(scores > 0)
             best = matching[np.argsort(-scores[matching], kind="stable")[:count]]
-            return [self._chunks[rows[row]] for row in best]
+            return [scored(self._chunks[rows[row]], scores[row]) for row in best]
 
     def _load(self, document: str | None) -> InvertedIndex:
         """Load the corpus's index, or make one document's, which takes milliseconds and so is not stored."""
         if document is not None:
             texts = [self._chunks[row].text for row in self._ranges[document]]
             return InvertedIndex.of(terms(texts, self._language), self._language)
-        record = _folder(self._files) / "terms.json"
-        if record.exists() and read_json(record, _Terms).terms_version == TERMS_VERSION:
-            return InvertedIndex.load(_folder(self._files), self._language)
-        # An earlier release stored other terms. Its files stay as they are.
-        return InvertedIndex.of(_corpus_terms(self._chunks, self._language), self._language)
+        return self._of_corpus()
 
 
-INDEX = Index(
+def _stored_index(library: Library, chunks: Chunks) -> InvertedIndex:
+    folder = _folder(library.files)
+    record = folder / "terms.json"
+    if library.stored.exists(record) and library.stored.record(record, _Terms).terms_version == TERMS_VERSION:
+        return InvertedIndex.load(folder, library.language, library.stored)
+    # An earlier release stored other terms. Its files stay as they are.
+    return InvertedIndex.of(_corpus_terms(chunks, library.language), library.language)
+
+
+def _open(indexes: OpenIndexes) -> Bm25:
+    chunks = indexes[CHUNKS]
+    return Bm25(chunks, lambda: _stored_index(indexes.library, chunks), indexes.library.language)
+
+
+def _narrow(whole: OpenIndexes, part: OpenIndexes) -> Bm25:
+    rows = whole[CHUNKS].rows_of(part.library.listed)
+    return Bm25(part[CHUNKS], lambda: whole[INDEX].index(None).only(rows), part.library.language)
+
+
+INDEX: Index[Bm25] = Index(
     name="bm25",
     rule="index_bm25",
     build=build,
-    open=lambda indexes: Bm25(indexes.library.files, indexes[CHUNKS], indexes.library.language),
+    open=_open,
+    narrow=_narrow,
     files=lambda files: [_folder(files) / "params.index.json"],
     built_from=("chunks",),
 )

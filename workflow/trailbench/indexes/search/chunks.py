@@ -2,17 +2,17 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 
 from trailbench.config.systems import ChunkSettings
 from trailbench.documents.library import Library
-from trailbench.indexes.index import Index
+from trailbench.indexes.index import Index, OpenIndexes
 from trailbench.models.pool import Models
 from trailbench.records.documents import Passage
 from trailbench.records.indexes import IndexBuild
-from trailbench.storage import file_digest, read_lines, write_lines
+from trailbench.storage import file_digest, write_lines
 from trailbench.text.tokens import count_tokens
 
 # A word with the space before it. Scripts that put no spaces between words are cut every 32 characters.
@@ -63,6 +63,24 @@ def document_ranges(chunks: list[Passage]) -> dict[str | None, range]:
     return ranges
 
 
+class Chunks(list[Passage]):
+    """A corpus's chunks, in the order of its documents."""
+
+    @cached_property
+    def ranges(self) -> dict[str | None, range]:
+        """The rows of each document's chunks, and under None of all."""
+        return document_ranges(self)
+
+    def rows_of(self, documents: Iterable[str]) -> list[int]:
+        """Return the rows of these documents' chunks."""
+        return [row for document in documents for row in self.ranges.get(document, ())]
+
+
+def _narrow(whole: OpenIndexes, part: OpenIndexes) -> Chunks:
+    chunks = whole[INDEX]
+    return Chunks(chunks[row] for row in chunks.rows_of(part.library.listed))
+
+
 def build(library: Library, models: Models, chunks: ChunkSettings) -> IndexBuild:
     """Split every page of the corpus, and store the chunks."""
     all_chunks = (chunk for page in library.passages(None) for chunk in split_page(page, chunks))
@@ -70,11 +88,12 @@ def build(library: Library, models: Models, chunks: ChunkSettings) -> IndexBuild
     return IndexBuild(file_digest(library.files.chunks), 0)
 
 
-INDEX = Index(
+INDEX: Index[Chunks] = Index(
     name="chunks",
     rule="chunk_pages",
     build=build,
-    open=lambda indexes: read_lines(indexes.library.files.chunks, Passage),
+    open=lambda indexes: Chunks(indexes.library.stored.records(indexes.library.files.chunks, Passage)),
+    narrow=_narrow,
     files=lambda files: [files.chunks],
     settings=lambda settings: {"chunks": settings.chunks},
     reported=False,

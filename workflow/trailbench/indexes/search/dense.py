@@ -4,33 +4,33 @@ import threading
 from functools import cache
 from typing import Any
 
-import faiss
 import numpy as np
 
+from trailbench.documents.library import Library
 from trailbench.errors import Failure
-from trailbench.indexes.search.chunks import document_ranges
-from trailbench.layout import CorpusFiles
+from trailbench.indexes.search.chunks import Chunks
 from trailbench.models.backends.interface import Vectors
 from trailbench.models.backends.vllm.state import card_is_free
 from trailbench.models.billing.meter import Meter
 from trailbench.models.embedder import Embedder
-from trailbench.records.documents import Passage
+from trailbench.records.documents import Passage, scored
 from trailbench.records.indexes import IndexBuild
-from trailbench.storage import read_json
+
+# FAISS on a GPU takes one thread at a time.
+_FAISS_TURN = threading.Lock()
 
 
 class Dense:
     """A searcher that ranks chunks by the cosine between their vectors and the text's."""
 
-    def __init__(self, files: CorpusFiles, chunks: list[Passage], vectors: Vectors, embedder: Embedder) -> None:
+    def __init__(self, library: Library, chunks: Chunks, vectors: Vectors, embedder: Embedder) -> None:
         self._chunks = chunks
         self._embedder = embedder
-        self._ranges = document_ranges(chunks)
+        self._ranges = chunks.ranges
         self._vectors = vectors
-        self._failed = read_json(files.index("vectors"), IndexBuild).failed
-        self._gpu = faiss.StandardGpuResources() if faiss.get_num_gpus() and card_is_free() else None
+        failed = library.stored.record(library.files.index("vectors"), IndexBuild).failed
+        self._failed = {name: why for name, why in failed.items() if name in library.listed}
         self._index = cache(self._build)
-        self._lock = threading.Lock()  # FAISS on a GPU takes one thread at a time
 
     def search(self, text: str, document: str | None, count: int, meter: Meter) -> list[Passage]:
         """Return the chunks that are nearest to the text, nearest first."""
@@ -38,11 +38,11 @@ class Dense:
         if not rows:
             return []
         query = self._embed(text, meter)
-        with self._lock:
+        with _FAISS_TURN:
             index = self._index(rows)
             with meter.timing():
-                _, nearest = index.search(query, min(count, len(rows)))
-        return [self._chunks[rows[row]] for row in nearest[0]]
+                cosines, nearest = index.search(query, min(count, len(rows)))
+        return [scored(self._chunks[rows[row]], cosine) for row, cosine in zip(nearest[0], cosines[0], strict=True)]
 
     def cosines(self, text: str, document: str | None, meter: Meter) -> Vectors:
         """Return the cosine between the text and each chunk in scope."""
@@ -67,8 +67,17 @@ class Dense:
 
     def _build(self, rows: range) -> Any:
         """Return a FAISS index of these rows' vectors, on the GPU if one is free."""
+        import faiss
+
         index: Any = faiss.IndexFlatIP(self._vectors.shape[1])
-        if self._gpu:
-            index = faiss.index_cpu_to_gpu(self._gpu, 0, index)
+        if faiss.get_num_gpus() and card_is_free():
+            index = faiss.index_cpu_to_gpu(_gpu_resources(), 0, index)
         index.add(np.ascontiguousarray(self._vectors[rows.start : rows.stop]))
         return index
+
+
+@cache
+def _gpu_resources() -> Any:
+    import faiss
+
+    return faiss.StandardGpuResources()

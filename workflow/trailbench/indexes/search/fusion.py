@@ -9,7 +9,7 @@ from trailbench.indexes.search.chunks import labelled
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.models.billing.meter import Meter
 from trailbench.models.reranker import Reranker
-from trailbench.records.documents import Passage
+from trailbench.records.documents import Passage, scored, unscored
 
 T = TypeVar("T", bound=Hashable)
 
@@ -44,6 +44,6 @@ class Reranked:
             return []
         scores = self.reranker.score(text, [labelled(chunk) for chunk in pool], meter)
         best_rows = sorted(range(len(pool)), key=lambda row: -scores[row])
-        reranked = [pool[row] for row in best_rows]
+        reranked = [scored(pool[row], scores[row]) for row in best_rows]
         fused = reciprocal_rank_fusion(rankings)
-        return list(dict.fromkeys(reranked + fused))[:count]
+        return list(dict.fromkeys([*reranked, *map(unscored, fused)]))[:count]

@@ -6,8 +6,9 @@ from trailbench.config.roles import EmbeddingModel
 from trailbench.documents.library import Library
 from trailbench.errors import Failure, FailureKind
 from trailbench.indexes.index import Index
+from trailbench.indexes.search.chunks import INDEX as CHUNKS
 from trailbench.indexes.search.chunks import document_ranges, labelled
-from trailbench.models.backends.interface import Encoded
+from trailbench.models.backends.interface import Encoded, Vectors
 from trailbench.models.concurrency import in_flight
 from trailbench.models.pool import Models
 from trailbench.records.documents import Passage
@@ -49,11 +50,12 @@ def build(library: Library, models: Models, embedding: EmbeddingModel) -> IndexB
     )
 
 
-INDEX = Index(
+INDEX: Index[Vectors] = Index(
     name="vectors",
     rule="embed_chunks",
     build=build,
-    open=lambda indexes: np.load(indexes.library.files.vectors, mmap_mode="r"),
+    open=lambda indexes: indexes.library.stored.array(indexes.library.files.vectors),
+    narrow=lambda whole, part: whole[INDEX][whole[CHUNKS].rows_of(part.library.listed)],
     files=lambda files: [files.vectors],
     settings=lambda settings: {"embedding": settings.models.embedding},
     built_from=("chunks",),

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
+from msgspec.structs import replace
+
 from trailbench.documents.library import Library
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.tree.wording import is_continued, is_tabular
@@ -186,7 +188,7 @@ def _mend(passage: Passage, pages: list[str], given: set[TableSpan]) -> Passage:
     offset = page.find(text, excerpt.start)
     if text:
         text = excerpt.before + text + excerpt.after
-    return Passage(passage.document, passage.page, text, offset)
+    return replace(passage, text=text, start=offset)
 
 
 def _add_notices(excerpt: _Excerpt, table: TableSpan, pages: list[str], number: int) -> None:

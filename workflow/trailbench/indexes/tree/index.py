@@ -1,11 +1,9 @@
 """A corpus's trees: its outlines as they are, or expanded and summarised by a model."""
 
-from functools import partial
-
 from tqdm import tqdm
 
 from trailbench.config.roles import ChatModel
-from trailbench.documents.incremental import PerFile, on_all_cores
+from trailbench.documents.incremental import PerFile
 from trailbench.documents.library import Library
 from trailbench.fingerprint import module_fingerprint
 from trailbench.indexes.index import Index
@@ -24,7 +22,7 @@ def outline(files: CorpusFiles, sources: list[Source], reading: Reading) -> None
 
     code = module_fingerprint(build_trees.__module__)
     outlines = PerFile(files, "outline", reading)
-    on_all_cores(partial(outlines.update, build_trees, code), sources)
+    outlines.update_all(build_trees, code, outlines.maybe_stale(code, sources))
 
 
 def build(library: Library, models: Models, index: ChatModel | None) -> IndexBuild:
@@ -38,11 +36,12 @@ def build(library: Library, models: Models, index: ChatModel | None) -> IndexBui
     return save_trees(library.files, refined)
 
 
-INDEX = Index(
+INDEX: Index[Trees] = Index(
     "trees",
     "collect_trees",
     build,
-    lambda indexes: Trees(indexes.library.files),
+    lambda indexes: Trees(indexes.library.files, indexes.library.stored),
+    narrow=lambda whole, part: whole[INDEX],  # a tree is asked for by its document's name
     settings=lambda settings: {"index": settings.summariser},
     per_file=outline,
 )

@@ -17,7 +17,7 @@ from trailbench.indexes.search.signals import table_share
 from trailbench.indexes.tree.catalogue import Catalogue
 from trailbench.indexes.tree.store import Trees
 from trailbench.models.billing.meter import Meter
-from trailbench.records.documents import Page, Passage
+from trailbench.records.documents import Page, Passage, scored
 from trailbench.records.trees import Tree, walk
 from trailbench.text.languages import Language
 from trailbench.text.terms import terms
@@ -105,14 +105,14 @@ class Scout:
         With no document given, documents are ranked first, and a page counts for less the lower its document ranks.
         """
         documents = [document] if document else self._rank_documents(text, meter)[:count]
-        scored: list[tuple[float, Page]] = []
+        ranked: list[tuple[float, Page]] = []
         for rank, name in enumerate(documents, 1):
             scout = self._scout_of(name)
             with meter.timing():
                 scores = _scaled(scout.scores(text, self.weights)) / math.sqrt(rank)
                 # The scores are negated so that sorting puts the best first, and breaks ties by page.
-                scored += [(-score, Page(name, number)) for number, score in enumerate(scores, 1) if score]
-        return [self._library.passage(page) for _, page in sorted(scored)[:count]]
+                ranked += [(-score, Page(name, number)) for number, score in enumerate(scores, 1) if score]
+        return [scored(self._library.passage(page), -negated) for negated, page in sorted(ranked)[:count]]
 
     def _make_scout(self, document: str) -> DocumentScout:
         return DocumentScout(self._trees.of(document), self._library.pages(document), self._library.language)

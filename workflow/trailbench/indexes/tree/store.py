@@ -11,7 +11,8 @@ from trailbench.ownership import is_record, refuse_to_overwrite
 from trailbench.records.indexes import IndexBuild
 from trailbench.records.trees import Tree
 from trailbench.records.usage import Usage
-from trailbench.storage import digest, read_json, read_lines, write_bytes
+from trailbench.snapshots import ON_DISK, StoredFiles
+from trailbench.storage import digest, read_lines, write_bytes
 
 TREES_IN_MEMORY = 256
 
@@ -56,9 +57,10 @@ def _write_if_changed(path: Path, content: bytes) -> None:
 class Trees:
     """A reader of a corpus's trees. `of(document)` returns one, and keeps the latest in memory."""
 
-    def __init__(self, files: CorpusFiles) -> None:
+    def __init__(self, files: CorpusFiles, stored: StoredFiles = ON_DISK) -> None:
+        self._stored = stored
         self._files = files
         self.of = lru_cache(TREES_IN_MEMORY)(self._read)
 
     def _read(self, document: str) -> Tree:
-        return read_json(self._files.tree(document), Tree)
+        return self._stored.record(self._files.tree(document), Tree)

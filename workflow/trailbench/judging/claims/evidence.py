@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
-from trailbench.judging.claims.splitting import sentence_spans
 from trailbench.judging.rules.figures import Figure, find_figures
 from trailbench.judging.rules.words import normalise, tokens, words_of
 from trailbench.text.figures import possible_sizes
 from trailbench.text.folding import fold
 from trailbench.text.languages import Language
+from trailbench.text.sentences import sentence_spans
 from trailbench.text.terms import common_terms, word_terms
 
 # A premise has up to this many sentences and words. Entailment models are trained on short ones.

@@ -1,92 +1,80 @@
-"""Embedding and reranking in this process, through sentence-transformers."""
+"""Embedding and reranking in this process. On the CPU, a search runs in ONNX Runtime if the models allow."""
 
 import threading
-from typing import Any
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-import torch
-from sentence_transformers import CrossEncoder, SentenceTransformer
-
-from trailbench.config.roles import EmbeddingModel, RerankerModel
-from trailbench.models.backends.cpu_encoders import PairScorer, QueryEncoder, is_supported
+from trailbench.config.roles import EmbeddingModel, Model, RerankerModel
+from trailbench.hardware import cuda_card
 from trailbench.models.backends.interface import Encoded, Side
-from trailbench.models.backends.local import device, loaded_revision, loading
+from trailbench.models.backends.onnx_encoders import EncoderExport, OnnxQueryEncoder, OnnxReranker
+from trailbench.models.backends.vllm.state import card_is_free
 from trailbench.records.usage import Usage
+from trailbench.storage import digest, locked, read_json, write_json
 
-_BATCH = 16
-
-
-def _device_arguments() -> dict[str, object]:
-    """Return the arguments that choose a model's device and precision."""
-    device_name = device()
-    dtype = torch.float32 if device_name == "cpu" else "auto"
-    return {"device": device_name, "model_kwargs": {"dtype": dtype}}
-
-
-def _can_export(encoder: Any) -> bool:
-    """Say whether `QueryEncoder` can stand in for this embedding model."""
-    pools_the_prefix = all(getattr(module, "include_prompt", True) for module in encoder)
-    if not pools_the_prefix:
-        return False
-    transformer = encoder[0]
-    return hasattr(transformer, "auto_model") and is_supported(transformer.auto_model)
+if TYPE_CHECKING:
+    from trailbench.models.backends.torch_encoders import TorchEmbedding, TorchReranker
 
 
 class LocalEmbedding:
-    """An embedding model in this process. On the CPU, queries go through ONNX Runtime if the model allows."""
+    """An embedding model. Documents go through PyTorch, which is imported only for them."""
 
-    def __init__(self, model: EmbeddingModel) -> None:
+    def __init__(self, model: EmbeddingModel, cache_folder: Path) -> None:
         self._model = model
-        with loading(model):
-            self._encoder = SentenceTransformer(model.name, revision=model.revision, **_device_arguments())
-        self._revision = loaded_revision(model)
-        self._turn = threading.Lock()
-        self._onnx = QueryEncoder(self._encoder) if _can_export(self._encoder) else None
+        self._cache_folder = cache_folder
+        self._opening = threading.RLock()
+        self._in_torch = cache(self._open_torch)
+        self._in_onnx = cache(self._open_onnx)
 
     def encode(self, texts: list[str], side: Side) -> Encoded:
         """Embed one batch of queries or of documents."""
-        # With no prefix in the config, these two methods use the one that the model ships with.
-        encode = self._encoder.encode_query if side == "query" else self._encoder.encode_document
-        prefix = self._model.query_prefix if side == "query" else self._model.document_prefix
-        limit = self._encoder.max_seq_length
-        with self._turn:
-            if self._onnx and side == "query":
-                if prefix is None:
-                    prefix = self._encoder.prompts.get("query") or ""
-                vectors = np.concatenate([self._onnx.encode(prefix + text) for text in texts])
-            else:
-                vectors = encode(texts, prompt=prefix, batch_size=_BATCH, show_progress_bar=False)
-            lengths = [len(ids) for ids in self._encoder.tokenizer(texts, verbose=False)["input_ids"]]
-        tokens_read = sum(min(length, limit) for length in lengths)
-        overlong = [length > limit for length in lengths]
-        usage = Usage(calls=1, prompt_tokens=tokens_read, served=(self._revision,))
-        return Encoded(np.asarray(vectors, np.float32), overlong, usage)
+        with self._opening:
+            encoder = (self._in_onnx() if side == "query" else None) or self._in_torch()
+        if isinstance(encoder, OnnxQueryEncoder):
+            return encoder.encode(texts, self._model.query_prefix)
+        return encoder.encode(texts, side)
+
+    def _open_torch(self) -> "TorchEmbedding":
+        from trailbench.models.backends.torch_encoders import TorchEmbedding
+
+        return TorchEmbedding(self._model)
+
+    def _open_onnx(self) -> OnnxQueryEncoder | None:
+        exported = _exported(self._model, self._cache_folder, lambda folder: self._in_torch().export(folder))
+        return OnnxQueryEncoder(*exported) if exported else None
 
 
 class LocalReranker:
-    """A cross-encoder in this process. On the CPU, it runs in ONNX Runtime if the model allows."""
+    """A cross-encoder."""
 
-    def __init__(self, model: RerankerModel) -> None:
-        with loading(model):
-            self._encoder = CrossEncoder(model.name, revision=model.revision, **_device_arguments())
-        self._revision = loaded_revision(model)
-        self._turn = threading.Lock()
-        network = self._encoder.model
-        self._onnx = PairScorer(network, self._encoder.tokenizer) if is_supported(network) else None
+    def __init__(self, model: RerankerModel, cache_folder: Path) -> None:
+        @cache
+        def in_torch() -> "TorchReranker":
+            from trailbench.models.backends.torch_encoders import TorchReranker
+
+            return TorchReranker(model)
+
+        exported = _exported(model, cache_folder, lambda folder: in_torch().export(folder))
+        self._scorer = OnnxReranker(*exported) if exported else in_torch()
 
     def score(self, query: str, texts: list[str]) -> tuple[list[float], Usage]:
         """Return each text's score for the query, and what scoring them used."""
-        with self._turn:
-            scores = self._onnx.score(query, texts) if self._onnx else self.exact_scores(query, texts)
-            pairs = self._encoder.tokenizer([query] * len(texts), texts, truncation=True)["input_ids"]
-        usage = Usage(calls=1, prompt_tokens=sum(map(len, pairs)), served=(self._revision,))
-        return [float(score) for score in scores], usage
+        return self._scorer.score(query, texts)
 
-    def exact_scores(self, query: str, texts: list[str]) -> Any:
-        """Return each text's score for the query as PyTorch computes it, without quantisation."""
-        return self._encoder.predict(
-            [(query, text) for text in texts],
-            batch_size=_BATCH,
-            activation_fn=torch.nn.Identity(),  # a sigmoid would round the best scores to one tie
-            show_progress_bar=False,
-        )
+
+def _exported(
+    model: Model, cache_folder: Path, export: Callable[[Path], EncoderExport]
+) -> tuple[Path, EncoderExport] | None:
+    """Return the folder and the record of a model's export, made if need be. None means that PyTorch is to run it."""
+    if card_is_free() and cuda_card():
+        return None
+    folder = cache_folder / "encoders" / digest([model.name, model.revision])[:16]
+    record_file = folder / "export.json"
+    if not record_file.exists():
+        with locked(folder.with_suffix(".lock")):
+            if not record_file.exists():
+                write_json(record_file, export(folder))
+    record = read_json(record_file, EncoderExport)
+    return (folder, record) if record.most_tokens else None

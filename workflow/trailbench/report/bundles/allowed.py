@@ -64,7 +64,7 @@ _PUBLIC_KEYS = re.compile(
     "|baseline|claim|use|sweep|split|signal|backend|schemas|max_tokens_field|judging|scorers"
 )
 # The settings with these keys say where something is. That has no bearing on results, so they get no hash either.
-_LOCATION_KEYS = re.compile(r"documents|questions|answers|source|reviews|criteria|cache|executable|\w+_env")
+_LOCATION_KEYS = re.compile(r"documents|metadata|questions|answers|source|reviews|criteria|cache|executable|\w+_env")
 # The keys and values under these keys are the user's own, whatever they are called.
 _USERS_MAPPINGS = {"extra_body", "request", "response", "headers"}
 # These values of these keys are words of ours, where other values would be the user's text.

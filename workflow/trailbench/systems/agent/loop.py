@@ -164,6 +164,7 @@ def _next_action(transcript: Transcript, allowed: list[str], attempt: Attempt, c
     schema = record(thought=TEXT, tool=choice(allowed), argument=TEXT)
     while True:
         messages = transcript.fitted()
+        attempt.show_steps()
         try:
             action = chat.ask(messages, schema, attempt.meter)
         except Failure as failure:

@@ -16,6 +16,8 @@ from trailbench.text.languages import Language
 # After an overflow, the next prompt is this share of the one refused.
 SHRINK = 0.7
 
+Watch = Callable[[Step], None]
+
 
 @dataclass
 class Attempt:
@@ -27,6 +29,15 @@ class Attempt:
     out_of_steps: bool = False
     instructions: str = field(default_factory=lambda: prompt("answering"))
     language: Language = "english"
+    watch: Watch | None = None
+    _steps_watched: int = 0
+
+    def show_steps(self) -> None:
+        """Give whoever watches the steps that they have not had. Call it when all steps so far are done."""
+        if self.watch:
+            for step in self.trace[self._steps_watched :]:
+                self.watch(step)
+            self._steps_watched = len(self.trace)
 
     def question(self) -> str:
         """Return the question, its scope and the turns before it, in the same words for every system."""
@@ -51,6 +62,7 @@ def run_attempt(query: Query, answer: Callable[[Attempt], str], settings: System
     error = None
     try:
         text = answer(attempt).strip()
+        attempt.show_steps()
     except TrailbenchError:
         raise
     except Failure as failure:

@@ -24,19 +24,14 @@ def take_citations(answer: Answer, scope: str | None, documents: Collection[str]
     The citations are removed from the text, which the judge reads, unless that would leave nothing.
     """
     cited: list[Page] = []
-    default_document = scope or _only_document_read(answer)
+    default_document = scope or only_document_read(answer)
 
     def take(brackets: re.Match[str]) -> str:
         """Record the citations in a pair of brackets, and return the text to leave in their place."""
-        citations = []
-        for part in brackets[1].split(";"):
-            citation = _CITATION.fullmatch(part.strip())
-            if not citation:
-                return brackets[0]
-            citations.append(citation)
+        citations = _citations_in(brackets)
         for citation in citations:
             cited.extend(_cited_pages(citation, default_document, documents))
-        return ""
+        return "" if citations else brackets[0]
 
     if answer.trace:
         for brackets in _BRACKETS.finditer(answer.trace[-1].thought):
@@ -45,7 +40,27 @@ def take_citations(answer: Answer, scope: str | None, documents: Collection[str]
     answer.citations = list(dict.fromkeys(cited))
 
 
-def _only_document_read(answer: Answer) -> str:
+def citation_ends(text: str, scope: str, documents: Collection[str]) -> list[tuple[Page, int]]:
+    """Return each page that a text cites, with where the citation stood in what `take_citations` leaves of it."""
+    ends = []
+    removed = len(text) - len(text.lstrip())
+    for brackets in _BRACKETS.finditer(text):
+        citations = _citations_in(brackets)
+        for citation in citations:
+            ends += [(page, max(0, brackets.start() - removed)) for page in _cited_pages(citation, scope, documents)]
+        if citations:
+            removed += len(brackets[0])
+    return ends
+
+
+def _citations_in(brackets: re.Match[str]) -> list[re.Match[str]]:
+    """Return the citations in a pair of brackets, or none if they hold anything else."""
+    parts = [_CITATION.fullmatch(part.strip()) for part in brackets[1].split(";")]
+    citations = [part for part in parts if part]
+    return citations if len(citations) == len(parts) else []
+
+
+def only_document_read(answer: Answer) -> str:
     """Return the document that was read, or "" if there were several or none."""
     documents = {page.document for page in answer.read}
     return documents.pop() if len(documents) == 1 else ""

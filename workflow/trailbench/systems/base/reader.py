@@ -50,6 +50,7 @@ def with_passages(passages: Sequence[Passage], room: int, attempt: Attempt, ask:
             raise Failure("context_overflow", "the question leaves no room in the context for a passage")
         shown = show(Observation(passages=passages), room)
         attempt.trace[earlier_steps:] = [_reading_step(shown)]
+        attempt.show_steps()
         try:
             return ask(shown.text)
         except Failure as failure:

@@ -12,6 +12,7 @@ from trailbench.indexes.forest.index import INDEX as FOREST
 from trailbench.indexes.forest.locating import Locator
 from trailbench.indexes.index import OpenIndexes
 from trailbench.indexes.search.chunks import INDEX as CHUNKS
+from trailbench.indexes.search.chunks import Chunks
 from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.tree.catalogue import Catalogue
 from trailbench.indexes.tree.index import INDEX as TREES
@@ -36,6 +37,8 @@ class Components:
     library: Library
     settings: SystemSettings
     models: Models
+    whole: "Components | None" = None
+    """If the library has only some of the documents, the components of all."""
 
     def __post_init__(self) -> None:
         if self.settings.variant_folders:
@@ -43,10 +46,16 @@ class Components:
 
     @cached_property
     def indexes(self) -> OpenIndexes:
-        return OpenIndexes(self.library)
+        return OpenIndexes(self.library, self.whole.indexes if self.whole else None)
+
+    def only(self, documents: frozenset[str] | None) -> "Components":
+        """Return the components of a corpus that has only these documents. A system built from them sees no other."""
+        if documents is None:
+            return self
+        return Components(self.library.only(documents), self.settings, self.models, self)
 
     @property
-    def chunks(self) -> list[Passage]:
+    def chunks(self) -> Chunks:
         return self.indexes[CHUNKS]
 
     @property
@@ -65,7 +74,7 @@ class Components:
     @cached_property
     def locator(self) -> Locator:
         """Return the search over the forest's passports."""
-        return Locator(self.library.files, self.forest, self.settings.forest.locate, lambda: self.embedder)
+        return Locator(self.library, self.forest, self.settings.forest.locate, lambda: self.embedder)
 
     @property
     def embedder(self) -> Embedder:

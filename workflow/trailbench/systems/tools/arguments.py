@@ -18,6 +18,8 @@ _PAGES = re.compile(
 )
 # What a model may put around a name.
 _WRAPPING = " \t\n\"'`[]:,"
+_WORD = re.compile(r"[^\W_]+")
+_ANY_DOCUMENT = ("the", "this", "document", "doc", "file", "read", "page", "pages", "p", *(end[1:] for end in READABLE))
 _LEAST_SIMILARITY = 0.4
 _LONGEST_ECHOED_NAME = 100
 
@@ -39,9 +41,9 @@ def find_pages(library: Library, request: str, query: Query) -> tuple[str, dict[
 
 
 def find_document(library: Library, name: str, query: Query) -> str:
-    """Return the document in scope that `name` means, or raise `ToolError`. If only one is, any name means it."""
+    """Return the document in scope that `name` means, or raise `ToolError`. If only one is, it need not be named."""
     documents = library.in_scope(query.document)
-    if len(documents) == 1:
+    if len(documents) == 1 and _could_mean(name, documents[0]):
         return documents[0]
     if name in documents:
         return name
@@ -56,6 +58,11 @@ def find_document(library: Library, name: str, query: Query) -> str:
     if nearest:
         message += f" Nearest: {'; '.join(nearest)}"
     raise ToolError(message)
+
+
+def _could_mean(name: str, document: str) -> bool:
+    """Say whether a name has no word but those of a document's id, and those that stand for any document."""
+    return set(_WORD.findall(name.casefold())) <= {*_WORD.findall(document.casefold()), *_ANY_DOCUMENT}
 
 
 def match_document(library: Library, name: str, query: Query) -> str | None:

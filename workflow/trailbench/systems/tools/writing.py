@@ -9,6 +9,7 @@ from trailbench.errors import TrailbenchError
 from trailbench.indexes.forest.writing import WritableForest
 from trailbench.models.billing.meter import Meter
 from trailbench.records.answers import Query
+from trailbench.records.forests import Passport
 from trailbench.resources import prompt
 from trailbench.systems.base.system import Observation, Tool, ToolError
 
@@ -23,47 +24,53 @@ _CORRECTION = r"(?i)#?(\d{1,9})\b[\s:]*(?:(aliases|tags|summary|title):)?(.*)"
 def writing_tools(forest: WritableForest) -> list[Tool]:
     """Return the tools that add a note, link two nodes, correct a passport, and list or undo writes.
 
-    Each function here takes the agent's argument and the id of the scope's node, from which the agent counts nodes.
+    Each function here takes the agent's argument and the scope's node, from which the agent counts nodes.
     """
 
-    def note(argument: str, scope_id: int) -> str:
+    def note(argument: str, scope: Passport) -> str:
         title, _, text = argument.partition("\n")
-        write_number = forest.add_note(title, text)
-        reply = f"Write {write_number}. The note is #{forest.node(0).last}."
-        if scope_id:
-            reply += " It is in no document, so name none to reach it."
-        return reply
+        write_number = forest.add_note(title, text, scope.document or None)
+        if scope.document:
+            return f"Write {write_number}. It is in no document, so name none to reach it."
+        return f"Write {write_number}. The note is #{forest.node(0).last}."
 
-    def link(argument: str, scope_id: int) -> str:
+    def link(argument: str, scope: Passport) -> str:
         source, target, reason = _parse(_LINK, argument, example="#12 #40 the reason")
-        write_number = forest.link(scope_id + int(source), scope_id + int(target), reason)
+        write_number = forest.link(_node_in(scope, source), _node_in(scope, target), reason)
         return f"Write {write_number}."
 
-    def correct(argument: str, scope_id: int) -> str:
+    def correct(argument: str, scope: Passport) -> str:
         node, field, text = _parse(_CORRECTION, argument, example="#12 The summary.")
         if field:
             field = field.lower()
         if field == "title":
             raise ToolError('a title is its document\'s own. Add another name: "#12 aliases: one; two".')
-        write_number = forest.correct(scope_id + int(node), text, field or "summary")
+        write_number = forest.correct(_node_in(scope, node), text, field or "summary")
         return f"Write {write_number}."
 
-    def undo(argument: str, scope_id: int) -> str:
+    def undo(argument: str, scope: Passport) -> str:
         if not argument:
-            return "\n".join(forest.history()[-MOST_WRITES_LISTED:]) or "Nothing has been written."
+            return "\n".join(forest.history(scope.document)[-MOST_WRITES_LISTED:]) or "Nothing has been written."
         (write_number,) = _parse(r"(\d{1,9})", argument, example="3")
-        forest.undo(int(write_number))
+        forest.undo(int(write_number), scope.document)
         return "Undone."
 
     return [_as_tool(work, forest) for work in (note, link, correct, undo)]
 
 
-def _as_tool(work: Callable[[str, int], str], forest: WritableForest) -> Tool:
+def _node_in(scope: Passport, number: str) -> int:
+    """Return the id of the node that the agent knows by this number, unless that lies outside the scope."""
+    if scope.id + int(number) > scope.last:
+        raise ToolError(f"#{number} is no document or section: nodes run from #0 to #{scope.last - scope.id}.")
+    return scope.id + int(number)
+
+
+def _as_tool(work: Callable[[str, Passport], str], forest: WritableForest) -> Tool:
     """Make a tool that is named after the function, and that tells the agent why a write is refused."""
 
     def run(argument: str, query: Query, meter: Meter) -> Observation:
         try:
-            return Observation(work(argument, forest.scope(query.document).id))
+            return Observation(work(argument, forest.scope(query.document)))
         except TrailbenchError as error:
             raise ToolError(str(error)) from error
 

@@ -24,9 +24,10 @@ def converted(model: ChatModel, cache: Path) -> tuple[Path, Conversion]:
     """Return the folder of the model's converted weights and what they are, and make them if need be."""
     folder = cache / "readers" / digest([model.name, model.revision])[:16]
     record = folder / "conversion.json"
-    with locked(folder.with_suffix(".lock")):
-        if not record.exists():
-            write_json(record, _convert(model, folder))
+    if not record.exists():
+        with locked(folder.with_suffix(".lock")):
+            if not record.exists():
+                write_json(record, _convert(model, folder))
     return folder, read_json(record, Conversion)
 
 
@@ -35,8 +36,8 @@ def _convert(model: ChatModel, folder: Path) -> Conversion:
     from ctranslate2.converters import TransformersConverter
     from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoTokenizer
 
-    from trailbench.models.backends.cpu_encoders import export_span_scorer
     from trailbench.models.backends.local import loaded_revision, loading
+    from trailbench.models.backends.onnx_export import export_span_scorer
 
     name = model.name
     revision = model.revision
@@ -45,7 +46,7 @@ def _convert(model: ChatModel, folder: Path) -> Conversion:
         tokenizer = AutoTokenizer.from_pretrained(name, revision=revision)
         if kind == "extractive":
             network = AutoModelForQuestionAnswering.from_pretrained(name, revision=revision, dtype="float32")
-            write_bytes(folder / "model.onnx", export_span_scorer(network))
+            write_bytes(folder / "model.onnx", export_span_scorer(network, folder))
         else:
             TransformersConverter(name, revision=revision).convert(str(folder), quantization="int8", force=True)
     write_bytes(folder / "tokenizer.json", tokenizer.backend_tokenizer.to_str().encode())
