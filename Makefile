@@ -34,7 +34,7 @@ $(BIN)/python:
 
 # The report is tested in a Chromium on PATH, or else in Playwright's own. With neither, those tests are skipped.
 $(TEST_TOOLS): $(INSTALLED)
-	$(PIP) --editable '.[liteparse,ocr,slurm]'
+	$(PIP) --editable '.[liteparse,slurm]'
 	command -v chromium || command -v chromium-browser || $(BIN)/playwright install --only-shell chromium || true
 	touch $@
 

@@ -18,8 +18,8 @@ corpora:
 
 ## A role that you set replaces the preset's whole. The key stays in the environment; `trailbench doctor` looks for it.
 # models:
-#   answer: {backend: endpoint, name: gpt-4.1-mini, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY}
-#   judge: {backend: endpoint, name: gpt-4.1, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY}
+#   answer: {backend: endpoint, name: gpt-6-luna, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY, temperature: null}
+#   judge: {backend: endpoint, name: gpt-5.6-terra, base_url: "https://api.openai.com/v1", api_key_env: OPENAI_API_KEY, temperature: null}
 
 ## A hard cap on spending. `trailbench estimate` says what a run would cost.
 # budget_usd: 5

@@ -1,11 +1,10 @@
-# List prices in US dollars per million tokens, by model name, each with the date at which it held.
-# Prices change. To use another, or to price a model that is not here, give its role a `price` in the config.
+# The prices that earlier releases used, in US dollars per million tokens. They stay so that earlier studies keep their
+# costs. Any other model's price comes from the genai-prices package, or from its role's `price` in the config.
 gpt-4.1: &gpt-4-1 {input: 2.00, cached_input: 0.50, output: 8.00, date: "2025-04-14"}
 gpt-4.1-2025-04-14: *gpt-4-1
 gpt-4.1-mini: {input: 0.40, cached_input: 0.10, output: 1.60, date: "2025-04-14"}
 gpt-4o: {input: 2.50, cached_input: 1.25, output: 10.00, date: "2025-04-14"}
 gpt-4o-mini: {input: 0.15, cached_input: 0.075, output: 0.60, date: "2025-04-14"}
-# These three are retired, and stay so that earlier studies keep their costs.
 gpt-4.1-nano: {input: 0.10, cached_input: 0.025, output: 0.40, date: "2025-04-14"}
 gpt-5: {input: 1.25, cached_input: 0.125, output: 10.00, date: "2025-08-07"}
 gpt-5-mini: {input: 0.25, cached_input: 0.025, output: 2.00, date: "2025-08-07"}

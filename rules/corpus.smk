@@ -54,16 +54,17 @@ rule extract_pages:
 rule list_documents:
     input:
         lambda w: reading.records(w.corpus, "pages"),
+        lambda w: backend_inputs(settings, plan.describing_models(w.corpus)),
     output:
         CORPUS.manifest,
     log:
         LOGS / "list_documents/{corpus}.log",
     priority: Priority.PREPARING
-    threads: 1
+    threads: job_resources.threads(lambda w: plan.describing_models(w.corpus))
     resources:
-        **job_resources.corpus(),
+        **job_resources.corpus(lambda w: plan.describing_models(w.corpus)),
     params:
-        job=lambda w: arguments(corpus=w.corpus, settings=plan.corpora[w.corpus], cache=settings.cache),
+        job=lambda w: arguments(**plan.listing_arguments(w.corpus)),
         content=lambda w: plan.listing_digest(w.corpus),
         code=fingerprint("list_documents"),
     shell:

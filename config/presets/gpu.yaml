@@ -15,7 +15,7 @@ models:
     max_tokens: 768
     # Qwen's advice for its quantised models, which repeat themselves under greedy decoding.
     temperature: 0.7
-    extra_body: {top_p: 0.8, presence_penalty: 1.5}
+    extra_body: {top_p: 0.8, top_k: 20, presence_penalty: 1.5}
   index: *qwen
   # Of another family than the model that answers. A case is short, so its context can be.
   judge:

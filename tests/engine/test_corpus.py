@@ -50,10 +50,7 @@ def test_building_again_does_only_what_changed(docs, server):
     before = written()
     server.seen.clear()
     Corpus.build(docs, "index", **settings).search("pears", "dense")
-    assert {path.name for path, time in written().items() if before[path] != time} == {
-        "documents.json",
-        "settings.json",
-    }
+    assert {path.name for path, time in written().items() if before[path] != time} == {"settings.json"}
     write_pdf(docs / "south.pdf", [*PAGES["south"], "The code for figs is 7"])
     assert Corpus.build(docs, "index", **settings).search("figs", "dense")[0].page == 4
     assert [call["input"] for call in server.calls] == [["south, page 4\nThe code for figs is 7"], ["figs"]]

@@ -42,8 +42,8 @@ class InProcessRun:
             if corpus in plan.builtin:
                 self.script("generate_corpus", corpus=corpus, sizes=settings.sizes)
             self._each_batch(corpus, "pages", "extract_pages")
-            for script in ("list_documents", "prepare_questions"):
-                self.script(script, corpus=corpus, settings=settings, cache=plan.settings.cache)
+            self.script("list_documents", **plan.listing_arguments(corpus))
+            self.script("prepare_questions", corpus=corpus, settings=settings, cache=plan.settings.cache)
 
     def indexes(self):
         plan = self.plan

@@ -94,7 +94,8 @@ def test_following_the_notice_of_a_cut_reads_all_the_rest(make_components):
 
 def test_tools_keep_to_the_scope(make_components):
     library, of_north = make_components(PAGES).library, Query("q", "?", "north")
-    assert read_tool(library).run("south: 3", of_north, Meter()).passages[0].document == "north"
+    with pytest.raises(ToolError, match='no document "south"'):
+        read_tool(library).run("south: 3", of_north, Meter())
     assert not grep(library, "olives", of_north, Meter()).passages
     assert not grep(library, "south: olives", of_north, Meter()).passages
     assert list_files(library, "", of_north, Meter()).note == "north (3 pages)"

@@ -30,6 +30,10 @@ def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
         for kind, detail in _mishaps(outcome, run):
             yield FailureRow(run.name, kind, outcome.system, outcome.question.id, detail)
     yield from _without_gold(run)
+    for question in run.questions.values():
+        if question.absent:
+            detail = "The corpus lacks a document that is judged relevant. Only the exported qrels count it."
+            yield FailureRow(run.name, "gold document not in the corpus", "", question.id, detail)
 
 
 def _without_gold(run: CorpusRun) -> Iterator[FailureRow]:

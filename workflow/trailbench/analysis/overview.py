@@ -93,7 +93,7 @@ def _hashed_fields(question: Question) -> dict[str, object]:
     fields: dict[str, object] = to_builtins(question)
     del fields["columns"], fields["conversation"]
     # A corpus with no conversations and no filters keeps the hash that it had before there were any.
-    for name in ("history", "documents", "where"):
+    for name in ("history", "documents", "where", "own_document", "absent"):
         if not fields[name]:
             del fields[name]
     return fields

@@ -150,7 +150,14 @@ class CorpusRun:
                 self.indexes_of[system].append(label)
                 self.built_for.setdefault(label, system)
         paths = {label: path for path, label in labels.items()}
-        return {label: read_json(paths[label], IndexBuild) for label in sorted(paths)}
+        builds = {label: read_json(paths[label], IndexBuild) for label in sorted(paths)}
+        readers = [system for system in self.candidates if not self.needs[system].is_own]
+        if self.manifest.describing:
+            builds["figures"] = self.manifest.describing
+            self.built_for["figures"] = next(iter(self.needs))
+            for system in readers:
+                self.indexes_of[system].append("figures")
+        return builds
 
 
 def baseline_of(settings: Settings, candidates: list[str]) -> str | None:

@@ -33,7 +33,7 @@ class Success:
             values = _values(outcome)
             has_completeness |= values.get(COMPLETENESS) is not None
             if not outcome.is_control:
-                has_passages = FAITHFULNESS in values and bool(outcome.answer.read or _reported_passages(outcome))
+                has_passages = FAITHFULNESS in values and _has_only_text(outcome)
                 support_is_known.setdefault(outcome.system, []).append(has_passages)
         by_support = all(2 * sum(known) >= len(known) for known in support_is_known.values())
         return cls(has_completeness, has_completeness and by_support)
@@ -69,5 +69,9 @@ def _values(outcome: Outcome) -> dict[str, float | None]:
     return {scorer: score.value for scorer, score in outcome.scores.items()}
 
 
-def _reported_passages(outcome: Outcome) -> list[str] | None:
-    return outcome.answer.reported.passages if outcome.answer.reported else None
+def _has_only_text(outcome: Outcome) -> bool:
+    """Say whether an answer rests on passages, and on no image."""
+    answer = outcome.answer
+    if answer.reported:
+        return bool(answer.reported.passages)
+    return bool(answer.read) and not any(step.images for step in answer.trace)

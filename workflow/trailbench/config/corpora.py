@@ -48,6 +48,7 @@ class _Corpus(Strict):
     language: LanguageName = "english"
     text: Text = "plain"
     metadata: UserPath | None = None
+    figures: Literal["ocr", "model"] = "ocr"
     password_env: Annotated[tuple[str, ...], BeforeValidator(_variable_names)] = ()
     ocr: bool = USUAL_READING.ocr
     max_file_mb: PositiveFloat = USUAL_READING.max_file_mb
@@ -64,7 +65,9 @@ class _Corpus(Strict):
         reading = Reading(**shared_fields, cache=str(cache))
         if not extractor:
             return reading
-        return replace(reading, extractor=extractor, structured=self.text == "structured")
+        return replace(
+            reading, extractor=extractor, structured=self.text == "structured", described=self.figures == "model"
+        )
 
 
 class FolderCorpus(_Corpus):

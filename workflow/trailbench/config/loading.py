@@ -1,6 +1,7 @@
 """Merging layers of YAML into validated settings: base, preset, config/config.yaml, then the user's own."""
 
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ PRESETS = ("auto", "cpu", "gpu", "api")
 GPU_PRESET_MIB = 11 * 1024
 # Three of the generated notes fit in this, and a first run ends within ten minutes.
 FIRST_RUN_TOKENS = 500
+# A variant's sections are resolved without the list of all the others, which may be long.
+_ONE_SYSTEM = {"systems": ["bm25"], "baseline": None}
 
 
 def load_settings(*overrides: Mapping[str, Any]) -> Settings:
@@ -52,7 +55,7 @@ def _resolve_variant(
 ) -> Variant:
     """Lay an entry's overrides over the study's layers, and keep the sections that then differ from the study's."""
     try:
-        resolved = _load([*layers, entry.overrides], reader_suffices) if entry.overrides else study
+        resolved = _load([*layers, _ONE_SYSTEM, entry.overrides], reader_suffices) if entry.overrides else study
         differing = {key: getattr(resolved, key) for key in SECTIONS if getattr(resolved, key) != getattr(study, key)}
         return Variant(**entry.source, **differing)
     except ValidationError as error:
@@ -148,6 +151,11 @@ def tiny_model() -> str:
 
 def _preset(name: str) -> dict[str, Any]:
     """Read the preset with this name."""
+    return deepcopy(_read_preset(name))
+
+
+@cache
+def _read_preset(name: str) -> dict[str, Any]:
     return read_config(PROJECT / "config" / "presets" / f"{name}.yaml")
 
 

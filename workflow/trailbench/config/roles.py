@@ -11,8 +11,11 @@ from trailbench.errors import Failure
 
 # The name of an option that holds a secret, such as `--api-key` or `hf_token`.
 _SECRET = re.compile(r"api[-_]?key|(hf|access|auth)[-_]token|authorization|secret", re.IGNORECASE)
-PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price"}
+PLUMBING = {"base_url", "api_key_env", "concurrency", "timeout", "retries", "price", "batch_size"}
 """A role's keys that have no bearing on what its model says."""
+IMAGE_KEYS = {"vision", "image_pixels", "image_tokens"}
+"""A role's keys that bear only on calls with images."""
+
 MIN_PROMPT_TOKENS = 1000
 
 
@@ -21,6 +24,7 @@ class TokenPrice(Strict):
 
     input: NonNegativeFloat
     cached_input: NonNegativeFloat | None = None
+    cache_write: NonNegativeFloat | None = None
     output: NonNegativeFloat = 0.0
     date: str = "config"
 
@@ -69,6 +73,9 @@ class ChatModel(Model):
     max_tokens_field: Literal["max_completion_tokens", "max_tokens"] = "max_completion_tokens"
     extra_body: dict[str, Any] = Field(default_factory=dict)
     serve_args: list[str] = Field(default_factory=list)
+    vision: bool = False
+    image_pixels: int = Field(default=1024, ge=224, le=4096)
+    image_tokens: PositiveInt = 1100
 
     @property
     def is_reader(self) -> bool:
@@ -93,6 +100,8 @@ class ChatModel(Model):
         option_names = [option.partition("=")[0] for option in (*self.extra_body, *self.serve_args)]
         if any(_SECRET.search(name) for name in option_names):
             raise ValueError("keys would reach the report from here; use `api_key_env`, or HF_TOKEN in the environment")
+        if self.is_reader and self.vision:
+            raise ValueError("`backend: reader` sees no images; give a vision model the backend transformers")
         if self.is_reader and self.temperature:
             raise ValueError("`backend: reader` does not sample, so it takes no `temperature`")
         return self
@@ -104,6 +113,7 @@ class EmbeddingModel(Model):
     backend: Literal["endpoint", "transformers"]
     query_prefix: str | None = None
     document_prefix: str | None = None
+    batch_size: PositiveInt = 32
 
 
 class RerankerModel(Model):

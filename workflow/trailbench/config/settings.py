@@ -1,6 +1,7 @@
 """All settings of a run. docs/configuration.md describes each key, and a test keeps the two in step."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,6 +15,7 @@ from trailbench.config.systems import (
     AgentSettings,
     ChunkSettings,
     ForestSettings,
+    PageForm,
     ReadingSettings,
     SearchSettings,
     TreeSettings,
@@ -79,6 +81,11 @@ class Settings(Strict):
         return [name for name in self.systems if name in self.variants and not self.variants[name].use]
 
     @property
+    def pages(self) -> PageForm:
+        """How the answer model is shown pages. By default, one with vision gets both their text and their images."""
+        return self.reading.pages or ("both" if self.models.answer.vision else "text")
+
+    @property
     def summariser(self) -> ChatModel | None:
         """The model that writes summaries, or None where they are extracts."""
         return self.models.index if self.summaries == "model" else None
@@ -110,7 +117,7 @@ class Settings(Strict):
                 raise ValueError(f"evaluate: no corpus is named `{name}`. {suggest(name, self.corpora)}")
         for key in ("evaluate", "systems", "scorers", "experiments"):
             names = [str(entry) for entry in getattr(self, key) or []]
-            repeated = [name for name in names if names.count(name) > 1]
+            repeated = [name for name, count in Counter(names).items() if count > 1]
             if repeated:
                 raise ValueError(f"{key}: `{repeated[0]}` is listed twice")
         if self.baseline not in (None, *self.systems):

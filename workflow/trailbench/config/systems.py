@@ -23,11 +23,15 @@ class SearchSettings(Strict):
     prefer_tables: bool = False
 
 
+PageForm = Literal["text", "images", "both"]
+
+
 class ReadingSettings(Strict):
     """How much retrieved text the answering model is given."""
 
     tokens: int = Field(default=4000, ge=100)
     passages: PositiveInt | None = None
+    pages: PageForm | None = None
 
 
 class AgentSettings(Strict):
@@ -72,3 +76,5 @@ class SystemSettings(Strict):
     """The folder of each index that a variant cannot share with the study."""
     prompt: str | None = None
     citations: bool = False
+    pages: PageForm = "text"
+    """How its model is shown pages."""

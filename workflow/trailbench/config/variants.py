@@ -1,5 +1,6 @@
 """Entries of `systems` that are mappings: a system with settings of its own, a sweep of them, or the team's own."""
 
+import math
 import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
@@ -23,6 +24,7 @@ from trailbench.config.systems import (
 from trailbench.errors import TrailbenchError
 
 SECTIONS = ("chunks", "search", "reading", "agent", "tree", "forest", "models", "prompt")
+MOST_VARIANTS = 1000
 OWN_ROLES = ("answer", "embedding", "reranker")
 _SOURCES = ("use", "answers", "call", "url")
 LIMITS = ("concurrency", "timeout", "retries")
@@ -106,6 +108,11 @@ def _expand_sweep(name: str, source: dict[str, Any], overrides: dict[str, Any], 
     if not _is_valid_sweep(sweep):
         raise TrailbenchError(
             f"systems: the `sweep` of `{name}` needs a list for each key, as in {{chunks.tokens: [128, 256]}}."
+        )
+    count = math.prod(map(len, sweep.values()))
+    if count > MOST_VARIANTS:
+        raise TrailbenchError(
+            f"systems: the `sweep` of `{name}` has {count:,} variants, and the most is {MOST_VARIANTS}."
         )
     labelled_values = [zip(values, _labels(values), strict=True) for values in sweep.values()]
     for combination in product(*labelled_values):

@@ -1,12 +1,14 @@
 """A folder in BEIR's layout (Thakur et al., 2021): corpus.jsonl, queries.jsonl and qrels/SPLIT.tsv."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from trailbench.config.corpora import BeirCorpus
+from trailbench.datasets.questions.validation import Lengths, to_questions
 from trailbench.documents.jsonl import Row, read_rows, read_text_file
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import Source
+from trailbench.records.gold import Question
 
 
 def beir_source(corpus: BeirCorpus) -> Source:
@@ -17,7 +19,24 @@ def beir_source(corpus: BeirCorpus) -> Source:
     return Source("corpus", str(path))
 
 
-def beir_rows(corpus: BeirCorpus) -> Iterator[Row]:
+def beir_questions(corpus: BeirCorpus, documents: Collection[str], lengths: Lengths) -> list[Question]:
+    """Return the queries that the split judges. A judged document that the corpus lacks is noted, and is no evidence."""
+    rows = list(_rows(corpus))
+    absent = {}
+    for _, row in rows:
+        judged = row["evidence"] or []
+        absent[row["id"].strip()] = [page["document"] for page in judged if page["document"] not in documents]
+        row["evidence"] = [page for page in judged if page["document"] in documents] or None
+
+    questions = to_questions(rows, documents, lengths)
+    for question in questions:
+        question.absent = absent[question.id]
+        is_gold = any(page.document == question.id for page in question.evidence or [])
+        question.own_document = question.id if question.id in documents and not is_gold else None
+    return questions
+
+
+def _rows(corpus: BeirCorpus) -> Iterator[Row]:
     """Yield the queries that the split judges, as the rows of a question file."""
     qrels = corpus.source / "qrels" / f"{corpus.split}.tsv"
     evidence_by_query = _read_qrels(qrels)

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trailbench.config.corpora import BeirCorpus, Corpus, FinanceBenchCorpus, FolderCorpus, OfficeQACorpus, Scope
-from trailbench.datasets.beir import beir_rows
+from trailbench.datasets.beir import beir_questions
 from trailbench.datasets.contents import list_contents
 from trailbench.datasets.financebench import read_financebench
 from trailbench.datasets.lengths import count_pages, listed_lengths
@@ -51,7 +51,7 @@ def given_questions(name: str, corpus: Corpus, cache: Path, manifest: Manifest |
         return listed_lengths(manifest) if manifest else count_pages(contents.sources, cited, reading)
 
     if isinstance(corpus, BeirCorpus):
-        return to_questions(beir_rows(corpus), documents, lengths)
+        return beir_questions(corpus, documents, lengths)
     if isinstance(corpus, OfficeQACorpus):
         return to_questions(officeqa_rows(corpus), documents, lengths)
     path = corpus.questions if isinstance(corpus, FolderCorpus) else CorpusFiles(name).generated / "questions.jsonl"
@@ -64,7 +64,7 @@ def as_query(question: Question, scope: Scope) -> Query:
     A question that names no document is asked of the whole corpus: its evidence must not narrow the search.
     """
     document = question.document if scope == "document" else None
-    return Query(question.id, question.question, document, question.history)
+    return Query(question.id, question.question, document, question.history, question.own_document)
 
 
 def with_filter(query: Query, question: Question, library: Library) -> Query:

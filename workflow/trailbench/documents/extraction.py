@@ -46,6 +46,8 @@ def _read(name: str, path: Path, reading: Reading) -> Document:
         document = reader_of(path).read(path, reading)
     except UnreadableError as error:
         document = Document("", "", [], str(error))
+    if len(document.pages) > reading.max_pages:
+        document = Document("", "", [], f"it has {len(document.pages):,} pages, and max_pages is {reading.max_pages:,}")
     if any(_has_questions_and_answers(table.columns) for table in document.sheets):
         document.caveats["document of questions and answers"] = (
             "Systems can read it. If it is a copy of the questions, move it out of the documents folder."

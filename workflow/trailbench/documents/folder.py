@@ -8,12 +8,21 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from trailbench.documents.readers.collection import SUFFIX, is_collection
-from trailbench.documents.readers.registry import READABLE
+from trailbench.documents.readers.registry import READ_LATER, READABLE
 from trailbench.errors import TrailbenchError
 from trailbench.layout import RESULTS, STAGES
 from trailbench.records.documents import Source
 
-_SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ods": ".xlsx", ".pptx": ".pdf"}
+_SAVE_AS = {
+    ".doc": ".docx",
+    ".odt": ".docx",
+    ".rtf": ".docx",
+    ".xls": ".xlsx",
+    ".ods": ".xlsx",
+    ".ppt": ".pptx",
+    ".odp": ".pptx",
+    ".msg": ".eml",
+}
 
 
 def find_documents(
@@ -69,9 +78,12 @@ def _ids(names: list[str]) -> list[str]:
     """Return a distinct document id for each file name: the name without its extension, where that is unambiguous."""
     split_names = [posixpath.splitext(name) for name in names]
     ambiguous = _ambiguous_stems(split_names)
+    earlier_names = [(stem, suffix) for stem, suffix in split_names if suffix.lower() not in READ_LATER]
+    ambiguous_among_earlier = _ambiguous_stems(earlier_names) if ambiguous else set()
     ids: dict[str, None] = {}
     for stem, suffix in split_names:
-        name = stem + suffix if stem in ambiguous else stem
+        clashes = stem in (ambiguous if suffix.lower() in READ_LATER else ambiguous_among_earlier)
+        name = stem + suffix if clashes else stem
         while name in ids:  # one accent, spelt in two ways
             name += "~"
         ids[name] = None

@@ -178,7 +178,12 @@ class _Converter(MarkdownConverter):
         grid, emphasised = _to_grid(rows)
         width = len(grid[0]) if grid else 1
         header_rows = {number for number, row in enumerate(rows) if _is_header(row)}
-        top_header_count = len(list(takewhile(_is_header, rows)))
+        # A row of one cell is a title or a picture, which may stand above a header and is none itself.
+        divided_rows = [row for row in rows if len(_cells(row)) > 1] or rows
+        top_rows = list(takewhile(lambda row: _is_header(row) or (width > 1 and len(_cells(row)) == 1), rows))
+        while top_rows and width > 1 and len(_cells(top_rows[-1])) <= 1:
+            top_rows.pop()
+        top_header_count = len(top_rows)
         if top_header_count == len(rows):
             top_header_count = 0
         pairs = in_pairs(grid, emphasised) if width > 2 else None
@@ -188,7 +193,7 @@ class _Converter(MarkdownConverter):
             top_header_count = 0
             header_rows = set()
 
-        has_row_labels = el.has_attr(NO_HEADER) or all(_begins_with_label(row) for row in rows)
+        has_row_labels = el.has_attr(NO_HEADER) or all(_begins_with_label(row) for row in divided_rows)
         caption = text_of(el.find("caption"))
         texts = []
         for span in stacked(grid, header_rows):

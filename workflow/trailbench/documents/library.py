@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from trailbench.documents.metadata import MetadataIndex, Where, read_metadata_table
+from trailbench.documents.pictures.marking import with_description
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.layout import CorpusFiles, document_key
 from trailbench.records.documents import Document, Listed, Manifest, Page, Passage, Source
@@ -63,6 +64,7 @@ def _listed(document: Document, source: Source) -> Listed:
         document.parts,
         digest(replace(document, seconds=0.0)),
         document.metadata,
+        document.figure_pages,
     )
 
 
@@ -74,12 +76,14 @@ def _read(files: CorpusFiles, stored: StoredFiles, source: str) -> dict[str, Doc
 class Library:
     """Gives access to a corpus's extracted documents, and keeps those last used in memory."""
 
-    def __init__(self, files: CorpusFiles, stored: StoredFiles = ON_DISK) -> None:
+    def __init__(self, files: CorpusFiles, stored: StoredFiles = ON_DISK, manifest: Manifest | None = None) -> None:
         self.files = files
         self.stored = stored
         """What reads the files of the pages and of every index."""
         self._source = lru_cache(SOURCES_IN_MEMORY)(lambda source: _read(files, stored, source))
-        self._take(stored.record(files.manifest, Manifest))
+        self._take(manifest or stored.record(files.manifest, Manifest))
+        sources = self.manifest.sources
+        self._source_paths = cache(lambda: {source.id: source.path for source in sources})
 
     def _take(self, manifest: Manifest) -> None:
         self.manifest = manifest
@@ -122,7 +126,20 @@ class Library:
 
     def document(self, name: str) -> Document:
         """Return the document that has this id."""
-        return self._source(self.listed[name].source)[name]
+        document = self._source(self.listed[name].source)[name]
+        descriptions = self.manifest.descriptions.get(name)
+        if not descriptions:
+            return document
+        pages = list(document.pages)
+        for number, description in descriptions.items():
+            pages[number - 1] = with_description(pages[number - 1], description)
+        return replace(document, pages=pages)
+
+    def file_of(self, document: str) -> Path | None:
+        """Return the file that a document was read from, if that is known."""
+        path = self._source_paths().get(self.listed[document].source)
+        # An index has whole paths. A study's count from its working folder, which holds results/CORPUS.
+        return self.files.root.absolute().parent.parent / path if path else None
 
     def pages(self, document: str) -> list[str]:
         """Return the text of each page of a document."""

@@ -1,9 +1,8 @@
-"""Tracks what reading a file may need beyond the file and the settings: passwords, and the `ocr` extra."""
+"""Tracks what reading a file may need beyond the file and the settings: passwords, and a version of OCR."""
 
 import hashlib
 import os
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal
 
@@ -37,9 +36,7 @@ def why_locked(reading: Reading) -> str:
 
 @cache
 def ocr_version() -> str:
-    """Return RapidOCR's version, or nothing without the `ocr` extra."""
-    if not (find_spec("rapidocr") and find_spec("onnxruntime")):
-        return ""
+    """Return RapidOCR's version."""
     from importlib.metadata import version
 
     return version("rapidocr")

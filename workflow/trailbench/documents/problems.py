@@ -58,5 +58,4 @@ def _scans(listed: Listed) -> Iterator[tuple[str, str]]:
     if listed.empty_pages and listed.ocr_pages:
         yield "empty pages", counted(listed.empty_pages, "are blank, or have no text that OCR could find")
     elif listed.empty_pages:
-        advice = "for OCR of a PDF, run `pip install -e '.[ocr]'` in the checkout, and leave `ocr` on"
-        yield "empty pages", counted(listed.empty_pages, f"are blank or scanned ({advice})")
+        yield "empty pages", counted(listed.empty_pages, "have no text (a scan is not read with `ocr: false`)")

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Protocol
 
-from trailbench.documents.library import Library
 from trailbench.errors import Failure
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
@@ -19,8 +18,10 @@ from trailbench.systems.base.naming import own_tools, searcher_of
 from trailbench.systems.base.reader import answer_from
 from trailbench.systems.base.registry import load_system
 from trailbench.systems.base.system import Agent, Components, Control, External, Retriever, Router, System, Tool, Troop
+from trailbench.systems.base.viewing import Viewer
 from trailbench.systems.tools.calculator import calculator
 from trailbench.systems.tools.sql import query_tools
+from trailbench.systems.tools.view import view_tool
 
 Work = Callable[[Attempt], str]
 FILTERS_IN_MEMORY = 32
@@ -44,16 +45,18 @@ def answerer(name: str, components: Components, chat: Chat, *, replay: bool = Tr
     replaying = _replaying(name, components, chat) if replay and isinstance(system, Retriever) else None
 
     @lru_cache(FILTERS_IN_MEMORY)
-    def work_within(documents: frozenset[str] | None) -> tuple[Library, Work]:
+    def work_within(documents: frozenset[str] | None) -> tuple[Components, Work]:
         part = components.only(documents)
-        return part.library, replaying or _work_of(system, part, chat)
+        return part, replaying or _work_of(system, part, chat)
 
     def answer(query: Query, watch: Watch | None = None) -> Answer:
-        library, work = work_within(query.only)
+        part, work = work_within(query.only)
+        library = part.library
 
         def within_scope(attempt: Attempt) -> str:
             attempt.language = library.language
             attempt.watch = watch
+            attempt.viewer = _viewer(part, chat, has_budget=not isinstance(system, Control))
             library.require(query.document)
             return work(attempt)
 
@@ -69,15 +72,29 @@ def shared_tools(components: Components) -> list[Tool]:
     return [*query_tools(components), calculator(components.library.language)]
 
 
+def _viewer(components: Components, chat: Chat, has_budget: bool = False) -> Viewer | None:
+    """Return what shows a system's model pages as images, if it is shown any."""
+    settings = components.settings
+    if settings.pages == "text":
+        return None
+    return Viewer(components.library, chat.model, settings.pages, settings.reading.tokens if has_budget else None)
+
+
+def _agents_tools(components: Components, chat: Chat) -> list[Tool]:
+    """Return the shared tools, and `view` if the model sees images."""
+    viewer = _viewer(components, chat)
+    return [*shared_tools(components), view_tool(viewer)] if viewer else shared_tools(components)
+
+
 def _work_of(system: System, components: Components, chat: Chat) -> Work:
     """Return the function that answers for a system, according to its shape."""
     settings = components.settings
     match system:
         case Troop():
-            tools = [*system.tools(components), *shared_tools(components)]
+            tools = [*system.tools(components), *_agents_tools(components, chat)]
             return partial(run_troop, tools, settings.agent, chat=chat)
         case Agent():
-            tools = [*own_tools(system, components), *shared_tools(components)]
+            tools = [*own_tools(system, components), *_agents_tools(components, chat)]
             briefing = partial(system.briefing, components)
             tokens = settings.reading.tokens if system.starts_with_passages else 0
             return partial(run_agent, tools, briefing, settings.agent, chat=chat, reading_tokens=tokens)

@@ -136,7 +136,7 @@ class Corpus:
             answer = _attempt(version, query, system, model, watch)
             if answer.status != "ok":
                 raise Failure(answer.status, answer.error or "")
-            return reply_of(answer, query, version.store)
+            return reply_of(answer, query, version.store.library)
 
         return self.on_latest(ask_in)
 

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from trailbench.config.roles import PLUMBING, Model, Runtime
+from trailbench.config.roles import IMAGE_KEYS, PLUMBING, Model, Runtime
 from trailbench.config.settings import Settings
 from trailbench.documents.library import Library
 from trailbench.indexes.index import Index
@@ -87,7 +87,7 @@ def _plain_values(settings: Mapping[str, Any]) -> dict[str, Any]:
     values = {}
     for key, value in settings.items():
         if isinstance(value, Model):
-            values[key] = value.model_dump(mode="json", exclude=PLUMBING)
+            values[key] = value.model_dump(mode="json", exclude=PLUMBING | IMAGE_KEYS)
         elif hasattr(value, "model_dump"):
             values[key] = value.model_dump(mode="json")
         else:

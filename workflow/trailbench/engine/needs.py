@@ -47,6 +47,16 @@ class Needs:
     def check_model(self, name: str) -> None:
         """Refuse a reader as the answer model of a system that needs more than a short answer from it."""
         model = self.config.models.answer
+        if not self.is_own and self.config.pages != "text":
+            if not model.vision:
+                raise TrailbenchError(
+                    f"systems: `{name}` is to show pages as images, so its model needs `vision: true`."
+                )
+            if self.retrieves and self.config.reading.tokens < model.image_tokens:
+                raise TrailbenchError(
+                    f"systems: `{name}` has no room for an image: reading.tokens is {self.config.reading.tokens}, and "
+                    f"the model's image_tokens is {model.image_tokens}."
+                )
         if self.is_own or not model.is_reader:
             return
         if self.has_tools or "pageindex" in self.names:
@@ -104,6 +114,7 @@ class Needs:
             "variant_folders": self.variant_folders,
             "prompt": config.prompt,
             "citations": config.citations,
+            "pages": "text" if isinstance(system, External) else config.pages,
         }
         if self.has_tools or isinstance(system, External):
             used["agent"] = config.agent

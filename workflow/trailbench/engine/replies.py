@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from trailbench.engine.store import Store
+from trailbench.documents.library import Library
 from trailbench.records.answers import Answer, Query, Step
 from trailbench.records.documents import Page
 from trailbench.records.usage import Usage
@@ -44,9 +44,8 @@ class Reply:
     usage: Usage
 
 
-def reply_of(answer: Answer, query: Query, store: Store) -> Reply:
+def reply_of(answer: Answer, query: Query, library: Library) -> Reply:
     """Return a record of an answer as a reply."""
-    library = store.library
     in_scope = [query.document] if query.document else query.allowed
     documents = library.listed if in_scope is None else set(in_scope)
     as_written = answer.trace[-1].argument if answer.trace else ""
@@ -56,7 +55,7 @@ def reply_of(answer: Answer, query: Query, store: Store) -> Reply:
     for page in answer.citations:
         start, end = _sentence_before(answer.answer, ends[page]) if page in ends else (0, len(answer.answer))
         exists = page.document in documents and 1 <= page.page <= library.listed[page.document].pages
-        file = store.file_of(page.document) if exists else None
+        file = library.file_of(page.document) if exists else None
         quotation = ""
         if exists and page in answer.read:
             quotation = _quotation(library.passage(page).text, answer.answer[start:end], query.text, library.language)

@@ -9,6 +9,7 @@ from trailbench.documents.metadata import Where
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Query
 from trailbench.records.turns import parse_history
+from trailbench.text.folding import whole_characters
 
 Documents = str | Collection[str] | None
 """One document, a list of them, or None for all."""
@@ -26,6 +27,7 @@ def checked_query(
     """Return the caller's question as a system is asked it, or raise an error that says what is wrong with it."""
     if not isinstance(text, str):
         raise TrailbenchError(f"The question must be text, and is {type(text).__name__}.")
+    text = whole_characters(text)
     if not (text.strip() or may_be_empty):
         raise TrailbenchError("The question is empty.")
     if not (document is None or isinstance(document, str | list | tuple | set | frozenset)):
@@ -43,4 +45,4 @@ def checked_query(
     allowed = library.allowed([document] if isinstance(document, str) else document, where)
     if isinstance(document, str) and allowed:
         return Query("asked", text, document, turns)
-    return Query("asked", text, None, turns, None if allowed is None else list(allowed))
+    return Query("asked", text, None, turns, allowed=None if allowed is None else list(allowed))

@@ -210,11 +210,6 @@ class Store:
             return bool(sources) and (self._base / self.corpus.documents).is_dir()
         return any((self._base / source.path).exists() for source in sources)
 
-    def file_of(self, document: str) -> Path | None:
-        """Return the file that a document was read from."""
-        source_id = self.library.listed[document].source
-        return next((self._base / each.path for each in self.library.manifest.sources if each.id == source_id), None)
-
     def _sources(self) -> list[Source]:
         """Return the files that were read, at their full paths."""
         return [replace(source, path=str(self._base / source.path)) for source in self.library.manifest.sources]

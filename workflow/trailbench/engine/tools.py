@@ -23,6 +23,7 @@ from trailbench.systems.tools.forest import Navigator
 from trailbench.systems.tools.pages import reader
 from trailbench.systems.tools.search import search_tool
 from trailbench.systems.tools.writing import refreshing, writing_tools
+from trailbench.text.folding import whole_characters
 
 ARGUMENT_SCHEMA = {
     "type": "object",
@@ -150,7 +151,9 @@ class Toolbox:
             library.require(only or document or None)
             tool = opened.tools[name]
             try:
-                observation = tool.run(argument.strip(), Query("tool", "", only or document or None), Meter())
+                observation = tool.run(
+                    whole_characters(argument).strip(), Query("tool", "", only or document or None), Meter()
+                )
             except IndexChangedError:
                 self._opened = self._on_latest(self._open)
                 raise

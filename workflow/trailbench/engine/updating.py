@@ -12,11 +12,13 @@ from trailbench.engine.indexes import INDEX_MODULES, files_of, index_named, with
 from trailbench.engine.needs import Needs
 from trailbench.engine.staleness import forget_indexes_of_other_code
 from trailbench.engine.store import Origin, Store
+from trailbench.errors import Failure, is_outage
 from trailbench.fingerprint import module_fingerprint
 from trailbench.indexes.forest.writing import forget_documents
 from trailbench.indexes.index import Index
 from trailbench.layout import FILE_DIGESTS, CorpusFiles, document_key
 from trailbench.models import cache
+from trailbench.models.pool import Models
 from trailbench.ownership import is_owned
 from trailbench.records.documents import Listed, Manifest, Source
 from trailbench.records.trails import Trail
@@ -24,7 +26,7 @@ from trailbench.snapshots import begin_update, end_update, last_whole_version
 from trailbench.storage import locked, read_journal, read_json, write_json, write_lines
 
 # The sections of the cache that may hold a document's text, or its vectors.
-_PRIVATE_SECTIONS = ("chat", "attempts", "ocr", "embeddings", "pageindex")
+_PRIVATE_SECTIONS = ("chat", "attempts", "ocr", "embeddings", "figures", "pageindex")
 
 
 def update(store: Store, systems: Sequence[str]) -> None:
@@ -44,13 +46,16 @@ def update(store: Store, systems: Sequence[str]) -> None:
         was_cut_short = before.root != files.root
         old = read_json(before.manifest, Manifest) if before.manifest.exists() else None
         stale = pages.maybe_stale(code, sources)
-        unchanged = {} if old is None or was_cut_short else _entries_of(old, sources, stale)
+        unchanged = {} if old is None or was_cut_short or old.descriptions else _entries_of(old, sources, stale)
         if old:
             keeps_trees = before.settings.exists() and _same_settings(read_json(before.settings, Origin), store)
             begin_update(files.root, _files_that_may_change(files, old, unchanged, keeps_trees))
 
         pages.update_all(extract, code, stale)
         manifest = build_manifest(files, sources, ignored, store.corpus.language, store.corpus.metadata, unchanged)
+        manifest.password_env = store.corpus.password_env
+        if store.corpus.figures == "model":
+            _describe_figures(manifest, store)
         if manifest != old or was_cut_short:
             write_json(files.manifest, manifest)
         deleted = _ids(old) - _ids(manifest) if old else set()
@@ -65,6 +70,19 @@ def update(store: Store, systems: Sequence[str]) -> None:
         if deleted:
             _forget(store, deleted, keys_in_use)
         end_update(files.root)
+
+
+def _describe_figures(manifest: Manifest, store: Store) -> None:
+    """Add a model's descriptions to the manifest, or raise `Failure` if the model is out of reach."""
+    from trailbench.documents.pictures.describing import describe_figures
+
+    settings = store.settings
+    store.prepare(settings, {"index": settings.models.index})
+    describe_figures(manifest, store.files, settings.models.index, Models(store.runtime(settings), indexing=True))
+    assert manifest.describing is not None
+    for kind, cause in manifest.describing.failed.values():
+        if is_outage(kind):
+            raise Failure(kind, f"the figures could not be described: {cause}")
 
 
 def _entries_of(old: Manifest, sources: list[Source], stale: list[Source]) -> dict[str, list[Listed]]:

@@ -15,8 +15,16 @@ from msgspec.structs import replace
 
 from trailbench.config.roles import ChatModel, Runtime
 from trailbench.errors import Failure, FailureKind, is_retryable
-from trailbench.models.backends.interface import TOKENS_PER_MESSAGE, ChatBackend, Completion, Message, Request
+from trailbench.models.backends.interface import (
+    TOKENS_PER_MESSAGE,
+    ChatBackend,
+    Completion,
+    Message,
+    Request,
+    images_in,
+)
 from trailbench.models.billing.meter import Meter, SharedClock
+from trailbench.models.billing.prices import with_cost
 from trailbench.models.billing.wallet import Wallet
 from trailbench.models.cache import Cache
 from trailbench.models.interrupts import Interrupted, stop_if_interrupted
@@ -37,6 +45,10 @@ _MARGIN_TOKENS = {"enforced": 128, "prompted": 384}
 _BYTES_PER_TOKEN = 16
 # No role may have a smaller context.
 _LEAST_CONTEXT = 1000
+# A reply that ends within this many tokens of its limit has reached it. Gemini's stop a little short.
+_OUTPUT_SLACK = 16
+# What an image costs is not known until it is billed, so this many times `image_tokens` is set aside.
+_IMAGE_ALLOWANCE = 4
 
 
 class ChatResult(Struct):
@@ -202,6 +214,8 @@ class Chat:
 
     def _parse(self, completion: Completion, schema: Schema) -> dict[str, Any]:
         """Return the object in a completion, or raise a `Failure` that says why there is none."""
+        if completion.filtered:
+            raise Failure("filtered", "a content filter ended the reply")
         try:
             return parse_reply(completion.text, schema)
         except ValueError as error:
@@ -227,7 +241,7 @@ class Chat:
         used = completion.usage
         if not completion.cut_off or used.estimated_calls:
             return
-        stopped_early = used.completion_tokens < self.model.max_tokens
+        stopped_early = used.completion_tokens < self.model.max_tokens - _OUTPUT_SLACK
         could_fill_context = used.prompt_tokens + used.completion_tokens >= _LEAST_CONTEXT
         if stopped_early and could_fill_context:
             raise Failure("context_overflow", f"a prompt of {used.prompt_tokens} tokens left no room for the reply")
@@ -258,7 +272,8 @@ class Chat:
             backend.prepare()
             with self._clock.call() as timing:
                 completion = backend.complete(request)
-            return completion, replace(completion.usage, seconds=timing.seconds, busy_seconds=timing.busy_seconds)
+            usage = replace(completion.usage, seconds=timing.seconds, busy_seconds=timing.busy_seconds)
+            return completion, with_cost(self.model, usage)
 
         completion, usage = self._breaker.call(lambda: self._wallet.pay(self.model, at_most, timed))
         if usage.overrun_calls:
@@ -279,14 +294,17 @@ class Chat:
 def worst_usage(model: ChatModel, messages: list[Message], schema: Schema) -> Usage:
     """Return the most that a request can use. No tokenizer makes more than one token of a byte."""
     message_tokens = sum(len(message["content"].encode()) + TOKENS_PER_MESSAGE for message in messages)
+    image_tokens = sum(_IMAGE_ALLOWANCE * image.tokens + len(image.label) for image in images_in(messages))
     schema_tokens = len(msgspec.json.encode(schema))
-    return Usage(calls=1, prompt_tokens=message_tokens + schema_tokens, completion_tokens=model.max_tokens)
+    return Usage(
+        calls=1, prompt_tokens=message_tokens + schema_tokens + image_tokens, completion_tokens=model.max_tokens
+    )
 
 
 def _with_note(messages: list[Message], note: str) -> list[Message]:
     """Add a note to the end of the last message, where it leaves the cached prefix alone."""
     *earlier, last = messages
-    return [*earlier, {"role": last["role"], "content": f"{last['content']}\n\n{note}"}]
+    return [*earlier, {**last, "content": f"{last['content']}\n\n{note}"}]
 
 
 def _open_backend(model: ChatModel, runtime: Runtime) -> ChatBackend:

@@ -18,7 +18,6 @@ from trailbench.models.retrying import CircuitBreaker
 from trailbench.records.usage import Usage
 from trailbench.storage import digest
 
-BATCH = 64
 # How much disk is reserved for a vector that is paid for: 4,096 dimensions, in base64.
 _ENTRY_BYTES = 23_000
 # A tokenizer may add one token before a text and one after it.
@@ -46,7 +45,7 @@ class Embedder:
         self._clock = SharedClock()
         self._opening = threading.Lock()
         self._backend: EmbeddingBackend | None = None
-        self._batch_size = BATCH
+        self._batch_size = model.batch_size
         """The most texts in a request. It is halved whenever the server refuses one."""
 
     def slots(self) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from trailbench.config.roles import ChatModel, Model
 from trailbench.errors import Failure, TrailbenchError
-from trailbench.models.backends.interface import Completion, Message
+from trailbench.models.backends.interface import Completion, Image, Message, user_message
 from trailbench.models.owner import run_folder
 from trailbench.models.retrying import EndpointDown, is_worth_waiting_for
 from trailbench.models.schemas import Schema, choice, parse_reply, record
@@ -24,11 +24,14 @@ def probe_once_a_run(model: ChatModel, send: Callable[[list[Message], Schema, in
 
     An outage raises a `Failure`, and a wrong setting stops the run.
     """
-    key = digest([model.name, model.base_url, model.api_key_env, model.schemas])
+    key = digest([model.name, model.base_url, model.api_key_env, model.schemas, model.vision])
     fingerprint_file = run_folder() / "probes" / key
     with locked(fingerprint_file.with_suffix(".lock")):
         if not fingerprint_file.exists():
-            write_bytes(fingerprint_file, _probe(model, send).fingerprint.encode())
+            fingerprint = _probe(model, send).fingerprint
+            if model.vision:
+                _probe_vision(model, send)
+            write_bytes(fingerprint_file, fingerprint.encode())
         return fingerprint_file.read_text()
 
 
@@ -56,16 +59,39 @@ def _probe(model: ChatModel, send: Callable[[list[Message], Schema, int], Comple
     raise TrailbenchError(f"{_name_and_address(model)} does not honour a JSON schema. {problem}")
 
 
+def _probe_vision(model: ChatModel, send: Callable[[list[Message], Schema, int], Completion]) -> None:
+    """Stop the run if a model that has just taken text refuses a small image."""
+    import io
+
+    import PIL.Image
+
+    jpeg = io.BytesIO()
+    PIL.Image.new("RGB", (64, 64), "white").save(jpeg, "JPEG")
+    try:
+        send([user_message(prompt("probe"), [Image("", jpeg.getvalue(), model.image_tokens)])], SCHEMA, 0)
+    except Failure as failure:
+        if failure.kind == "rejected":
+            raise TrailbenchError(
+                f"{_name_and_address(model)} refuses images ({failure}). Name a model that sees them, or remove "
+                "`vision: true` and `figures: model`."
+            ) from None
+        raise
+
+
 def explain(model: Model, failure: Failure) -> str:
     """Return a message that says how a model failed its probe, and what to check."""
     advice = "Check that it is up, and check `base_url`."
-    if failure.kind == "rejected":
+    if failure.kind == "cut_off":
+        advice = "It reasons before it replies, so raise its `max_tokens`."
+    elif failure.kind == "rejected" and not str(failure).startswith("HTTP"):
+        advice = ""  # the failure opens with its own
+    elif failure.kind == "rejected":
         advice = "Check `name`, `base_url` and the API key."
         for setting in ("temperature", "seed"):
             if setting in str(failure):
                 advice = f"Set this model's `{setting}` to null."
                 break
-    return f"{_name_and_address(model)} failed its probe ({failure.kind}: {failure}). {advice}"
+    return f"{_name_and_address(model)} failed its probe ({failure.kind}: {failure}). {advice}".rstrip()
 
 
 def _name_and_address(model: Model) -> str:

@@ -111,13 +111,15 @@ class QuestionUsage:
 
     def _passage_tokens(self) -> float:
         """Return the tokens of the passages in a one-call system's prompt."""
+        image_tokens = self._settings.models.answer.image_tokens if self._settings.pages != "text" else 0
         if "gold_pages" in self._needs.names:
-            return self._scenario.gold_pages * self._scenario.page_tokens + TOOLS_TOKENS
+            return self._scenario.gold_pages * (self._scenario.page_tokens + image_tokens) + TOOLS_TOKENS
         if not self._needs.retrieves:
             return 0
         reading = self._settings.reading
         reads_whole_pages = self._needs.names & {"trees", "forest"}
         passage = self._scenario.page_tokens if reads_whole_pages else self.chunk_tokens
+        passage += image_tokens
         return min(reading.tokens, (reading.passages or math.inf) * passage)
 
     def _as_agent(self) -> Usage:

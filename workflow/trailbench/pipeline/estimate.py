@@ -85,8 +85,15 @@ class _Estimate:
 
     def lines(self) -> Iterator[WorkEstimate]:
         """Yield a line for each piece of work, in the order of a run."""
-        if "index" in self.plan.roles():
+        if any("index" in index.roles(self.settings) for index in self.plan.used_indexes()):
             yield self._summaries()
+        described = [name for name in self.plan.corpora if self.plan.describing_models(name)]
+        if described:
+            # Which pages have a figure is not known until they are read.
+            model = self.models.index
+            pages = self.pages * self.scenario.fill * len(described) / len(self.plan.corpora)
+            page = Usage(1, model.image_tokens + TOOLS_TOKENS, 0, self.scenario.reply_length(model))
+            yield self._chat("figures", model, page, math.ceil(pages))
         yield from self._embeddings()
         for system in self.plan.asked:
             yield from self._answering(system)

@@ -94,6 +94,21 @@ class Plan:
             raise TrailbenchError(f"The metadata of {corpus}, {metadata}, does not exist.")
         return digest([self.contents[corpus], metadata and file_digest(metadata)])
 
+    def describing_models(self, corpus: str) -> list[Model]:
+        """Return the model that describes a corpus's figures, in a list that is empty if none does."""
+        return [self.settings.models.index] if self.corpora[corpus].figures == "model" else []
+
+    def listing_arguments(self, corpus: str) -> dict[str, object]:
+        """Return the arguments of the job that lists a corpus's documents."""
+        used = self.describing_models(corpus)
+        describer = (used[0], self.runtime_for(used)) if used else None
+        return {
+            "corpus": corpus,
+            "settings": self.corpora[corpus],
+            "cache": self.settings.cache,
+            "describer": describer,
+        }
+
     def questions_digest(self, corpus: str) -> str:
         """Hash the questions that the user gave for a corpus."""
         return digest(self.questions.get(corpus))
@@ -147,6 +162,8 @@ class Plan:
         used = {"answer", *self.scoring_models(self.scorers)}
         for index in indexes:
             used.update(index.roles(self.settings))
+        if any(map(self.describing_models, self.corpora)):
+            used.add("index")
         if any("reranker" in needs.names for needs in self.needs.values()):
             used.add("reranker")
         in_order = ("answer", "judge", "index", "embedding", "reranker", "verifier")

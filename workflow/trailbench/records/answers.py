@@ -27,6 +27,8 @@ class Query(Stored):
     document: str | None
     """The one document to look in, or None for the whole corpus."""
     history: list[Turn] = []
+    own_document: str | None = None
+    """A document that is the question itself, as in some of BEIR's sets. A retriever passes over it."""
     allowed: list[str] | None = None
     """The only documents that may be seen, if the question has a filter."""
 
@@ -67,6 +69,8 @@ class Step(Struct):
     """Earlier steps, counted from 1, whose observations were removed to make room for this one's."""
     forager: int = 0
     """Which forager of a troop took this step, counted from 1."""
+    images: list[Page] = []
+    """The pages among `read` that were shown as images."""
 
 
 class Reported(Struct):
@@ -79,6 +83,8 @@ class Reported(Struct):
     """When a live system was asked, in seconds since 1970."""
     passages: list[str] | None = None
     """The texts that it answered from."""
+    documents: list[str] = []
+    """Its sources, where it names them with no pages."""
     not_understood: list[str] = []
     """A sentence on each thing that the system gave and that could not be read, such as its pages."""
 

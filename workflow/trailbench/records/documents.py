@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from trailbench.errors import FailureKind
+from trailbench.records.indexes import IndexBuild
 from trailbench.records.stored import Stored
 from trailbench.text.languages import Language
 
@@ -82,6 +83,8 @@ class Reading(Struct, frozen=True):
     cache: str | None = None
     extractor: Extractor = "pypdfium2"
     structured: bool = False
+    described: bool = False
+    """Whether a model will describe the figures, so that charts drawn with lines are looked for too."""
 
 
 USUAL_READING = Reading()
@@ -130,6 +133,8 @@ class Document(Stored):
     """The targets of the links in a web page's menus."""
     metadata: Metadata = {}
     """From the file itself: its front matter, or the `metadata` of its line in a collection."""
+    figure_pages: list[int] = []
+    """The pages that have a picture or a chart."""
 
     @property
     def sheets(self) -> list[Table]:
@@ -160,6 +165,7 @@ class Listed(Struct):
     """A hash of all that was read of it."""
     metadata: Metadata = {}
     """From the file itself."""
+    figure_pages: list[int] = []
 
 
 class Manifest(Stored):
@@ -178,6 +184,12 @@ class Manifest(Stored):
     """That table's columns, even those that are empty."""
     unmatched: list[str] = []
     """The names in that table that are no document's."""
+    descriptions: dict[str, dict[int, str]] = {}
+    """What a model said of the figures, by document and page."""
+    describing: IndexBuild | None = None
+    """What that took."""
+    password_env: tuple[str, ...] = ()
+    """The variables that hold the files' passwords, which showing a page as an image needs again."""
 
     @property
     def has_text(self) -> bool:

@@ -43,6 +43,10 @@ class Question(Stored):
     """The turns of the conversation before it."""
     conversation: str | None = None
     """The conversation's name, if the question file gives one."""
+    own_document: str | None = None
+    """A document that is the question itself."""
+    absent: list[str] = []
+    """Documents that are judged relevant, and that the corpus lacks."""
     documents: list[str] | None = None
     """If the question file gives a list of documents, the only ones that may be seen."""
     where: dict[str, Any] | None = None

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from trailbench.records.answers import Turn
+from trailbench.text.folding import whole_characters
 
 _ROLES: dict[str, Literal["user", "assistant"]] = {
     **dict.fromkeys(["user", "human", "customer"], "user"),
@@ -44,4 +45,4 @@ def turns_of(role: object, content: object) -> list[Turn]:
         return []
     if name not in _ROLES:
         raise ValueError(f"the role `{str(role)[:40]}` must be user or assistant.")
-    return [Turn(_ROLES[name], str(content).replace("\xa0", " ").strip())]
+    return [Turn(_ROLES[name], whole_characters(str(content)).replace("\xa0", " ").strip())]

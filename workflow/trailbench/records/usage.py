@@ -20,6 +20,12 @@ class Usage(Struct, frozen=True):
     """The revisions, or the names, that the backend said it ran."""
     overrun_calls: int = 0
     """Calls whose reply, with any thinking, was longer than `max_tokens`."""
+    cache_write_tokens: int = 0
+    """The part of `prompt_tokens` that the backend wrote to its cache, and bills extra for."""
+    priced_tokens: int = 0
+    """The tokens whose cost was recorded when their call was made. The next two are that cost."""
+    usd: float = 0.0
+    usd_undiscounted: float = 0.0
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -32,4 +38,8 @@ class Usage(Struct, frozen=True):
             self.estimated_calls + other.estimated_calls,
             tuple(sorted({*self.served, *other.served})),
             self.overrun_calls + other.overrun_calls,
+            self.cache_write_tokens + other.cache_write_tokens,
+            self.priced_tokens + other.priced_tokens,
+            self.usd + other.usd,
+            self.usd_undiscounted + other.usd_undiscounted,
         )

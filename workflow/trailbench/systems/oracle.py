@@ -10,7 +10,7 @@ from trailbench.systems.base.system import Components, Control
 
 
 def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
-    """Return a function that gives a question's gold pages, without those that have no text."""
+    """Return a function that gives a question's gold pages, without those that show its model nothing."""
     gold = read_json(components.library.files.gold_pages, dict[str, list[Page]])
 
     def passages(query: Query) -> list[Passage]:
@@ -20,7 +20,7 @@ def gold_passages(components: Components) -> Callable[[Query], list[Passage]]:
         for page in allowed:
             components.library.require(page.document)
         whole_pages = [components.library.passage(page) for page in allowed]
-        return [passage for passage in whole_pages if passage.text]
+        return [passage for passage in whole_pages if passage.text or components.settings.pages != "text"]
 
     return passages
 

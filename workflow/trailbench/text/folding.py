@@ -29,3 +29,8 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _NOT_ASCII.sub(lambda match: match[0].translate(_FOLDING), text)
     return text.lower().replace("\n", " ")
+
+
+def whole_characters(text: str) -> str:
+    """Replace each half of a character, which no file can hold, with the replacement character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -4,7 +4,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, Protocol, TypeVar
 
@@ -13,12 +13,16 @@ from msgspec.structs import replace
 from trailbench.datasets.own.passages import parse_passages
 from trailbench.datasets.questions.files import UNNAMED, Form, question_rows
 from trailbench.datasets.questions.validation import cited_pages
+from trailbench.documents.jsonl import read_text_file
 from trailbench.documents.names import resolve_name
 from trailbench.documents.tables.question_headers import find_fields, plain_name
+from trailbench.documents.tables.rows import has_decimal_commas
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.records.answers import Answer, Query, Reported
+from trailbench.records.documents import Page
 from trailbench.records.gold import Question
 from trailbench.records.stored import Stored
+from trailbench.text.folding import whole_characters
 from trailbench.text.numbers import parse_number
 
 T = TypeVar("T")
@@ -34,13 +38,14 @@ _NAMES = {
     "usd": "cost, cost usd, usd",
     "seconds": "seconds, latency, latency s, latency seconds, latency ms, duration, duration ms",
 }
+_AMOUNTS = ("usd", "seconds", "milliseconds")
 _MILLISECONDS = re.compile(r"(?<![a-z])[mM]s\b|[mM]illi|[a-z]Ms\b")
 
 
 class ImportNote(Stored):
     """Something in a team's answers that could not be used: a line of `imports/SYSTEM.jsonl`."""
 
-    kind: Literal["answer to no question", "not understood in an answer"]
+    kind: Literal["answer to no question", "not understood in an answer", "answer to other words"]
     subject: str
     detail: str
 
@@ -69,12 +74,22 @@ def find_columns(headers: tuple[str, ...], spreadsheet: bool) -> dict[str, int]:
 
 def answer_rows(path: Path) -> list[tuple[str, Row]]:
     """Return the rows of a file of answers, each after the words that say where in the file it is."""
-    rows = list(question_rows(path, Form(find_columns, "answer")))
+    rows = list(question_rows(path, Form(find_columns, "answer", exact=_AMOUNTS)))
     if not rows:
         raise TrailbenchError(f"{path} holds no answers.")
     if not any("answer" in row and _names_a_question(row) for _, row in rows):
         raise TrailbenchError(f"{path} needs a column `answer`, and one named `id` or `question`.")
-    return rows
+    comma = _has_decimal_comma(path, [str(row.get(field) or "") for _, row in rows for field in _AMOUNTS])
+    return [(location, row | {"decimal comma": comma}) for location, row in rows]
+
+
+def _has_decimal_comma(path: Path, amounts: list[str]) -> bool:
+    """Say whether a file's amounts have a decimal comma: as they show, or else as semicolons between its cells do."""
+    shown = has_decimal_commas(amounts)
+    if shown is not None or path.suffix.lower() != ".csv":
+        return bool(shown)
+    header = read_text_file(path).lstrip().partition("\n")[0]
+    return header.count(";") > header.count(",")
 
 
 class LiveSystem(Protocol):
@@ -93,6 +108,9 @@ class Importer:
     def __init__(self, questions: Sequence[Question], documents: Collection[str]) -> None:
         self._questions = {question.id: question for question in questions}
         self._documents = documents
+        self._lengths = (
+            {name: listed.pages for name, listed in documents.items()} if isinstance(documents, dict) else {}
+        )
         self._unmatched: list[ImportNote] = []
         self._by_words: defaultdict[str, list[Question]] = defaultdict(list)
         for question in questions:
@@ -111,6 +129,9 @@ class Importer:
                 first = locations[question.id]
                 raise TrailbenchError(f"{location}: `{question.id}` is answered twice. The first is at {first}.")
             else:
+                if row.get("question") and _words(str(row["question"])) != _words(question.question):
+                    detail = f"It is paired by its id, though {location} asks: {str(row['question'])[:200]}"
+                    self._unmatched.append(ImportNote("answer to other words", question.id, detail))
                 rows[question.id] = row
                 locations[question.id] = location
         return [self._answer(query.id, rows.get(query.id, {})) for query in asked]
@@ -155,9 +176,20 @@ class Importer:
         except ValueError:
             return None
 
+    def _whole_documents(self, sources: Any) -> list[str]:
+        """Return the documents of sources that give no pages, or nothing if they are anything else."""
+        if isinstance(sources, str):
+            is_list = sources.lstrip().startswith("[") or self._document(sources) is None
+            sources = [name.strip(" '\"[]") for name in re.split("[;,\n]", sources)] if is_list else [sources]
+        if not isinstance(sources, list | tuple):
+            return []
+        names = [each.get("document") if isinstance(each, dict) and "page" not in each else each for each in sources]
+        documents = [self._document(name) if isinstance(name, str) and not name.isdigit() else None for name in names]
+        return list(dict.fromkeys(filter(None, documents))) if all(documents) else []
+
     def _answer(self, question_id: str, row: Row) -> Answer:
         """Make the record of one answer. A field that cannot be read is noted, and taken as unknown."""
-        text = "" if row.get("answer") is None else str(row["answer"]).strip()
+        text = "" if row.get("answer") is None else whole_characters(str(row["answer"])).strip()
         if not text:
             error = "your system gave none, so it counts as not right"
             return Answer(question_id, "no_answer", error=error, reported=Reported())
@@ -174,12 +206,19 @@ class Importer:
                 return None
 
         document = self._document(row["document"]) if row.get("document") else self._questions[question_id].document
-        pages = read("pages", lambda cited: cited_pages(_as_mappings(cited), document, self._documents))
+        reported.documents = self._whole_documents(row.get("pages"))
+        if reported.documents:
+            # The page is known only where the document has no other.
+            are_short = all(self._lengths.get(name) == 1 for name in reported.documents)
+            pages = [Page(name, 1) for name in reported.documents] if are_short else None
+        else:
+            pages = read("pages", lambda cited: cited_pages(_as_mappings(cited), document, self._documents))
         reported.has_pages = pages is not None
         reported.passages = read("passages", parse_passages)
-        reported.usd = read("usd", _amount)
-        reported.seconds = read("seconds", _amount)
-        milliseconds = read("milliseconds", _amount)
+        amount = partial(_amount, decimal_comma=bool(row.get("decimal comma")))
+        reported.usd = read("usd", amount)
+        reported.seconds = read("seconds", amount)
+        milliseconds = read("milliseconds", amount)
         if milliseconds is not None:
             reported.seconds = milliseconds / 1000
         return Answer(question_id, "ok", text, read=pages or [], citations=pages or [], reported=reported)
@@ -209,12 +248,13 @@ def _as_mappings(cited: Any) -> Any:
     return pages
 
 
-def _amount(value: Any) -> float:
+def _amount(value: Any, decimal_comma: bool) -> float:
     """Read a cost or a time, such as `$0.002`, `1,5 s` or `2e-4`."""
     text = re.sub(r"^(US)?\$\s*|\s*(USD|s)$", "", str(value).strip())
-    if re.fullmatch(r"\d*\.?\d+([eE][-+]?\d{1,2})?", text):
+    has_thousands = decimal_comma and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text)
+    if re.fullmatch(r"\d*\.?\d+([eE][-+]?\d{1,2})?", text) and not has_thousands:
         return float(text)
-    number = parse_number(text, decimal_comma=text.startswith("0,"))
+    number = parse_number(text, decimal_comma=decimal_comma or text.startswith("0,"))
     if number is None:
         raise ValueError(f"`{text[:40]}` is not an amount.")
     return float(number)

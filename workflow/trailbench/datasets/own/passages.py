@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from trailbench.text.folding import whole_characters
+
 # Where an object keeps a passage's text. LangChain's is `page_content`.
 _TEXT_NAMES = ("text", "content", "page_content", "passage", "chunk")
 # A cell that begins a list of texts or of objects. A passage may itself begin with "[1]".
@@ -21,7 +23,7 @@ def parse_passages(value: Any) -> list[str]:
         return parse_passages(_parse_list(text)) if _LIST.match(text) else [text]
     if isinstance(value, Mapping) or not isinstance(value, Iterable):
         value = [value]
-    texts = [_text_of(item).strip() for item in value if item is not None]
+    texts = [whole_characters(_text_of(item)).strip() for item in value if item is not None]
     return [text for text in texts if text]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from trailbench.documents.isolation import UnreadableError
-from trailbench.documents.jsonl import Row, read_rows, read_text_file
+from trailbench.documents.jsonl import Row, parse_json, read_rows, read_text_file
 from trailbench.documents.readers import excel
 from trailbench.documents.tables.delimited import DELIMITERS, checked_cells, split_cells
 from trailbench.documents.tables.question_headers import check_headers, find_fields
@@ -35,6 +35,8 @@ class Form(NamedTuple):
     """The field that a row must name to be a header."""
     check: Callable[[Sequence[str], dict[str, int]], None] = lambda headers, fields: None
     """Raises `ValueError` if the headers cannot be used."""
+    exact: tuple[str, ...] = ()
+    """The fields for which a workbook's cell counts with all its digits, and not as it is shown."""
 
 
 QUESTIONS = Form(find_fields, "question", check_headers)
@@ -50,7 +52,7 @@ def question_rows(path: Path, form: Form = QUESTIONS) -> Iterator[Row]:
     if suffix in (".xls", ".ods", ".numbers"):
         raise TrailbenchError(f"{path} is not of a format that trailbench reads. Save it as .xlsx or .csv.")
     if suffix in excel.READER.suffixes:
-        sheets, formulas = _read_workbook(path)
+        sheets, formulas = _read_workbook(path, form)
         return _rows_of_sheets(path, sheets, formulas, form)
     if suffix in (".csv", ".tsv"):
         return _rows_of_sheets(path, {str(path): read_csv(path, form)}, set(), form)
@@ -108,7 +110,7 @@ def find_header(rows: Cells, form: Form = QUESTIONS) -> tuple[int, dict[str, int
     return candidates[0] if candidates else (0, {})
 
 
-def _read_workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
+def _read_workbook(path: Path, form: Form) -> tuple[dict[str, Cells], set[str]]:
     """Return the cells of each sheet by the sheet's location, and the formulas that have no calculated value."""
     from trailbench.documents.tables.workbooks import read_sheets
 
@@ -124,6 +126,11 @@ def _read_workbook(path: Path) -> tuple[dict[str, Cells], set[str]]:
         rows = {}
         for number, row in sheet.grid().items():
             rows[number] = [(cell or "").replace("\r\n", "\n") for cell in row]
+        header_row, fields = find_header(rows, form)
+        exact_columns = [column for field, column in fields.items() if field in form.exact]
+        for number, row in sheet.grid(rounded=False).items() if exact_columns else ():
+            for column in exact_columns if number > header_row and number in rows else ():
+                rows[number][column] = row[column] or ""
         cells[f"{path}, sheet {sheet.name}"] = rows
         formulas.update(sheet.uncalculated.values())
     return cells, formulas
@@ -185,7 +192,9 @@ def _repeats_header(cells: list[str], fields: dict[str, int], form: Form) -> boo
 def _read_json(path: Path, form: Form) -> Iterator[Row]:
     """Yield the rows of a .json file, which may hold a list, an object around a list, one question, or JSONL."""
     try:
-        content = json.loads(read_text_file(path), parse_float=str)
+        content = parse_json(read_text_file(path))
+    except RecursionError:
+        raise TrailbenchError(f"{path}: it is nested too deeply.") from None
     except json.JSONDecodeError as error:
         if error.msg != "Extra data":
             raise TrailbenchError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from error

@@ -4,11 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
-from pypdfium2 import raw
-
 from trailbench.documents.isolation import UnreadableError
+from trailbench.documents.pdf.drawing import PageDrawing
 from trailbench.documents.pdf.text import opened, tidy, with_pypdf
-from trailbench.documents.prerequisites import ocr_version, rely_on
+from trailbench.documents.pictures.marking import without_known_lines
 from trailbench.records.documents import Reading
 
 LONGEST_STAMP = 400
@@ -19,18 +18,12 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]{2,}")
 
 
 def read_scans(path: Path, pages: list[str], reading: Reading) -> dict[int, str]:
-    """Recognise each page that has no text, or only a stamp, and return the texts by page number.
-
-    Without the `ocr` extra, return nothing.
-    """
+    """Recognise each page that has no text, or only a stamp, and return the texts by page number."""
     if not reading.ocr:
         return {}
     empty = [number for number, text in enumerate(pages, 1) if not text]
     scans = sorted([*empty, *stamped_scans(path, pages, reading)])
     if not scans:
-        return {}
-    rely_on("ocr")
-    if not ocr_version():
         return {}
     from trailbench.documents.pdf.ocr import recognise
 
@@ -51,26 +44,13 @@ def _could_be_stamp(text: str) -> bool:
 
 
 def _is_picture(page: Any) -> bool:
-    boxes = map(_on_page, page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    area = sum(place.width * place.height for place, _ in PageDrawing(page).pictures)
     return bool(area >= PICTURE_SHARE * page.get_width() * page.get_height())
 
 
-def _on_page(image: Any) -> Any:
-    """Return an image's box on the page. Stamping often wraps the old page in a form, with coordinates of its own."""
-    box = image.get_bounds()
-    container = image.container
-    while container:
-        box = container.get_matrix().on_rect(*box)
-        container = container.container
-    return box
-
-
 def _with_stamp(recognised: str, stamp: str) -> str:
-    """Put a stamp's lines before the recognised text. They are exact, so they replace what OCR made of them."""
-    exact = {"".join(line.split()) for line in stamp.splitlines()}
-    lines = [line for line in recognised.splitlines() if "".join(line.split()) not in exact]
-    return "\n".join([*stamp.splitlines(), *lines])
+    """Put a stamp's lines before the recognised text."""
+    return "\n".join(filter(None, [stamp, without_known_lines(recognised, stamp)]))
 
 
 def right_to_left(pages: list[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from math import pi
 from typing import Any
@@ -88,8 +88,16 @@ class Layer:
         return [round(angle * 2 / pi) % 4 for angle in angles]
 
     def _load(self, page: Any) -> None:
-        self._layer = page.get_textpage()
+        self._layer = self.text_page = page.get_textpage()
         self.handle = self._layer.raw
+
+    def leave_out(self, indexes: Set[int]) -> None:
+        """Remove the characters that have these indexes of PDFium's. The others keep their positions."""
+        characters = list(self.text)
+        for position in range(len(characters)):
+            if (position if self._positions_are_indexes else self._index(position)) in indexes:
+                characters[position] = _GONE
+        self.text = "".join(characters)
 
     def box(self, position: int) -> Box:
         """Return the box of the character at a position in `text`."""

@@ -13,8 +13,11 @@ import pypdfium2
 from trailbench.documents.isolation import UnreadableError as UnreadableError
 from trailbench.documents.isolation import renew
 from trailbench.documents.pdf.columns import in_reading_order, join_words, may_have_columns
+from trailbench.documents.pdf.drawing import PageDrawing
+from trailbench.documents.pdf.figures import PageSurvey, survey
 from trailbench.documents.pdf.forms import fill_in, read_fields
 from trailbench.documents.pdf.layer import HYPHENS, Layer
+from trailbench.documents.pdf.unseen import UnseenText
 from trailbench.documents.prerequisites import passwords, rely_on, why_locked
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import USUAL_READING, Extractor, Reading
@@ -30,10 +33,14 @@ _LIGATURE = re.compile(r"[\ufb00-\ufb04]")
 _LETTERS = dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True))
 
 
-def read_pdf(path: Path, extractor: Extractor, reading: Reading = USUAL_READING) -> list[str]:
-    """Return the tidied text of each page, as an extractor reads it."""
-    extractors = {"pypdfium2": _with_pdfium, "pypdf": with_pypdf, "liteparse": _with_liteparse}
-    pages = extractors[extractor](path, reading)
+def read_pdf(
+    path: Path, extractor: Extractor, reading: Reading = USUAL_READING, surveys: list[PageSurvey] | None = None
+) -> list[str]:
+    """Return the tidied text of each page, as an extractor reads it. PDFium adds what else it sees to `surveys`."""
+    if extractor == "pypdfium2":
+        pages = _with_pdfium(path, reading, [] if surveys is None else surveys)
+    else:
+        pages = with_pypdf(path, reading) if extractor == "pypdf" else _with_liteparse(path, reading)
     if not pages:
         raise UnreadableError("it has no pages")
     return [tidy(page) for page in mend_broken_words(pages)]
@@ -78,13 +85,19 @@ def _check_length(pages: int, reading: Reading) -> None:
         raise UnreadableError(f"it has {pages:,} pages, and max_pages is {reading.max_pages:,}")
 
 
-def _with_pdfium(path: Path, reading: Reading) -> list[str]:
+def _with_pdfium(path: Path, reading: Reading, surveys: list[PageSurvey]) -> list[str]:
     """Read each page with PDFium, with its form fields filled in and its columns in reading order."""
     pages = []
     with opened(path, reading) as pdf:
         pdf.init_forms()
         for page in pdf:
             layer = Layer(page)
+            drawing = PageDrawing(page)
+            surveys.append(survey(page, layer.text_page, drawing, reading.described))
+            unseen = UnseenText(page, layer.text_page, drawing).characters()
+            if unseen:
+                layer.leave_out(unseen)
+                surveys[-1].unseen_characters = len(unseen)
             fields = list(read_fields(pdf, page, layer))
             if fields or may_have_columns(layer):
                 words = layer.words()

@@ -10,9 +10,10 @@ from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import FormatReader
 from trailbench.documents.readers.text import decoded
 from trailbench.documents.tables.delimited import DELIMITERS, checked_cells, split_cells
-from trailbench.documents.tables.grids import Located, TableParts, shows_no_header
+from trailbench.documents.tables.grids import Grid, Located, TableParts, shows_no_header, split_grid
+from trailbench.documents.tables.headers import has_row_of_units, has_two_header_rows, is_all_body
 from trailbench.documents.tables.rows import has_decimal_commas, header_row, row_text, to_table, usual_width
-from trailbench.documents.tables.stacks import stacked
+from trailbench.documents.tables.stacks import side_by_side, stacked
 from trailbench.records.documents import Document, Reading, Table
 
 SAMPLED_ROWS = 1000
@@ -36,10 +37,15 @@ def parse_csv(text: str) -> Document:
     width = max(map(len, rows))
     texts = []
     located = []
-    for span in stacked([[*_padded(row, width)] for row in rows]):
-        table, table_text = _table([row for row in rows[span] if row])
-        texts.append(table_text)
-        located.append(Located(table, table_text[:OPENING_LENGTH]))
+    grid: Grid = [[*_padded(row, width)] for row in rows]
+    blocks = side_by_side(grid)
+    for columns in blocks:
+        block = rows if len(blocks) == 1 else [_trimmed([row[column] or "" for column in columns]) for row in grid]
+        for span in stacked([[*_padded(row, width)] for row in block]):
+            table, table_text = _table([row for row in block[span] if row])
+            texts.append(table_text)
+            located.append(Located(table, table_text[:OPENING_LENGTH]))
+
     document = parted("\n\n".join(texts), located, markdown=False, sheets=[0])
     document.table = located[0].table
     document.tables = document.tables[1:]
@@ -66,6 +72,12 @@ def _table(rows: list[list[str]]) -> tuple[Table, str]:
     """Return the table that some rows make, and its text. Lines above the header open the text."""
     start = header_row(rows)
     width = max(map(len, rows))
+    padded = [_padded(row, width) for row in rows]
+    first_full = next((number for number, row in enumerate(rows) if sum(map(bool, row)) > 1), 0)
+    if is_all_body(padded[start:]) or has_two_header_rows(padded[first_full:]) or has_row_of_units(padded[start + 1 :]):
+        parts = split_grid([[*row] for row in padded])
+        return parts.table(), "\n".join(parts.lines())
+
     header, *body = (_padded(row, width) for row in rows[start:])
     titles = [" ".join(filter(None, row)) for row in rows[:start]]
     if body and shows_no_header([header, *body]):

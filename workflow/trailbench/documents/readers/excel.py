@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from trailbench.documents.parts import parted
 from trailbench.documents.readers.reader import FormatReader
-from trailbench.documents.tables.grids import Located, TableParts, in_pairs, split_grid
-from trailbench.documents.tables.stacks import stacked
+from trailbench.documents.tables.grids import Grid, Located, TableParts, in_pairs, split_grid
+from trailbench.documents.tables.stacks import side_by_side, stacked
 from trailbench.records.documents import Document, Reading
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def read(path: Path, reading: Reading) -> Document:
         sheet_tables = list(_tables(sheet))
         texts = [shown.markdown() for shown, _ in sheet_tables] or [""]
         texts[0] = f"## {sheet.name}\n{texts[0]}".strip()
-        sections.append("\n\n".join(texts))
+        sections.append("\n\n".join([*texts, *sheet.comment_lines()]))
         for (_, exact), text in zip(sheet_tables, texts, strict=False):
             tables.append(Located(exact.table(), text[:OPENING_LENGTH], sheet.name))
     separator = "\n\n"
@@ -53,6 +53,17 @@ def read(path: Path, reading: Reading) -> Document:
 def _tables(sheet: "Worksheet") -> Iterator[tuple[TableParts, TableParts]]:
     """Yield each table of a sheet in two forms: as it is shown, and with the digits that its formats hide."""
     shown, exact, bold = sheet.grids()
+    for columns in side_by_side(shown):
+        bold_here = {(down, columns.index(across)) for down, across in bold if across in columns}
+        yield from _stacked_tables(_only(columns, shown), _only(columns, exact), bold_here)
+
+
+def _only(columns: list[int], grid: Grid) -> Grid:
+    return [[row[column] for column in columns] for row in grid]
+
+
+def _stacked_tables(shown: Grid, exact: Grid, bold: set[tuple[int, int]]) -> Iterator[tuple[TableParts, TableParts]]:
+    """Do the same for columns that hold no tables side by side."""
     bold_rows = set()
     for down, row in enumerate(shown):
         if any(row) and all((down, across) in bold for across, cell in enumerate(row) if cell):

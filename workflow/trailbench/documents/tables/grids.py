@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import NamedTuple
 
+from trailbench.documents.tables.headers import has_row_of_units, has_two_header_rows, is_all_body
 from trailbench.documents.tables.rows import header_row, is_missing, row_text, to_table
 from trailbench.records.documents import Table
 from trailbench.text.figures import is_figure
@@ -34,10 +36,13 @@ class TableParts:
     header: list[str]
     """The header is empty for a table of labels and values."""
     body: list[list[str]]
+    units: tuple[str, ...] = ()
+    """Each column's unit, if a row under the header gives them."""
 
     def lines(self) -> list[str]:
         """Write the table as lines, in which every row carries its header, or each value its label."""
-        rows = [row_text(self.header, row) if self.header else _labelled(row) for row in self.body]
+        names = [f"{name} ({unit})" if unit else name for name, unit in zip_longest(self.header, self.units)]
+        rows = [row_text(names, row) if self.header else _labelled(row) for row in self.body]
         unused = [name for index, name in enumerate(self.header) if name and not any(row[index] for row in self.body)]
         return [line for line in (*self.titles, ", ".join(unused), *rows) if line]
 
@@ -81,7 +86,7 @@ def in_pairs(grid: Grid, emphasised: Collection[tuple[int, int]]) -> Grid | None
 
 def _has_no_header(rows: list[list[str]], doubtful: bool) -> bool:
     """Say whether the rows are labels and values. Where a header is `doubtful`, two columns must show theirs."""
-    if shows_no_header(rows):
+    if shows_no_header(rows) or is_all_body(rows):
         return True
     if len(rows[0]) != 2 or len(rows) < 2 or not rows[0][0]:
         return False
@@ -114,8 +119,10 @@ def split_grid(grid: Grid, header_count: int | None = 0, *, doubtful: bool = Fal
     grid = [row for row in grid if any(row)]
     if not grid:
         return TableParts([], [], [])
+    _merge_divided_headings(grid)
+    spread = [_spread(row) for row in grid]
     used = [index for index, column in enumerate(zip(*grid, strict=True)) if any(column)]
-    filled = [[cells[index] for index in used] for cells in map(_spread, grid[:MOST_ROWS_FOR_HEADER])]
+    filled = [[cells[index] for index in used] for cells in spread[:MOST_ROWS_FOR_HEADER]]
     grid = [[row[index] for index in used] for row in grid]
 
     start, end = _header_bounds(grid, filled, known)
@@ -127,8 +134,34 @@ def split_grid(grid: Grid, header_count: int | None = 0, *, doubtful: bool = Fal
         names = dict.fromkeys(name for name in column if name)
         header.append(" ".join(names))
     titles = [" ".join(filter(None, row)) for row in grid[:start]]
-    body = [[cell or "" for cell in row] for row in grid[end:]]
+    body = [
+        _body_row(row, [cells[index] for index in used], header)
+        for row, cells in zip(grid[end:], spread[end:], strict=True)
+    ]
+    if header and has_row_of_units(body):
+        units = tuple("" if is_missing(unit) or "unit" in unit.lower() else unit.strip("()[]") for unit in body[0])
+        return TableParts(titles, header, body[1:], units)
     return TableParts(titles, header, body)
+
+
+def _merge_divided_headings(grid: Grid) -> None:
+    """Treat the empty cells after a heading as merged with it, if the next row divides that heading."""
+    top = next((number for number, row in enumerate(grid) if sum(map(bool, row)) > 1), 0)
+    if has_two_header_rows(grid[top : top + MOST_ROWS_FOR_HEADER]):
+        upper, lower = grid[top : top + 2]
+        grid[top] = [None if index and cell == "" and lower[index] else cell for index, cell in enumerate(upper)]
+
+
+def _body_row(row: list[str | None], spread: list[str], header: list[str]) -> list[str]:
+    """Give a value that is merged across columns to each that has a name of its own. A label is given once."""
+    cells = [cell or "" for cell in row]
+    origin = 0
+    for index, cell in enumerate(row):
+        if cell is not None:
+            origin = index
+        elif origin and header and header[index] not in ("", header[index - 1]):
+            cells[index] = spread[index]
+    return cells
 
 
 def _header_bounds(grid: Grid, filled: list[list[str]], known: int) -> tuple[int, int]:

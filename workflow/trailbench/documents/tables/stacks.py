@@ -1,10 +1,11 @@
-"""Finds where one table ends and the next begins, when they stand one under another."""
+"""Finds where one table ends and the next begins, when they stand one under another or side by side."""
 
 import re
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from trailbench.documents.tables.grids import Grid
+from trailbench.documents.tables.headers import DATE
 from trailbench.documents.tables.rows import is_missing
 from trailbench.text.figures import YEAR, is_figure
 
@@ -12,8 +13,6 @@ Row = list[str | None]
 
 # The rows on either side that show what a table's figures are like.
 COMPARED = 20
-# Such as 2024-03, 2024-03-31 or 31/3/2024.
-_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?|\d\d?([./])\d\d?\2\d{4}")
 
 
 def stacked(grid: Grid, emphasised: Collection[int] = ()) -> Iterator[slice]:
@@ -50,6 +49,43 @@ def stacked(grid: Grid, emphasised: Collection[int] = ()) -> Iterator[slice]:
     return (slice(start, end) for start, end in pairwise([*starts, len(grid)]))
 
 
+def side_by_side(grid: Grid) -> list[list[int]]:
+    """Return the columns of each table in a grid, without the empty ones. An empty column alone does not part two."""
+    blocks: list[list[int]] = []
+    for column, cells in enumerate(zip(*grid, strict=True)):
+        if not any(cells):
+            continue
+        is_after_gap = not blocks or all(cell == "" for cell in (row[column - 1] for row in grid))
+        if is_after_gap:
+            blocks.append([])
+        blocks[-1].append(column)
+
+    tables = blocks[:1]
+    for block in blocks[1:]:
+        if _are_two_tables(grid, tables[-1], block):
+            tables.append(block)
+        else:
+            tables[-1] = [*tables[-1], *block]
+    return tables
+
+
+def _are_two_tables(grid: Grid, left: list[int], right: list[int]) -> bool:
+    """Say whether the columns on the right have labels of their own, and either other rows or figures of their own."""
+
+    def rows_of(columns: list[int]) -> Grid:
+        return [cells for cells in ([row[column] for column in columns] for row in grid) if _count_filled(cells) > 1]
+
+    left_rows = rows_of(left)
+    right_rows = rows_of(right)
+    if len(left_rows) < 2 or len(right_rows) < 2:
+        return False
+    if left_rows[0] == right_rows[0]:
+        return True
+    has_labels = not any(is_figure(label) and not DATE.fullmatch(label or "") for label, *_ in right_rows[1:])
+    both_have_figures = all(any(map(is_figure, rows[-1][1:])) for rows in (left_rows, right_rows))
+    return has_labels and (len(left_rows) != len(right_rows) or both_have_figures)
+
+
 def _count_filled(row: Row) -> int:
     return sum(map(bool, row))
 
@@ -58,7 +94,7 @@ def _names(row: Row, above: Row) -> list[int]:
     """Return the columns that a row names, if it could be a header. Years and dates may name those of figures."""
     for cell, upper in zip(row, above, strict=True):
         if is_figure(cell):
-            is_date_under_amount = _DATE.fullmatch(cell or "") and is_figure(upper) and not _DATE.match(upper or "")
+            is_date_under_amount = DATE.fullmatch(cell or "") and is_figure(upper) and not DATE.match(upper or "")
             if not is_date_under_amount:
                 return []
     columns = [column for column, cell in enumerate(row) if cell and not is_missing(cell)]

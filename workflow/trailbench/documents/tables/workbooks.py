@@ -1,13 +1,13 @@
 """Reads the cells of an Excel workbook."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
 
 from trailbench.documents.archives import check_archive
@@ -33,12 +33,14 @@ class Worksheet:
     """Formulas that were saved without their values, as libraries write them."""
     hidden: set[Address]
     """The cells of a hidden sheet, row or column. Rows that a filter passes over are still the table's."""
+    comments: dict[Address, str] = field(default_factory=dict)
 
     def visible(self) -> "Worksheet":
         """Return the sheet without its hidden cells."""
         cells = {address: cell for address, cell in self.cells.items() if address not in self.hidden}
         formulas = {address: text for address, text in self.uncalculated.items() if address not in self.hidden}
-        return Worksheet(self.name, cells, formulas, self.hidden)
+        comments = {address: text for address, text in self.comments.items() if address not in self.hidden}
+        return Worksheet(self.name, cells, formulas, self.hidden, comments)
 
     def grid(self, rounded: bool = True) -> dict[int, list[str | None]]:
         """Return the text of each row by its number, without empty rows and columns."""
@@ -49,12 +51,14 @@ class Worksheet:
     def grids(self) -> tuple[Grid, Grid, set[Address]]:
         """Return the grid as it is shown, the grid with the digits that its formats hide, and their bold positions.
 
-        Each cell is on one line, and one blank row stands for each run of them.
+        Each cell is on one line, and one blank row or column stands for each run of them.
         """
         shown_texts = _on_one_line(self._texts(rounded=True))
         exact_texts = _on_one_line(self._texts(rounded=False))
         rows, columns = _filled(shown_texts)
         gaps = {row + 1 for row in rows} - {row for row, _ in self.hidden}
+        gaps_across = {column + 1 for column in columns[:-1]} - {column for _, column in self.hidden}
+        columns = sorted({*columns, *gaps_across})
         shown_grid = []
         exact_grid = []
         bold = set()
@@ -66,6 +70,16 @@ class Worksheet:
                 if cell and cell.font.b:
                     bold.add((down, across))
         return shown_grid, exact_grid, bold
+
+    def comment_lines(self) -> list[str]:
+        """Write each comment after its cell's address, its row's label and its value."""
+        texts = _on_one_line(self._texts(rounded=True)) if self.comments else {}
+        labels = {row: text for (row, _), text in sorted(texts.items(), reverse=True) if text}
+        lines = []
+        for (row, column), comment in sorted(self.comments.items()):
+            about = ": ".join(dict.fromkeys(filter(None, [labels.get(row), texts.get((row, column))])))
+            lines.append(f"Comment on {get_column_letter(column)}{row} ({about or 'empty'}): {comment}")
+        return lines
 
     def _texts(self, rounded: bool) -> dict[Address, str | None]:
         """Return each cell's text, or its formula if it has no value."""
@@ -138,7 +152,9 @@ def read_sheets(path: Path, reading: Reading) -> list[Worksheet]:
             formulas = formulas or _load(path, values=False)
             uncalculated = _formulas_at(formulas[sheet.title], blank)
         _spread_merged(sheet, cells)
-        sheets.append(Worksheet(sheet.title, cells, uncalculated, _hidden(sheet, {*cells, *uncalculated})))
+        comments = {address: " ".join(cell.comment.text.split()) for address, cell in stored.items() if cell.comment}
+        hidden = _hidden(sheet, {*cells, *uncalculated, *comments})
+        sheets.append(Worksheet(sheet.title, cells, uncalculated, hidden, comments))
     return sheets
 
 

@@ -54,10 +54,23 @@ class Styles:
 
     def of_run(self, run: Element, name: str) -> str | None:
         """Return a run's property: its own, or else its style's, or else that of its paragraph's style."""
+        return _first(self._holders(run), f"rPr/{W}{name}")
+
+    def font_of(self, run: Element) -> str:
+        """Return the font of a run's Latin letters, or nothing if neither it nor a style names one."""
+        for holder in self._holders(run):
+            for fonts in holder.iterfind(f"{W}rPr/{W}rFonts"):
+                font = fonts.get(W + "asciiTheme") or fonts.get(W + "ascii") or fonts.get(W + "hAnsi")
+                if font:
+                    return str(font)
+        return ""
+
+    def _holders(self, run: Element) -> tuple[Element, ...]:
+        """Return the run and the styles that it has its properties from, the nearest first."""
         paragraph = next(run.iterancestors(W + "p"), None)
         run_styles = self.lineage(value(run, f"rPr/{W}rStyle"))
         paragraph_styles = self.lineage(value(paragraph, f"pPr/{W}pStyle"))
-        return _first((run, *run_styles, *paragraph_styles), f"rPr/{W}{name}")
+        return (run, *run_styles, *paragraph_styles)
 
 
 def _first(holders: tuple[Element, ...], path: str) -> str | None:

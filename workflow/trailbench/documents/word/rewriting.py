@@ -3,11 +3,13 @@
 import io
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from zipfile import ZipFile
 
 from lxml import etree
 
+from trailbench.documents.word.beyond_the_body import append_headers_and_footers, write_out_charts
 from trailbench.documents.word.equations import M, linear
 from trailbench.documents.word.markup import Element, Styles, W, is_on, text_run, value
 from trailbench.documents.word.numbering import ParagraphCounter
@@ -19,6 +21,7 @@ HEADLESS = "Headless"
 _FIRST_ROW = 0x20
 WIDEST_TABLE = 63
 LONGEST_HEADING = 120
+_SYMBOL_FONTS = ("Symbol", "Wingdings", "Wingdings 2", "Wingdings 3", "Webdings")
 _HEADING_LEVELS = ("0", "1", "2", "3", "4", "5")
 _COMPATIBLE = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 # Elements that mammoth would pass over, with the runs in them.
@@ -44,6 +47,9 @@ def rewrite(path: Path) -> Rewritten:
         for name in archive.namelist():
             if name.startswith(_TEXTS) and name.endswith(".xml"):
                 root = _parse(archive, name)
+                if name == "word/document.xml":
+                    write_out_charts(root, archive, partial(_parse, archive))
+                    append_headers_and_footers(root, partial(_parse, archive))
                 result.hidden_characters += _drop_hidden(root, styles)
                 _simplify(root)
                 _write_out_equations(root)
@@ -52,6 +58,7 @@ def rewrite(path: Path) -> Rewritten:
                 _style_headless_tables(root)
                 _write_out_numbers(root, counter)
                 _style_headings(root, styles)
+                _write_out_symbols(root, styles)
                 copy.writestr(name, etree.tostring(root))
             else:
                 copy.writestr(name, b"" if name.startswith("word/media/") else archive.read(name))
@@ -122,6 +129,22 @@ def _write_out_run_formats(root: Element, styles: Styles) -> None:
         is_lifted = re.fullmatch(r"[3-9]|\d\d", rise) and len(_words(run).strip()) <= 2
         if is_lifted or styles.of_run(run, "vertAlign") == "superscript":
             _set(run, "rPr", "vertAlign", "superscript")
+
+
+def _write_out_symbols(root: Element, styles: Styles) -> None:
+    """Turn the text of each run in a font of symbols, in which "m" is μ, into the elements that mammoth translates."""
+    for run in root.iter(W + "r"):
+        font = styles.font_of(run)
+        if font not in _SYMBOL_FONTS:
+            continue
+        for text in run.findall(W + "t"):
+            for character in text.text or "":
+                code = ord(character)
+                if 0x20 < code <= 0xFF or 0xF020 < code <= 0xF0FF:
+                    text.addprevious(etree.Element(W + "sym", {W + "font": font, W + "char": f"{code & 0xFF:04X}"}))
+                else:
+                    text.addprevious(text_run(" " if code == 0xF020 else character)[0])
+            run.remove(text)
 
 
 def _style_headless_tables(root: Element) -> None:

@@ -9,7 +9,6 @@ from trailbench.judging.rules.amounts import grade_amount
 from trailbench.judging.rules.case import GradingCase, Ruling
 from trailbench.judging.rules.comparing import gold_figure
 from trailbench.judging.rules.dates import find_dates, without_dates
-from trailbench.judging.rules.figures import find_figures
 from trailbench.judging.rules.parts import grade_parts, is_list, plain
 from trailbench.judging.rules.refusals import SHORT, refuses
 from trailbench.judging.rules.strict import grade_strictly
@@ -103,13 +102,12 @@ def _grade_polarity(case: GradingCase) -> Ruling | None:
     words = case.words
     wanted = _polarity(case.gold, words)
     given = _polarity(case.answer, words)
-    if given is None or words.has(case.answer, "refusal", "guess", "turn", "or"):
-        return None
+    if given is None or not words.is_only(case.answer, given):
+        return None  # what follows a yes may take it back
     if given != wanted:
         return Ruling("incorrect", f"The answer is {given}, and the gold answer is {wanted}.")
-    # A right yes or no may rest on wrong reasons, or be half of what was asked, so one of the two texts must be bare.
-    bare_answer_suffices = words.is_only(case.answer, given) and not words.has(case.question, "asks_more")
-    if bare_answer_suffices or words.is_only(case.gold, given):
+    # A bare yes or no may be half of what was asked.
+    if words.is_only(case.gold, given) or not words.has(case.question, "asks_more"):
         return Ruling("correct", f"Both answers are {given}.")
     return None
 
@@ -153,13 +151,12 @@ def _grade_unanswerable(case: GradingCase) -> Ruling | None:
 
 
 def _is_definite(answer: str, words: RuleVocabulary) -> bool:
-    """Say whether an answer is a bare yes, no or none, or gives a figure or a few words with no caveat."""
+    """Say whether an answer is a bare yes, no or none, or gives a few words with no caveat."""
     if any(words.is_only(answer, name) for name in ("none", "yes", "no")):
         return True
     if words.has(answer, "negation", "refusal", "bare_refusal", "guess", "aside", "source"):
         return False
-    has_figure = any(not figure.like_a_year for figure in find_figures(answer, words))
-    return has_figure or 0 < len(tokens(answer)) <= MOST_DEFINITE_WORDS
+    return 0 < len(tokens(answer)) <= MOST_DEFINITE_WORDS
 
 
 def _grade_date(case: GradingCase) -> Ruling | None:

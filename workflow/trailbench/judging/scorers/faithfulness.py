@@ -14,6 +14,8 @@ from trailbench.records.gold import Question
 
 def score(question: Question, answer: Answer, context: ScoringContext) -> Score:
     """Score the support of an answer's claims. It is not known where the system gives no passages."""
+    if any(step.images for step in answer.trace):
+        return Score(None, HARNESS, "the model was shown images, which the verifier does not see")
     texts = passages_of(answer)
     if not texts:
         return Score(None, HARNESS, "the system gave no passages")

@@ -27,6 +27,16 @@ _OVERFLOW = re.compile(
 )
 # How servers say that a content filter refused a request, as in `"code": "content_filter"`.
 _FILTERED = re.compile(r"content[ _](filter|policy|management policy)|invalid_prompt|moderation", re.IGNORECASE)
+# Faults that no wait mends, whatever their status, each with what to do.
+_LASTING_FAULTS = {
+    "physical batch size": "Start llama.cpp with a larger --ubatch-size and --batch-size.",
+    "no endpoints found.{0,60}(parameter|support)(?!.{0,12}image)": (
+        "No provider takes a parameter that was sent: set `temperature` or `seed` to null, or `schemas: prompted`."
+    ),
+    "image input is not supported|support image input|not a multimodal model|missing data required for image": (
+        "The model takes no images."
+    ),
+}
 # Local servers take placeholder keys such as "ollama", which may well be a word of the reply.
 _SHORTEST_REAL_KEY = 8
 
@@ -109,11 +119,16 @@ class Endpoint:
             variable = self._model.api_key_env
             advice = f"Check the key in {variable}." if variable else "Name its key's variable in `api_key_env`."
             return TrailbenchError(f"{self.base_url} refused the API key for {self._model.name}. {advice} ({message})")
-        if status == 402 or "insufficient_quota" in message:
+        if status == 402 or "insufficient_quota" in message or "credit balance is too low" in message:
             return TrailbenchError(f"The account at {self.base_url} is out of credit. ({message})")
         if status == 429 and "request too large" in message.lower():
             advice = "No wait lets one request past the account's tokens a minute: set `context` below that limit."
             return Failure("rejected", f"{advice} {message}")
+        if "max_tokens or model output limit was reached" in message:
+            return Failure("cut_off", f"the reply was cut off at max_tokens. {message}", may_be_billed=True)
+        for pattern, advice in _LASTING_FAULTS.items():
+            if re.search(pattern, message, re.IGNORECASE):
+                return Failure("rejected", f"{advice} {message}")
         if status in (400, 403) and _FILTERED.search(response.text):
             return Failure("filtered", message)
         if status == 429:
@@ -141,6 +156,7 @@ class _PromptDetails(Struct):
     """The `prompt_tokens_details` of a reply's usage."""
 
     cached_tokens: int | None = None
+    cache_write_tokens: int | None = None
 
 
 class TokenCounts(Struct):

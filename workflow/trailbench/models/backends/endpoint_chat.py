@@ -1,5 +1,6 @@
 """Chat completions from an OpenAI-compatible endpoint."""
 
+import base64
 from typing import Any
 from urllib.parse import urljoin
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from trailbench.config.roles import ChatModel
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.models.backends.endpoint import Endpoint, TokenCounts
-from trailbench.models.backends.interface import Completion, Request, prompt_tokens
+from trailbench.models.backends.interface import Completion, Image, Request, in_parts, prompt_tokens
 from trailbench.records.usage import Usage
 from trailbench.text.tokens import count_tokens
 
@@ -58,12 +59,14 @@ def complete_at(endpoint: Endpoint, model: ChatModel, request: Request) -> Compl
         usage=replace(usage, served=(served,)),
         tool_calls=tool_calls,
         fingerprint=reply.system_fingerprint or "",
+        filtered=choice.finish_reason == "content_filter",
     )
 
 
 def _request_body(model: ChatModel, request: Request) -> dict[str, Any]:
     """Return a request in OpenAI's format, with the model's sampling settings."""
-    body: dict[str, Any] = {"model": model.name, "messages": request.messages, model.max_tokens_field: model.max_tokens}
+    messages = in_parts(request.messages, _image_part)
+    body: dict[str, Any] = {"model": model.name, "messages": messages, model.max_tokens_field: model.max_tokens}
     if model.temperature is not None:
         body["temperature"] = model.temperature
     if request.seed is not None:
@@ -74,6 +77,13 @@ def _request_body(model: ChatModel, request: Request) -> dict[str, Any]:
         schema = {"name": "reply", "strict": True, "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
     return body | model.extra_body
+
+
+def _image_part(image: Image) -> dict[str, Any]:
+    return {
+        "type": "image_url",
+        "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(image.jpeg).decode()}"},
+    }
 
 
 def _reported_usage(counts: TokenCounts | None, max_tokens: int) -> Usage | None:
@@ -88,6 +98,7 @@ def _reported_usage(counts: TokenCounts | None, max_tokens: int) -> Usage | None
         calls=1,
         prompt_tokens=counts.prompt_tokens,
         cached_tokens=cached or 0,
+        cache_write_tokens=(details.cache_write_tokens or 0) if details else 0,
         completion_tokens=written,
         overrun_calls=1 if written > max_tokens else 0,
     )

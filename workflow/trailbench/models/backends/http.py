@@ -1,5 +1,6 @@
 """What any HTTP client here needs: a limit on a whole request's time, and how long a server asks us to wait."""
 
+import re
 import threading
 import time
 from collections.abc import Callable
@@ -33,8 +34,9 @@ def within(seconds: float, fetch: Callable[[float], T]) -> T:
 
 
 def retry_after(response: httpx2.Response) -> float | None:
-    """Return the seconds that a Retry-After header asks us to wait. It may hold a number or a date."""
-    asked = response.headers.get("retry-after", "")
+    """Return the seconds that we are asked to wait: by a header, with a number or a date, or in the body as Gemini asks."""
+    in_body = re.search(r'"retryDelay":\s*"([\d.]+)s"', response.text)
+    asked = response.headers.get("retry-after", in_body[1] if in_body else "")
     with suppress(ValueError):
         return max(0.0, float(asked))
     with suppress(ValueError):

@@ -1,7 +1,8 @@
 """What a backend is asked, and what it must give."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 import numpy as np
 from msgspec import Struct
@@ -15,16 +16,54 @@ from trailbench.text.tokens import count_tokens
 TOKENS_PER_MESSAGE = 6
 
 
+class Image(Struct, frozen=True):
+    """An image for a model, with the line that comes before it and the tokens that it is taken to cost."""
+
+    label: str
+    jpeg: bytes
+    tokens: int
+
+
 class Message(TypedDict):
     """One message of a conversation."""
 
     role: Literal["system", "user", "assistant"]
     content: str
+    images: NotRequired[list[Image]]
+    """They come before the text."""
 
 
 def prompt_tokens(messages: list[Message]) -> int:
     """Estimate the tokens of a prompt, with those that the chat template adds to each message."""
-    return sum(count_tokens(message["content"]) + TOKENS_PER_MESSAGE for message in messages)
+    text_tokens = sum(count_tokens(message["content"]) + TOKENS_PER_MESSAGE for message in messages)
+    return text_tokens + sum(image.tokens + count_tokens(image.label) for image in images_in(messages))
+
+
+def images_in(messages: list[Message]) -> list[Image]:
+    """Return the images of all the messages, in order."""
+    return [image for message in messages for image in message.get("images", [])]
+
+
+def user_message(text: str, images: Sequence[Image] = ()) -> Message:
+    """Return a message from the user. One without images has no such key, so its place in the cache stays."""
+    message: Message = {"role": "user", "content": text}
+    if images:
+        message["images"] = list(images)
+    return message
+
+
+def in_parts(messages: list[Message], image_part: Callable[[Image], dict[str, Any]]) -> list[dict[str, Any]]:
+    """Return the messages as chat templates take them: where one has images, its content is a list of parts."""
+    converted = []
+    for message in messages:
+        parts = []
+        for image in message.get("images", []):
+            if image.label:
+                parts.append({"type": "text", "text": image.label})
+            parts.append(image_part(image))
+        content = [*parts, {"type": "text", "text": message["content"]}] if parts else message["content"]
+        converted.append({"role": message["role"], "content": content})
+    return converted
 
 
 class Request(Struct, frozen=True):
@@ -46,6 +85,8 @@ class Completion(Struct, frozen=True):
     tool_calls: tuple[dict[str, Any], ...] = ()
     fingerprint: str = ""
     """What the server calls itself."""
+    filtered: bool = False
+    """Whether a content filter ended it."""
 
 
 class ChatBackend(Protocol):

@@ -1,16 +1,25 @@
 """The `transformers` backend: constrained decoding, with the KV cache kept from one request to the next."""
 
+import io
 import threading
 from typing import Any
 
 import llguidance
 import llguidance.hf
+import PIL.Image
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import (
+    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    AutoProcessor,
+    AutoTokenizer,
+)
 
 from trailbench.config.roles import ChatModel
-from trailbench.errors import Failure
-from trailbench.models.backends.interface import Completion, Request
+from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.backends.interface import Completion, Message, Request, images_in, in_parts
 from trailbench.models.backends.local import device, loaded_revision, loading
 from trailbench.records.usage import Usage
 
@@ -28,13 +37,25 @@ class LocalChat:
             self._tokenizer = AutoTokenizer.from_pretrained(model.name, revision=model.revision)
             # Most CPUs only emulate 16-bit arithmetic.
             dtype = torch.float32 if self._device == "cpu" else "auto"
-            network = AutoModelForCausalLM.from_pretrained(model.name, revision=model.revision, dtype=dtype)
+            sees = (
+                type(AutoConfig.from_pretrained(model.name, revision=model.revision))
+                in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+            )
+            if model.vision and not sees:
+                raise TrailbenchError(
+                    f"{model.name} refuses images. Name a model that sees them, or remove `vision: true`."
+                )
+            kind = AutoModelForImageTextToText if sees else AutoModelForCausalLM
+            network = kind.from_pretrained(model.name, revision=model.revision, dtype=dtype)
+            self._processor = _processor(model) if sees else None
         self._network = network.to(self._device).eval()
         self._revision = loaded_revision(model)
         config = network.config.get_text_config()
         self._context = min(model.context, getattr(config, "max_position_embeddings", model.context))
         self._vocabulary = llguidance.hf.from_tokenizer(self._tokenizer, n_vocab=config.vocab_size)
         self._turn = threading.Lock()
+        self._image_inputs: dict[str, Any] = {}
+        self._past_has_images = False
         self._past: Any = None
         self._past_tokens: list[int] = []
 
@@ -48,12 +69,13 @@ class LocalChat:
     def complete(self, request: Request) -> Completion:
         """Generate a reply that follows the request's schema."""
         with self._turn, torch.inference_mode():
-            prompt = self._tokenizer.apply_chat_template(
-                request.messages, add_generation_prompt=True, return_dict=False, enable_thinking=False
-            )
+            prompt = self._tokenised(request.messages)
             if len(prompt) + self._model.max_tokens > self._context:
                 sizes = f"{len(prompt)} prompt and {self._model.max_tokens} output tokens"
                 raise Failure("context_overflow", f"{sizes} exceed the context of {self._context}")
+            if self._image_inputs or self._past_has_images:  # an image's tokens do not say which image it is
+                self._clear_kv_cache()
+            self._past_has_images = bool(self._image_inputs)
             cached = self._rewind(prompt)
             output, finished = self._generate(prompt[cached:], request)
             text = self._vocabulary.decode_str(output)
@@ -65,6 +87,22 @@ class LocalChat:
             served=(self._revision,),
         )
         return Completion(text, cut_off=not finished, usage=usage)
+
+    def _tokenised(self, messages: list[Message]) -> list[int]:
+        """Return a prompt's tokens, and keep its images for the first pass."""
+        options = {"add_generation_prompt": True, "enable_thinking": False}
+        self._image_inputs = {}
+        if self._processor is None:
+            tokens: list[int] = self._tokenizer.apply_chat_template(messages, return_dict=False, **options)
+            return tokens
+        text = self._processor.apply_chat_template(in_parts(messages, lambda image: {"type": "image"}), **options)
+        images = [PIL.Image.open(io.BytesIO(image.jpeg)) for image in images_in(messages)]
+        inputs = self._processor(text=text, images=images or None, add_special_tokens=False, return_tensors="pt")
+        if images:
+            self._image_inputs = dict(inputs.to(self._device, self._network.dtype))
+            del self._image_inputs["input_ids"], self._image_inputs["attention_mask"]
+        tokens = inputs["input_ids"][0].tolist()
+        return tokens
 
     def _rewind(self, prompt: list[int]) -> int:
         """Cut the KV cache back to the start that it shares with the prompt, and return how many tokens that is."""
@@ -94,6 +132,10 @@ class LocalChat:
         matcher = llguidance.LLMatcher(self._vocabulary, grammar)
         randomness = torch.Generator().manual_seed(request.seed or 0)
         output: list[int] = []
+        if self._image_inputs:
+            # The images go with just the prompt's tokens, before any that the grammar adds.
+            self._read(unread[:-1], _without_last_token(self._image_inputs, len(unread)))
+            unread = unread[-1:]
         while not matcher.is_stopped() and len(output) < self._model.max_tokens:
             # What the grammar leaves no choice about, such as a field's name, needs no forward pass of its own.
             tokens = matcher.compute_ff_tokens()
@@ -109,13 +151,13 @@ class LocalChat:
             raise Failure("invalid_reply", matcher.get_error())
         return output, matcher.is_stopped()
 
-    def _read(self, tokens: list[int]) -> Any:
+    def _read(self, tokens: list[int], images: dict[str, Any] | None = None) -> Any:
         """Feed tokens to the model, and return the logits of the next token."""
         past = self._past
         past_tokens = self._past_tokens
         self._clear_kv_cache()  # a pass that fails half-way leaves the cache unusable
         result = self._network(
-            torch.tensor([tokens], device=self._device), cache=past, use_cache=True, logits_to_keep=1
+            torch.tensor([tokens], device=self._device), cache=past, use_cache=True, logits_to_keep=1, **(images or {})
         )
         self._past = result.cache
         self._past_tokens = past_tokens + tokens
@@ -127,3 +169,16 @@ class LocalChat:
             return int(logits.argmax())
         probabilities = torch.softmax(logits / self._model.temperature, -1)
         return int(torch.multinomial(probabilities, 1, generator=randomness))
+
+
+def _processor(model: ChatModel) -> Any:
+    """Load what turns text and images into a model's input. It must not enlarge an image beyond `image_pixels`."""
+    processor = AutoProcessor.from_pretrained(model.name, revision=model.revision)
+    if getattr(processor.image_processor, "do_image_splitting", False):
+        processor.image_processor.size = {"longest_edge": model.image_pixels}
+    return processor
+
+
+def _without_last_token(inputs: dict[str, Any], length: int) -> dict[str, Any]:
+    """Shorten those of a prompt's further inputs that have a value for each token."""
+    return {name: value[:, :-1] if value.shape == (1, length) else value for name, value in inputs.items()}

@@ -68,6 +68,10 @@ class OnnxReranker:
         usage = Usage(calls=1, prompt_tokens=sum(map(len, pairs)), served=(self._export.revision,))
         return [float(score) for score in scores], usage
 
+    def exact_scores(self, query: str, texts: list[str]) -> list[float]:
+        """Score the texts in 32 bits."""
+        return self._run(self._exact, [self._tokenizer.encode(query, text) for text in texts])
+
     def _run(self, session: Any, pairs: list[Any]) -> list[float]:
         """Score tokenised pairs in parallel."""
 

@@ -1,22 +1,26 @@
 """Embedding and reranking in this process, through sentence-transformers."""
 
 import threading
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from trailbench.config.roles import EmbeddingModel, RerankerModel
+from trailbench.errors import StorageError
 from trailbench.models.backends.interface import Encoded, Side
 from trailbench.models.backends.local import device, loaded_revision, loading
-from trailbench.models.backends.onnx_encoders import EncoderExport
+from trailbench.models.backends.onnx_encoders import EncoderExport, OnnxQueryEncoder, OnnxReranker
 from trailbench.models.backends.onnx_export import export_pair_scorer, export_query_encoder, is_supported
 from trailbench.records.usage import Usage
 from trailbench.storage import write_bytes
 
 _BATCH = 16
+# An export must give what the model gives on these. The long one shows where the model cuts a text.
+_PROBES = ["What does the Crane lift, in Zürich?", " ".join(f"tide {number}" for number in range(600))]
+_TOLERANCE = 1e-3
 
 
 def _device_arguments() -> dict[str, object]:
@@ -26,13 +30,14 @@ def _device_arguments() -> dict[str, object]:
     return {"device": device_name, "model_kwargs": {"dtype": dtype}}
 
 
-def _can_export(encoder: Any) -> bool:
-    """Say whether this embedding model gives the same vectors in ONNX."""
-    pools_the_prefix = all(getattr(module, "include_prompt", True) for module in encoder)
-    if not pools_the_prefix:
+def _agrees(export: Callable[[], bool]) -> bool:
+    """Run an export, which says whether its outputs equal sentence-transformers'. One that fails does not."""
+    try:
+        return export()
+    except StorageError:
+        raise
+    except Exception:  # models are put together in ways without number, and PyTorch can run any of them
         return False
-    transformer = encoder[0]
-    return hasattr(transformer, "auto_model") and is_supported(transformer.auto_model)
 
 
 class TorchEmbedding:
@@ -50,6 +55,9 @@ class TorchEmbedding:
         # With no prefix in the config, these two methods use the one that the model ships with.
         encode = self._encoder.encode_query if side == "query" else self._encoder.encode_document
         prefix = self._model.query_prefix if side == "query" else self._model.document_prefix
+        prompts = self._encoder.prompts
+        if side == "document" and prefix is None and not prompts.get("document"):
+            prefix = prompts.get("passage") or prompts.get("corpus") or None  # the library's empty default hides these
         limit = self._encoder.max_seq_length
         with self._turn:
             vectors = encode(texts, prompt=prefix, batch_size=_BATCH, show_progress_bar=False)
@@ -63,11 +71,23 @@ class TorchEmbedding:
     def export(self, folder: Path) -> EncoderExport:
         """Write the model as ONNX, if it is of a kind that can be, and return what was written."""
         encoder = self._encoder
-        if not _can_export(encoder):
-            return EncoderExport(self._revision)
-        write_bytes(folder / "exact.onnx", export_query_encoder(encoder, folder))
-        write_bytes(folder / "tokenizer.json", encoder.tokenizer.backend_tokenizer.to_str().encode())
-        return EncoderExport(self._revision, encoder.max_seq_length, encoder.prompts.get("query") or "")
+        record = EncoderExport(self._revision, encoder.max_seq_length or 0, encoder.prompts.get("query") or "")
+
+        def export() -> bool:
+            if not is_supported(encoder[0].auto_model):
+                return False
+            write_bytes(folder / "exact.onnx", export_query_encoder(encoder, folder))
+            write_bytes(folder / "tokenizer.json", encoder.tokenizer.backend_tokenizer.to_str().encode())
+            # The export serves any prefix, so it is tried with the model's own and with another.
+            exported = OnnxQueryEncoder(folder, record)
+            for prefix in (None, "query: "):
+                wanted = encoder.encode_query(_PROBES, prompt=prefix, show_progress_bar=False)
+                given = exported.encode(_PROBES, prefix).vectors
+                if given.shape != wanted.shape or not np.allclose(given, wanted, atol=_TOLERANCE):
+                    return False
+            return True
+
+        return record if _agrees(export) else EncoderExport(self._revision)
 
 
 class TorchReranker:
@@ -89,16 +109,27 @@ class TorchReranker:
                 show_progress_bar=False,
             )
             pairs = self._encoder.tokenizer([query] * len(texts), texts, truncation=True)["input_ids"]
+        if scores.ndim > 1:  # the last label is "relevant", and these are its log odds
+            scores = scores[:, -1] - np.logaddexp.reduce(scores[:, :-1], axis=1)
         usage = Usage(calls=1, prompt_tokens=sum(map(len, pairs)), served=(self._revision,))
         return [float(score) for score in scores], usage
 
     def export(self, folder: Path) -> EncoderExport:
         """Write the model as ONNX, if it is of a kind that can be, and return what was written."""
         tokenizer = self._encoder.tokenizer
-        if not is_supported(self._encoder.model):
-            return EncoderExport(self._revision)
-        exact, quantised = export_pair_scorer(self._encoder.model, folder)
-        write_bytes(folder / "exact.onnx", exact)
-        write_bytes(folder / "quantised.onnx", quantised)
-        write_bytes(folder / "tokenizer.json", tokenizer.backend_tokenizer.to_str().encode())
-        return EncoderExport(self._revision, tokenizer.model_max_length)
+        record = EncoderExport(self._revision, tokenizer.model_max_length)
+
+        def export() -> bool:
+            if not is_supported(self._encoder.model):
+                return False
+            exact, quantised = export_pair_scorer(self._encoder.model, folder)
+            write_bytes(folder / "exact.onnx", exact)
+            write_bytes(folder / "quantised.onnx", quantised)
+            write_bytes(folder / "tokenizer.json", tokenizer.backend_tokenizer.to_str().encode())
+            exported = OnnxReranker(folder, record)
+            return all(
+                np.allclose(exported.exact_scores(query, _PROBES), self.score(query, _PROBES)[0], atol=_TOLERANCE)
+                for query in _PROBES
+            )
+
+        return record if _agrees(export) else EncoderExport(self._revision)

@@ -6,6 +6,8 @@ import uuid
 from collections.abc import Callable
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from trailbench.config.roles import Model
 from trailbench.errors import Failure, StorageError, TrailbenchError
 from trailbench.models.billing.ledger import Entry, Ledger
@@ -39,15 +41,17 @@ class Wallet:
 
     def pay(self, model: Model, at_most: Usage, request: Callable[[], tuple[T, Usage]]) -> tuple[T, Usage]:
         """Make the request if the budget can bear `at_most`, and record what it cost."""
-        price = token_price(model)
+        price = token_price(model, at_most.prompt_tokens)
         if price is None or not is_billed(model):
             return request()
         call = uuid.uuid4().hex[:12]
+        if price.cache_write:
+            at_most = replace(at_most, cache_write_tokens=at_most.prompt_tokens)
         self._hold(Entry("hold", call, model.name, bill(price, at_most)))
         usd: float | None = None  # while unknown, the hold stands
         try:
             reply, usage = request()
-            usd = bill(price, usage)
+            usd = bill(token_price(model, usage.prompt_tokens) or price, usage)
             return reply, usage
         except (Failure, TrailbenchError) as error:
             may_be_billed = isinstance(error, Failure) and error.may_be_billed

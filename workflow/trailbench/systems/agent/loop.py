@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from trailbench.config.systems import AgentSettings
 from trailbench.errors import Failure
-from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.backends.interface import Message, prompt_tokens, user_message
 from trailbench.models.chat import Chat
 from trailbench.models.schemas import TEXT, choice, record
 from trailbench.records.answers import Query, Step
@@ -15,6 +15,7 @@ from trailbench.resources import prompt
 from trailbench.systems.agent.transcript import Transcript
 from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
 from trailbench.systems.base.reader import with_passages
+from trailbench.systems.base.showing import Shown
 from trailbench.systems.base.system import Observation, Tool, ToolError
 from trailbench.systems.tools.calculator import calculator
 from trailbench.text.tokens import count_tokens
@@ -58,9 +59,10 @@ def run_on_passages(
     """Run an agent that is handed its evidence, which stays in view on every turn."""
     tools = _offered(own_tools, attempt.query)
 
-    def ask(text: str) -> str:
-        brief = f"{prompt('agent_given')}\n\n{text or prompt('no_passages')}"
-        opening = _opening(tools, brief, settings, attempt)
+    def ask(shown: Shown) -> str:
+        text = shown.text if shown.text or shown.images else prompt("no_passages")
+        system, question = _opening(tools, f"{prompt('agent_given')}\n\n{text}", settings, attempt)
+        opening = [system, user_message(question["content"], list(shown.images.values()))]
         return _run_to_answer(tools, Transcript(opening, chat.room), settings, attempt, chat)
 
     room = chat.room - prompt_tokens(_opening(tools, "", settings, attempt))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from trailbench.errors import Failure
-from trailbench.models.backends.interface import Message, prompt_tokens
+from trailbench.models.backends.interface import Message, prompt_tokens, user_message
 from trailbench.records.answers import Step
 from trailbench.records.documents import Passage, pages_of
 from trailbench.resources import prompt
@@ -44,7 +44,7 @@ class _Turn:
             action["argument"] = clip(self.step.argument, BRIEF_ARGUMENT_TOKENS)
         return [
             {"role": "assistant", "content": json.dumps(action, ensure_ascii=False)},
-            {"role": "user", "content": self.result},
+            user_message(self.result, list(self.shown.images.values()) if self.in_view else []),
         ]
 
     @property
@@ -93,7 +93,8 @@ class Transcript:
         newest = self._turns[-1]
         newest.step.observation = newest.shown.text
         newest.step.cut = newest.shown.cut
-        newest.step.read = pages_of(newest.shown.passages)
+        newest.step.read = newest.shown.pages
+        newest.step.images = list(newest.shown.images)
         newest.step.tokens_read = newest.shown.tokens_read
 
     def _without_repeats(self, observation: Observation) -> Observation:
@@ -130,7 +131,7 @@ class Transcript:
 
         # What the newest result takes beyond a third of the room is not worth a thought or a turn.
         newest = self._turns[-1]
-        newest_tokens = count_tokens(newest.shown.text)
+        newest_tokens = count_tokens(newest.shown.text) + newest.shown.image_tokens
         spare = max(0, newest_tokens - self.room // 3)
         self._remove_thoughts(self.room + spare)
         self._drop_oldest_turns(self.room + spare)
@@ -144,7 +145,7 @@ class Transcript:
         *older, newest = self._turns
         for number, turn in enumerate(older[self._dropped :], self._dropped + 1):
             # A short result, such as a calculator's, would free less than it is worth.
-            if not turn.in_view or count_tokens(turn.shown.text) <= LEAST_OBSERVATION_TOKENS:
+            if not turn.in_view or count_tokens(turn.shown.text) + turn.shown.image_tokens <= LEAST_OBSERVATION_TOKENS:
                 continue
             # The previous turn's result goes only if the conversation does not fit with it.
             limit = self.room if turn is older[-1] else self.room * SHARE_AFTER_REMOVING
@@ -173,7 +174,7 @@ class Transcript:
         """Return the conversation as it stands, whether or not it fits."""
         system, question = self._opening
         if self._dropped:
-            question = {"role": "user", "content": f"{question['content']}\n\n{prompt('agent_dropped')}"}
+            question = {**question, "content": f"{question['content']}\n\n{prompt('agent_dropped')}"}
         turns = self._turns[self._dropped :]
         if turns and turns[0].step.tool == "passages":
             # The model did not ask for these, so they come with the question.

@@ -11,6 +11,7 @@ from trailbench.records.answers import Answer, Query, Status, Step
 from trailbench.records.usage import Usage
 from trailbench.resources import prompt
 from trailbench.systems.base.history import after_history
+from trailbench.systems.base.viewing import Viewer
 from trailbench.text.languages import Language
 
 # After an overflow, the next prompt is this share of the one refused.
@@ -30,6 +31,8 @@ class Attempt:
     instructions: str = field(default_factory=lambda: prompt("answering"))
     language: Language = "english"
     watch: Watch | None = None
+    viewer: Viewer | None = None
+    """Set where the model is shown pages as images."""
     _steps_watched: int = 0
 
     def show_steps(self) -> None:

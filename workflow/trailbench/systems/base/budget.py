@@ -91,8 +91,9 @@ class Retrieving:
         def search(text: str, count: int) -> list[Passage]:
             return self._searcher.search(text, self._query.document, count, meter)
 
-        self._results = search_in_conversation(search, self._query, self._count, self._language)
-        self._exhausted = len(self._results) < self._count or len(self._results) <= count_before
+        found = search_in_conversation(search, self._query, self._count, self._language)
+        self._results = [passage for passage in found if passage.document != self._query.own_document]
+        self._exhausted = len(found) < self._count or len(self._results) <= count_before
         self._result_tokens = sum(count_tokens(passage.text) for passage in self._results)
 
     def _search_deeper(self, meter: Meter) -> None:

@@ -1,11 +1,12 @@
 """Fitting passages into a prompt, and knowing exactly which of them reached it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from trailbench.indexes.search.whole_tables import NOTICE
-from trailbench.records.documents import Page, Passage
+from trailbench.models.backends.interface import Image
+from trailbench.records.documents import Page, Passage, pages_of
 from trailbench.systems.base.system import Observation
 from trailbench.text.tokens import clip, count_tokens
 
@@ -27,14 +28,26 @@ class Shown:
     text: str
     passages: list[Passage]
     cut: bool
+    images: Mapping[Page, Image] = field(default_factory=dict)
+
+    @property
+    def pages(self) -> list[Page]:
+        """The pages that reached the model, in either form."""
+        return list(dict.fromkeys([*self.images, *pages_of(self.passages)]))
+
+    @property
+    def image_tokens(self) -> int:
+        return sum(image.tokens for image in self.images.values())
 
     @property
     def tokens_read(self) -> int:
-        return sum(count_tokens(passage.text) for passage in self.passages)
+        return self.image_tokens + sum(count_tokens(passage.text) for passage in self.passages)
 
 
 def show(observation: Observation, tokens: int) -> Shown:
     """Write the observation out in order, within `tokens`. If anything is left out, the text says so."""
+    if observation.images:
+        return _show_with_images(observation, tokens)
     if observation.in_full is not None and observation.passages[observation.in_full :]:
         return _show_with_leads(observation, tokens)
     shown, left_out = _fit(observation, tokens)
@@ -58,6 +71,18 @@ def without_headings(text: str) -> str:
 def heading_of(passage: Passage) -> str:
     """Return the label that a passage is shown under, such as "[report, page 5]"."""
     return f"[{passage.document}, page {passage.page}]"
+
+
+def _show_with_images(observation: Observation, tokens: int) -> Shown:
+    """Show the images that fit, and the text in what room is left."""
+    images = {}
+    for page, image in observation.images.items():
+        size = image.tokens + count_tokens(image.label)
+        if size <= tokens:
+            images[page] = image
+            tokens -= size
+    shown = show(replace(observation, images={}), max(tokens, LEAST_TOKENS))
+    return replace(shown, images=images, cut=shown.cut or len(images) < len(observation.images))
 
 
 def _show_with_leads(observation: Observation, tokens: int) -> Shown:

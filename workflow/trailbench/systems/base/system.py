@@ -17,6 +17,7 @@ from trailbench.indexes.search.searcher import Searcher
 from trailbench.indexes.tree.catalogue import Catalogue
 from trailbench.indexes.tree.index import INDEX as TREES
 from trailbench.indexes.tree.store import Trees
+from trailbench.models.backends.interface import Image
 from trailbench.models.billing.meter import Meter
 from trailbench.models.chat import Chat
 from trailbench.models.embedder import Embedder
@@ -105,6 +106,8 @@ class Observation:
     """The line to show for each passage that is not shown whole. The default is the passage's opening words."""
     remarks: Mapping[Page, str] = field(default_factory=dict)
     """What to say of a page's passage beside its text, such as the link that led to it."""
+    images: Mapping[Page, Image] = field(default_factory=dict)
+    """Pages to show as images. They count as read."""
 
 
 @dataclass(frozen=True)

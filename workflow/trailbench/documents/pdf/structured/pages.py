@@ -20,6 +20,7 @@ _TABULAR = re.compile(r"[\d—–][ )%]*(?:$| [$€£(−-]* ?[\d—–])", re.M
 # A page with fewer matches of `_TABULAR` is not measured.
 FEWEST_SIGNS = 3
 TITLE_LINES = 4
+_CONTINUED = re.compile(r"\bcont(inu\w+|\W?d|\.)", re.IGNORECASE)
 LONGEST_MARGIN_LINE = 100
 MARGIN_LINES = 5
 """The most lines, at the foot of one page and again at the head of the next, across which a table goes on."""
@@ -44,7 +45,7 @@ def structure(pdf: pypdfium2.PdfDocument, pages: list[str]) -> tuple[list[str], 
     `pages` is the plain text of each page. A table is left as it is unless every column has a name of its own.
     """
     texts = []
-    tables = []
+    tables: list[PageTable] = []
     unfinished = None
     for index, plain in enumerate(pages):
         page_tables = []
@@ -55,9 +56,12 @@ def structure(pdf: pypdfium2.PdfDocument, pages: list[str]) -> tuple[list[str], 
                 lines = gather(geometry.words(plain))
                 page_tables = _tables(geometry, lines, unfinished)
             goes_on = bool(page_tables) and len(lines) - page_tables[-1].grid.rows[-1].line <= MARGIN_LINES
+        records = [_record(table, index + 1) for table in page_tables]
+        if unfinished and page_tables and _is_the_rest(unfinished, page_tables[0]):
+            tables[-1].rows += records.pop(0).rows  # or a sum over the table would be short
+        tables += records
         unfinished = page_tables[-1] if goes_on else None
         texts.append(_rewritten(plain, page_tables))
-        tables += [_record(table, index + 1) for table in page_tables]
     return texts, tables
 
 
@@ -76,6 +80,15 @@ def _tables(geometry: PageGeometry, lines: list[Line], unfinished: _PrintedTable
             page_tables.append(replace(unfinished, grid=grid, rows=label_rows(grid, lines, grid.rows[0].line)))
         first_free_line = grid.rows[-1].line + 1
     return page_tables
+
+
+def _is_the_rest(before: _PrintedTable, table: _PrintedTable) -> bool:
+    """Say whether a table that opens a page is the rest of the one that ended the page before."""
+    has_no_other_title = (
+        not table.title or table.title.startswith(before.title or "\0") or bool(_CONTINUED.search(table.title))
+    )
+    is_at_the_top = table.grid.rows[0].line <= MARGIN_LINES + TITLE_LINES
+    return (table.names, table.date) == (before.names, before.date) and has_no_other_title and is_at_the_top
 
 
 def _stands_alone(row: FigureRow, names: list[str]) -> bool:

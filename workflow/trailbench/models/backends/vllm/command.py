@@ -1,5 +1,6 @@
 """vLLM's command line, and what its log says. Both follow the source of the release pinned in envs/vllm.txt."""
 
+import json
 import math
 import re
 
@@ -51,6 +52,8 @@ _ADVICE = (
 def serve_arguments(model: ChatModel) -> list[str]:
     """Return the arguments that make one server differ from another."""
     revision = ["--revision", model.revision, "--tokenizer-revision", model.revision] if model.revision else []
+    most_images = json.dumps({"image": max(1, model.context // model.image_tokens), "video": 0})
+    images = ["--limit-mm-per-prompt", most_images] if model.vision else []
     return [
         *("serve", model.name, *revision),
         *("--max-model-len", str(model.context)),
@@ -61,6 +64,7 @@ def serve_arguments(model: ChatModel) -> list[str]:
         "--enable-prefix-caching",
         "--enable-prompt-tokens-details",
         FIXED_KV_CACHE,
+        *images,
         *model.serve_args,
     ]
 
