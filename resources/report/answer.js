@@ -1,6 +1,6 @@
 // One answer, with its trace.
 
-const dialog = document.querySelector("dialog");
+const dialog = document.querySelector("dialog.opened");
 
 function clipped([text, more]) {
   return text || more ? [text, more > 0 && make("i", { class: "note" }, ` … ${count(more)} more characters`)] : [];
@@ -14,7 +14,7 @@ function facts(entries) {
 const among = (pages, [name, number], whole) =>
   pages.some((page) => page[0] === name && (page[1] === number || whole.includes(name)));
 const chip = ([name, number], kind, after = "") => make("span", { class: `page ${kind}` }, `${name}, p. ${number}${after}`);
-const reviewed = (review) => review && `${review.decision}${review.note && `: ${review.note}`}`;
+const reviewed = (review) => review && `${review.decision}${review.note && `: ${review.note}`}${review.reviewer && ` (${review.reviewer})`}`;
 
 function excerpt([text, before, after, gold, cited, mark]) {
   const gap = (size) => size > 0 && make("i", { class: "note" }, ` … ${count(size)} more characters\n`);
@@ -60,12 +60,32 @@ function withUnsupportedMarked([text, more], spans) {
   return [...pieces, ...clipped([letters.slice(done).join(""), more])];
 }
 
-function diagnosis(cell) {
-  if (!["incorrect", "refused"].includes(cell.state) || cell.all === null) return "";
-  return cell.all ? "reasoning: text of every gold page was shown" : "finding: a gold page went unread";
+function picture({ page: [name, number], file, gold, cited, box }) {
+  const role = [gold && "gold", cited && "cited"].filter(Boolean).join(" and ");
+  const image = make("img", { src: file, alt: `${name}, page ${number}` });
+  const frame = make("a", { href: file, target: "_blank" }, image);
+  image.onerror = () => frame.replaceWith(make("p", { class: "note" }, `Its picture is ${file}, which is not beside this file.`));
+  if (box) {
+    const [left, top, right, bottom] = box.map((thousandths) => thousandths / 10);
+    const marker = make("span", { class: "passage" });
+    Object.assign(marker.style, { left: `${left}%`, top: `${top}%`, width: `${right - left}%`, height: `${bottom - top}%` });
+    frame.append(marker);
+  }
+  return make("figure", {}, frame, make("figcaption", {}, `${name}, page ${number}: ${role}`));
 }
 
-function showAnswer(systems, question, column, answer, choose) {
+function traceParts(answer, question) {
+  if (answer.own) return [make("p", {}, "The system is your own, so its steps are not known.")];
+  if (!answer.steps.length) return [make("p", {}, "No step was taken.")];
+  return [
+    make("p", { class: "note" }, "A gold page has a solid bar and a cited one a dotted bar. In each, the line most like the question and its gold answer is marked."),
+    make("ol", {}, answer.steps.map((step) => stepItem(step, question))),
+  ];
+}
+
+const section = (title, parts) => (parts.length ? [make("h3", {}, title), ...parts] : []);
+
+function showAnswer({ systems, diagnoses }, question, column, answer, choose) {
   const cell = question.cells[column];
   const others = systems.map((system, other) => {
     const state = question.cells[other].state;
@@ -74,9 +94,12 @@ function showAnswer(systems, question, column, answer, choose) {
     button.onclick = () => choose(system);
     return button;
   });
-  const gold = question.pages.map((page) =>
-    among(answer.read, page, question.whole) ? chip(page, "gold", " ★ read") : chip(page, "missed", ", not read"),
-  );
+  const gold = question.pages.map((page) => {
+    if (cell.found === null) return chip(page, ""); // it is not known what the system read
+    return among(answer.read, page, question.whole) ? chip(page, "gold", " ★ read") : chip(page, "missed", ", not read");
+  });
+  const forms = answer.markable.map((each) => markForm(each, false));
+  const diagnosis = diagnoses[cell.diagnosis];
   dialog.querySelector("h2").textContent = `${systems[column]} on ${question.id}`;
   dialog.querySelector(".answer").replaceChildren(
     make("div", { class: "others", role: "group", "aria-label": "Each system on this question" }, others),
@@ -92,22 +115,22 @@ function showAnswer(systems, question, column, answer, choose) {
       ["Answer", withUnsupportedMarked(answer.answer, answer.unsupported)],
       ["Failure", answer.status !== "ok" && [`${answer.status} `, ...clipped(answer.error)]],
       ["Verdict", [make("b", { class: `verdict ${cell.state}` }, `${STATES[cell.state].sign} ${STATES[cell.state].name}`)]],
-      ["Failed in", diagnosis(cell)],
+      ["Why not right", diagnosis && [make("b", {}, diagnosis.name), `: ${diagnosis.meaning}`]],
       ["Decided by", question.gold !== null && answer.by],
       ["Why", question.gold !== null && clipped(answer.reason)],
       ...answer.scores.map(scoreFact),
       ["Review", reviewed(cell.review)],
       ["Cited", answer.cited.map(([name, page]) => `${name}, page ${page}`).join("; ")],
+      ["Its sources", answer.documents.join("; ")],
       ["Its passages", answer.passages?.map((passage) => make("pre", {}, clipped(passage)))],
       ["Tokens", answer.tokens === null ? "not known" : count(answer.tokens)],
       ["Steps", answer.outOfSteps && "They ran out, and the agent was made to answer."],
     ]),
-    make("h3", {}, "Trace"),
-    make("p", { class: "note" }, "A gold page has a solid bar and a cited one a dotted bar. In each, the line most like the question and its gold answer is marked."),
-    answer.steps.length
-      ? make("ol", {}, answer.steps.map((step) => stepItem(step, question)))
-      : make("p", {}, "No step was taken."),
+    ...section("Your mark", forms.length ? [...forms, make("div", { class: "saving" })] : []),
+    ...section("Pages", answer.pictures.length ? [make("div", { class: "pictures" }, answer.pictures.map(picture))] : []),
+    ...section("Trace", traceParts(answer, question)),
   );
+  showMarks();
   if (dialog.open) dialog.querySelector("[aria-pressed=true]").focus();
   else dialog.showModal();
   dialog.scrollTop = 0;

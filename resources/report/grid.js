@@ -3,21 +3,7 @@
 const ROWS_A_PAGE = 50;
 const ANCHOR = "every-answer";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const READINGS = {
-  any: (cell) => cell.found,
-  all: (cell) => cell.all,
-  some: (cell) => cell.found && !cell.all,
-  none: (cell) => cell.found === false,
-  missed: (cell) => cell.all === false,
-};
-// Filters that only a link sets, and how each is put in words.
-const NARROWINGS = {
-  id: (all) => `question ${all.length > 3 ? `one of ${count(all.length)}` : all.join(", ")}`,
-  document: (all) => `document ${all.length > 3 ? `one of ${count(all.length)}` : all.join(", ")}`,
-  column: ([column], filters) => `${column}: ${filters.get("value")}`,
-  graded: () => "has a gold answer",
-  answered: () => "has a verdict",
-};
+const OPENING = ["open", "in", "of", "repeat"];
 
 const explorer = document.querySelector(".explorer");
 const control = (name) => explorer.querySelector(`[name=${name}]`);
@@ -29,37 +15,7 @@ function describe(cell) {
 }
 
 function signs(cell) {
-  return [STATES[cell.state].sign, make("small", {}, cell.found && "★", cell.review && "R")];
-}
-
-function agreement(question, candidates) {
-  const graded = candidates.map((column) => question.cells[column]).filter((cell) => cell.state !== "skipped");
-  if (!question.counted || !graded.length) return "ungraded";
-  const right = graded.filter((cell) => isRight(cell.state)).length;
-  return right === 0 ? "lost" : right === graded.length ? "won" : "split";
-}
-
-function matching({ systems, questions, candidates }, columns, filters) {
-  const { text = "", corpus, verdict, read, right, wrong, column, value, ...rest } = Object.fromEntries(filters);
-  const [words, ids, documents] = [text.toLowerCase().split(/\s+/), new Set(filters.getAll("id")), filters.getAll("document")];
-  const stateOf = (question, system) => question.cells[systems.indexOf(system)]?.state;
-  const fits = (cell) =>
-    (!verdict || cell.state === verdict) &&
-    (!read || READINGS[read]?.(cell)) &&
-    (!rest.answered || ["correct", "incorrect", "refused"].includes(cell.state));
-  return questions.filter(
-    (question) =>
-      (!corpus || question.corpus === corpus) &&
-      (!ids.size || ids.has(question.id)) &&
-      (!documents.length || documents.some((name) => question.documents.includes(name))) &&
-      (!column || question.labels[column] === value) &&
-      (!rest.graded || question.gold !== null) &&
-      (!right || isRight(stateOf(question, right))) &&
-      (!wrong || (question.counted && !["correct", "good", "skipped", undefined].includes(stateOf(question, wrong)))) &&
-      (!rest.agreement || agreement(question, candidates) === rest.agreement) &&
-      columns.some((each) => fits(question.cells[each])) &&
-      words.every((word) => question.searched.includes(word)),
-  );
+  return [STATES[cell.state].sign, make("small", {}, cell.found && "★", cell.review && "R", cell.keys.some(ownMark) && "✎")];
 }
 
 function row(systems, question, columns, open) {
@@ -67,7 +23,7 @@ function row(systems, question, columns, open) {
     const cell = question.cells[column];
     const label = `${systems[column]}: ${describe(cell)}`;
     const attributes = { type: "button", class: cell.state, tabindex: -1, title: label, "aria-label": label };
-    const button = make("button", attributes, signs(cell));
+    const button = Object.assign(make("button", attributes, signs(cell)), { cell });
     button.onclick = () => open(question, systems[column]);
     return make("td", {}, button);
   });
@@ -108,16 +64,17 @@ function start(index) {
     return follow();
   }
 
-  function draw(filters) {
+  function draw(filters, rowsAPage = ROWS_A_PAGE) {
     for (const each of controls) if (each.value !== (filters.get(each.name) ?? "")) each.value = filters.get(each.name) ?? "";
     const named = (...names) => names.map((name) => systems.indexOf(filters.get(name))).filter((column) => column >= 0);
     const chosen = named("system").length ? named("system") : named("right", "wrong");
-    const columns = chosen.length ? [...new Set(chosen)] : [...systems.keys()];
-    const found = matching(index, columns, filters);
-    const pages = Math.max(1, Math.ceil(found.length / ROWS_A_PAGE));
+    const columns = chosen.length ? [...new Set([...chosen, ...named(...SYSTEM_FILTERS)])] : [...systems.keys()];
+    for (const each of explorer.querySelectorAll("[name$=_of]")) each.options[0].text = `of ${usualSystem(filters) ?? "any one system"}`;
+    const found = matching(index, filters);
+    const pages = Math.max(1, Math.ceil(found.length / rowsAPage));
     const page = Math.min(pages, Math.max(1, parseInt(filters.get("page")) || 1));
-    const first = (page - 1) * ROWS_A_PAGE;
-    const shown = found.slice(first, first + ROWS_A_PAGE);
+    const first = (page - 1) * rowsAPage;
+    const shown = found.slice(first, first + rowsAPage);
     const heads = columns.map((column) => make("th", { scope: "col" }, make("span", {}, systems[column])));
     const open = (question, system) => go({ open: question.id, in: question.corpus, of: system, repeat: question.repeat });
     table.tHead.replaceChildren(make("tr", {}, make("th", { scope: "col" }, "Question"), heads));
@@ -142,19 +99,30 @@ function start(index) {
       (each) => each.id === filters.get("open") && each.corpus === filters.get("in") && (each.repeat ?? 1) === Number(filters.get("repeat") ?? 1),
     );
     const column = systems.indexOf(filters.get("of"));
-    for (const name of ["open", "in", "of", "repeat"]) filters.delete(name);
+    explorer.querySelector("[role=alert]").textContent = unknownNames(index, filters);
+    for (const name of OPENING) filters.delete(name);
     if (drawn !== `${filters}`) draw(filters); // or the focus would be lost when an answer closes
     drawn = `${filters}`;
     if (!question || column < 0) return dialog.close();
     const answers = await unpack(question.packed);
-    if (asked === location.hash) showAnswer(systems, question, column, answers[column], (of) => go({ of }, true));
+    if (asked === location.hash) showAnswer(index, question, column, answers[column], (of) => go({ of }, true));
   }
 
-  function arrive() {
+  function arrive(isClicked = false) {
     const { anchor } = address();
     const target = [...document.querySelectorAll("[id]")].find((each) => [each.id, encodeURI(each.id)].includes(anchor));
-    if (target && !history.state?.ours) reveal(anchor === ANCHOR ? explorer : target);
+    if (target && (isClicked || !history.state?.ours)) reveal(anchor === ANCHOR ? explorer : target);
     return follow();
+  }
+
+  // A link within the page keeps the grid's filters unless it has its own, and works when the address is its own already.
+  function followLink(event) {
+    const link = event.target.closest("a[href^='#']");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const hash = link.hash.includes("?") || !drawn ? link.hash : `${link.hash}?${drawn}`;
+    if (hash === location.hash) arrive(true);
+    else location.hash = hash;
   }
 
   document.querySelectorAll("script.answers").forEach((packed, number) => {
@@ -163,20 +131,28 @@ function start(index) {
   });
   index.candidates = [...systems.keys()].filter((column) => !index.controls.includes(systems[column]));
   for (const name of corpora) control("corpus").add(new Option(name, name));
-  for (const name of systems) for (const each of ["system", "right", "wrong"]) control(each).add(new Option(name, name));
+  for (const name of systems) for (const each of SYSTEM_FILTERS) control(each).add(new Option(each.endsWith("_of") ? `of ${name}` : name, name));
+  for (const [diagnosis, { name }] of Object.entries(index.diagnoses)) control("diagnosis").add(new Option(name, diagnosis));
   const key = explorer.querySelector(".key");
   for (const [state, { sign, name }] of Object.entries(STATES)) {
     control("verdict").add(new Option(name, state));
     key.append(make("span", {}, make("b", { class: `verdict ${state}` }, sign), ` ${name}`));
   }
-  key.append(make("span", {}, "★ read a gold page"), make("span", {}, "R reviewed"));
+  key.append(make("span", {}, "★ read a gold page"), make("span", {}, "R reviewed"), make("span", {}, "✎ marked by you"));
   explorer.querySelector(".filters").oninput = ({ target }) =>
     go({ [target.name]: target.value, page: "" }, target.name === "text" && address().filters.has("text"));
   control("clear").onclick = () => go(Object.fromEntries([...address().filters.keys()].map((name) => [name, ""])));
   dialog.querySelector(".close").onclick = () => dialog.close();
   dialog.onclose = () => !dialog.open && address().filters.has("open") && go({ open: "", in: "", of: "", repeat: "" }, true);
   makeKeyboardUsable(table);
-  addEventListener("hashchange", arrive);
+  addEventListener("hashchange", () => arrive());
+  addEventListener("click", followLink);
+  addEventListener("beforeprint", () => draw(new URLSearchParams(drawn), questions.length || 1));
+  addEventListener("afterprint", () => draw(new URLSearchParams(drawn)));
+  addEventListener("marked", () => {
+    for (const button of table.querySelectorAll("button")) button.replaceChildren(...signs(button.cell));
+  });
+  startMarks(index);
   history.replaceState(null, "");
   return arrive();
 }

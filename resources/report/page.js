@@ -37,6 +37,8 @@ function address() {
 function reveal(element) {
   element.closest("details")?.setAttribute("open", "");
   element.scrollIntoView();
+  if (!element.matches("a")) element.tabIndex = -1;
+  element.focus({ preventScroll: true }); // so that the next Tab goes on from here
 }
 
 let shut = [];

@@ -17,6 +17,12 @@ systems:
   combined: an agent with the combined search, the table of contents and the links
   combined_scout: pages chosen by words, embeddings, titles and links together, and one call
   pageindex: the PageIndex package's own tree and agent
+diagnoses:
+  not_found: {name: not found, meaning: no gold page was read}
+  found_in_part: {name: found in part, meaning: "a gold page, or a part of one that may hold the answer, went unread"}
+  unreadable: {name: unreadable, meaning: a gold page has no text}
+  misread: {name: misread, meaning: the model was shown the evidence}
+  not_known: {name: not known, meaning: "no answer, verdict, gold page or source tells why"}
 terms:
   - ["95% intervals?", 95% interval, "the range in which the figure would lie on many more such questions, 19 times in 20."]
   - [tokens, Tokens, "the pieces of words that a model reads and writes, and is billed by."]

@@ -107,7 +107,7 @@ def test_a_key_in_the_config_is_refused_and_not_repeated(misplaced):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "config" / "examples").iterdir()), ids=lambda path: path.name)
 def test_examples_are_valid(path):
-    assert load_settings(read_config(path)).models.answer.backend == "endpoint"
+    assert load_settings(read_config(path)).models.answer.backend in ("endpoint", "vllm")
 
 
 def test_the_commented_config_is_valid_when_uncommented():

@@ -50,11 +50,11 @@ def test_text_is_spelt_as_typed():
 
 
 def test_a_folder_names_documents_by_path(tmp_path):
-    for name in ("a/b.v2.pdf", "C.PDF", "d.pdf", "d.PDF", unicodedata.normalize("NFD", "é.pdf"), "._a.pdf", "x.png"):
+    for name in ("a/b.v2.pdf", "C.PDF", "d.pdf", "d.PDF", unicodedata.normalize("NFD", "é.pdf"), "._a.pdf", "x.mp4"):
         write_pdf(tmp_path / "docs" / name, ["text"])
     sources, others = find_documents(tmp_path / "docs")
     assert {source.id for source in sources} == {"a/b.v2", "C", "d.pdf", "d.PDF", "é"}
-    assert others == ["x.png"]
+    assert others == ["x.mp4"]
 
 
 def questions_from(text):

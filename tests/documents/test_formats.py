@@ -26,19 +26,17 @@ from trailbench.documents import isolation
 from trailbench.documents.extraction import extract
 from trailbench.documents.folder import find_documents
 from trailbench.documents.incremental import PerFile
+from trailbench.documents.library import Library
 from trailbench.documents.pdf import fallbacks, layout
 from trailbench.documents.pdf import text as pdf
-from trailbench.documents.prerequisites import ocr_version
 from trailbench.documents.readers import collection
 from trailbench.documents.tables.cell_formats import shown
 from trailbench.documents.tables.database import Database
 from trailbench.indexes.tree.building import build_tree
 from trailbench.layout import STAGES, CorpusFiles
-from trailbench.records.documents import Manifest, Reading, Source
+from trailbench.records.documents import Reading, Source
 from trailbench.records.trees import walk
-from trailbench.storage import read_json
 
-needs_ocr = pytest.mark.skipif(not ocr_version(), reason="the ocr extra is not installed")
 both_extractors = pytest.mark.parametrize("extractor", ["pypdfium2", "pypdf"])
 
 
@@ -52,7 +50,9 @@ def titles(path):
 
 def failures(documents):
     grow(documents)
-    run = SimpleNamespace(name="mine", manifest=read_json(CorpusFiles("mine").manifest, Manifest), questions={})
+    library = Library(CorpusFiles("mine"))
+    corpus = SimpleNamespace(ocr=documents.get("ocr", True))
+    run = SimpleNamespace(name="mine", manifest=library.manifest, library=library, corpus=corpus, questions={})
     return {(row.kind, row.subject): row.detail for row in document_failures(run)}
 
 
@@ -248,8 +248,6 @@ def test_a_new_password_rereads_only_the_locked_file_and_is_written_nowhere(proj
 
 def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
     reading = Reading(password_env=("WORD",))
-    for module in (fallbacks.__name__, "trailbench.documents.prerequisites"):
-        monkeypatch.setattr(f"{module}.ocr_version", lambda: "")
     files = [write_pdf(Path("a"), ["x"]), write_pdf(Path("b"), [""]), write_pdf(Path("c"), ["x"], password="y")]
     pages, sources = PerFile(CorpusFiles("mine"), "pages", reading), [Source(file.name, str(file)) for file in files]
     for source in sources:
@@ -265,21 +263,19 @@ def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
     assert stale() == ["b", "c"]
 
 
-def test_without_ocr_scans_are_counted_with_how_to_read_them(monkeypatch):
-    monkeypatch.setattr(fallbacks, "ocr_version", lambda: "")
+def test_without_ocr_scans_are_counted_with_how_to_read_them():
     Path("docs").mkdir()
     write_scan("docs/scan.pdf", "Words")
-    assert re.fullmatch(r"2 of 3 pages .*pip install .*\[ocr\].*: 2, 3", failures({})["empty pages", "scan"])
+    assert re.fullmatch(r"2 of 3 pages .*ocr: false.*: 2, 3", failures({"ocr": False})["empty pages", "scan"])
 
 
-@needs_ocr
 def test_a_scan_is_read_once_with_no_network(monkeypatch):
     text = "A produção de café cresceu 12%\nO código é 4471"
     write_scan("scan.pdf", text)
     monkeypatch.setattr("socket.socket.connect", lambda *_: os._exit(3))
     document = read("scan.pdf", cache="cache")
     assert (document.pages, document.ocr_pages) == (["Cover", text, ""], [2, 3])
-    monkeypatch.setattr("trailbench.documents.pdf.ocr._engine", None)
+    monkeypatch.setattr("trailbench.documents.pictures.ocr._engine", None)
     assert any("café cresceu" in node.summary for node in walk(outline("scan.pdf", cache="cache").nodes))
     assert read("scan.pdf", ocr=False).pages == ["Cover", "", ""]
 

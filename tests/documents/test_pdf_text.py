@@ -9,7 +9,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from support.files import read
 from support.project import write_pdf
-from trailbench.documents.prerequisites import ocr_version
 
 LEFT = [
     "The north depot opened in May and",
@@ -100,9 +99,8 @@ def test_a_scan_with_a_stamp_is_read_in_order_or_named():
         canvas.drawString(480, 5, "QUAY-000117")
 
     assert list(read(drawn(draw), ocr=False).caveats) == ["scans with a stamp"]
-    if ocr_version():
-        text = read("a.pdf").pages[0]
-        assert text.count("000117") == 1 and text.index("340") < text.index("winter") < text.index("125")
+    text = read("a.pdf").pages[0]
+    assert text.count("000117") == 1 and text.index("340") < text.index("winter") < text.index("125")
 
 
 def test_liteparse_is_an_extractor(monkeypatch):

@@ -201,15 +201,16 @@ def test_a_table_beside_a_column_of_prose_takes_its_caption_from_below(paper):
     assert table.title == "Table 2: Ways to pick."
 
 
-@pytest.mark.parametrize(("right", "count"), [(RIGHT, 2), ((300, 420), 1)])
-def test_a_table_goes_on_over_the_page_if_its_columns_line_up(paper, right, count):
+@pytest.mark.parametrize(("right", "lines_up"), [(RIGHT, True), ((300, 420), False)])
+def test_a_table_goes_on_over_the_page_if_its_columns_line_up(paper, right, lines_up):
     harvest(paper)
     paper.turn()
     for label in ("Plums sold", "Quinces sold", "Figs sold"):
         paper.row(label, "71", "62", right=right)
     texts, tables = paper.read()
-    assert len(tables) == count
-    assert ("Figs sold (in millions) | 2031: 71 | 2030: 62" in texts[1]) == (count == 2)
+    (table,) = tables
+    assert (table.rows[-1] == ["Figs sold", "71", "62"]) == lines_up, "one table, so that a sum is whole"
+    assert ("Figs sold (in millions) | 2031: 71 | 2030: 62" in texts[1]) == lines_up
 
 
 def test_a_second_table_keeps_its_own_years(paper):
@@ -248,10 +249,10 @@ def test_text_that_is_not_the_pages_own_is_left_alone(paper):
 
 def test_every_figure_of_a_random_table_is_under_its_year(paper):
     generator, drawn = random.Random(0), []
-    for _ in range(25):
+    for page in range(25):
         count, pitch = generator.randint(2, 5), generator.randint(65, 90)
         right = [270 + pitch * number for number in range(count)]
-        paper.row("", *(str(2031 - number) for number in range(count)), right=right)
+        paper.row("", *(str(2031 + page - number) for number in range(count)), right=right)
         drawn.append([])
         for number in range(generator.randint(3, 12)):
             forms = ["{:,}", "({:,})", "$ {:,}"] + ["—", ""] * bool(number)

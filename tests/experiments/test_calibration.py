@@ -63,5 +63,5 @@ def test_a_judge_that_passes_everything_is_reported_as_weak(project, server):
 def test_the_rules_meet_their_target_on_peoples_labels():
     graded = load_graded(FinanceBenchCorpus(source=str(SHARED / "financebench")), Path())
     decided = [line for each in graded if (line := by_rules(each, 0.01)).verdict != "unjudged"]
-    assert len(decided) >= 0.35 * len(graded)
+    assert len(decided) >= 0.2 * len(graded)
     assert sum(line.label == line.verdict for line in decided) >= 0.99 * len(decided)

@@ -21,7 +21,7 @@ def test_a_batch_that_is_refused_is_sent_in_smaller_ones(server, status):
     assert [row.nonzero()[0].tolist() for row in vectors] == [
         [place for place, count in enumerate(bag_of_words(text)) if count] for text in TEXTS
     ]
-    assert [len(call["input"]) for call in server.calls] == [64, 32, 16, 16, 16, 16, 6]
+    assert [len(call["input"]) for call in server.calls] == [32, 16, 16, 16, 16, 6]
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,10 @@ def test_too_new_a_python_is_refused_before_anything_is_installed(monkeypatch):
 
 def test_the_gpu_preset_samples_as_qwen_advises_and_judges_greedily():
     models = load_settings({"preset": "gpu"}).models
-    assert (models.answer.temperature, models.answer.extra_body) == (0.7, {"top_p": 0.8, "presence_penalty": 1.5})
+    assert (models.answer.temperature, models.answer.extra_body) == (
+        0.7,
+        {"top_p": 0.8, "top_k": 20, "presence_penalty": 1.5},
+    )
     assert (models.judge.temperature, models.judge.extra_body) == (0, {})
 
 

@@ -70,12 +70,13 @@ def test_a_corpus_with_nothing_to_read_is_no_result(project, server):
 def test_after_ctrl_c_nothing_is_sent_and_the_replies_in_flight_are_kept(project, server, send):
     study(project, ["grep"])
     project.config["timed_alone"] = 0
-    interrupted = []
+    interrupted, held = [], []
 
     def searches_on_and_on(request):
         if is_probe(request):
             return None
         if "No. " in text_of(request) and len(server.calls) > 15:
+            held.append(request)
             wait_until(lambda: interrupted)
         return {
             "thought": "",
@@ -85,12 +86,13 @@ def test_after_ctrl_c_nothing_is_sent_and_the_replies_in_flight_are_kept(project
 
     server.script = searches_on_and_on
     run = project.start()
-    wait_until(lambda: server.in_flight == 4 and len(server.calls) == 19)
+    wait_until(lambda: len(held) == 4)
+    sent = len(server.calls)
     send(run.pid, signal.SIGINT)
     time.sleep(1)
     interrupted.append(True)
-    assert run.wait() != 0 and len(server.calls) == 19
-    assert len(list((project.folder / ".cache/trailbench/v1/chat").rglob("*.json"))) == 19
+    assert run.wait() != 0 and len(server.calls) == sent
+    assert len(list((project.folder / ".cache/trailbench/v1/chat").rglob("*.json"))) == sent
 
 
 def test_a_key_that_is_set_twice_stops_snakemake_too(project):

@@ -24,9 +24,9 @@ def gate(second="."):
 
 
 def test_it_fails_until_the_second_run_is_complete_current_and_newly_asked(project):
-    write("my_app.py", SERVICE)
+    write("gated_app.py", SERVICE)
     write("reply.txt", "1101")
-    config = yaml.safe_dump(project.config | {"systems": ["closed_book", {"name": "live", "call": "my_app.answer"}]})
+    config = yaml.safe_dump(project.config | {"systems": ["closed_book", {"name": "live", "call": "gated_app.answer"}]})
     write("trailbench.yaml", config)
     assert run("--cores", "all").returncode == 0
     shutil.copytree("results", "first")

@@ -16,7 +16,7 @@ def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):
     write_pdf(docs / "locked.pdf", ["The code for figs is 9"], password="word")
     write_pdf(docs / "odd {name}'s $(dir)/é 100%.PDF", ["The code for kiwis is 3301", ""])
     (docs / "corrupt.pdf").write_bytes(b"not a PDF")
-    (docs / "photo.png").touch()
+    (docs / "movie.mp4").touch()
     kiwis = question("kiwis", "3301", "odd {name}'s $(dir)/é 100%", 1)
     project.ask([*QUESTIONS, question("figs", "9", "locked", 1), kiwis])
     project.config |= {"systems": ["closed_book", "oracle", "bm25", "iterative"], "agent": {"search": "bm25"}}
@@ -32,7 +32,7 @@ def test_a_run_with_bad_documents_ends_in_a_true_report(project, server):
     assert [row["any_gold"] for row in project.table("evidence")] == ["0", "3", "3", "3"]
     pair = next(row for row in project.table("paired") if row["system_a"] == "closed_book")
     assert (pair["only_a"], pair["only_b"], pair["p"], pair["p_holm"]) == ("0", "3", "0.25", "1")
-    for expected in ("locked", "password", "corrupt", "figs", "photo.png", "1 of 2 pages", "1 of 1 pairs"):
+    for expected in ("locked", "password", "corrupt", "figs", "movie.mp4", "1 of 2 pages", "1 of 1 pairs"):
         assert expected in project.failures
     assert "Question figs" in project.report.split("everyone lost")[1]
     assert f"Bearer {KEY}" in server.keys

@@ -14,6 +14,7 @@ from trailbench.analysis.tables import TABLE_NAMES
 from trailbench.engine.indexes import INDEX_MODULES
 from trailbench.experiments.registry import EXPERIMENT_MODULES
 from trailbench.fingerprint import SCRIPTS, dependencies
+from trailbench.judging.scorer_registry import scorer_module
 from trailbench.resources import PROJECT
 from trailbench.systems.base.registry import system_module, system_names
 
@@ -172,6 +173,8 @@ def test_after_kill_9_no_finished_call_is_repeated(project, server):
 
 def test_every_resource_is_followed_by_some_rule():
     modules = [*map(system_module, system_names()), *INDEX_MODULES.values(), *EXPERIMENT_MODULES]
+    modules += [scorer_module(entry) for entry in ("correctness", "faithfulness", "completeness")]
+    modules.append("trailbench.judging.rubric")
     followed = {file for script in SCRIPTS.glob("*.py") for file in dependencies(script.stem, *modules)[1]}
     shipped = {path for path in (PROJECT / "resources").rglob("*") if path.is_file()}
     assert shipped - followed == {PROJECT / "resources/estimate.yaml", *PROJECT.glob("resources/prompts/mcp*.md")}

@@ -159,7 +159,7 @@ def test_the_evidence_is_kept_first_and_marked():
     seen = f"[d, page 7]\n{filler}\n[d, page 2]\n{filler}Capital spending (1,577)\n{filler}"
     question = Question("q", "What was spent?", "$1577.00", evidence=[Page("d", 2)])
     other, heading, gold = excerpts(seen, 1000, question, [])
-    assert len(other.text) < 100 and heading.text == "[d, page 2]\n" and gold.gold and gold.before and gold.after
+    assert len(other.text) == 1000 // 6 and heading.text == "[d, page 2]\n" and gold.gold and gold.before and gold.after
     assert gold.text[slice(*gold.mark)] == "Capital spending (1,577)"
 
 

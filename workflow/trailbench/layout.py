@@ -9,6 +9,7 @@ RESULTS = Path("results")
 TABLES = RESULTS / "tables"
 REPORT = RESULTS / "report.md"
 HTML_REPORT = RESULTS / "report.html"
+REPORT_PAGES = RESULTS / "report.pages"
 STAGES = RESULTS / ".stages"
 ANSWER_STORE = STAGES / "answers"
 ENDPOINTS_ASKED = STAGES / "endpoints_asked"

@@ -165,7 +165,7 @@ def _correct(
 def _unfinished(run: CorpusRun, reviewed: int) -> FailureRow:
     detail = (
         f"Every system's answer is reviewed for {reviewed} of the {LEAST_REVIEWED} random questions that a "
-        f"correction needs. Run `trailbench review --random {LEAST_REVIEWED}`."
+        f"correction needs. Go on in report.html, or run `trailbench review --random {LEAST_REVIEWED}`."
     )
     return FailureRow(run.name, "random review unfinished", "", run.name, detail)
 

@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from trailbench.analysis.rows import FailureRow
 from trailbench.analysis.study import CorpusRun
-from trailbench.documents.library import Library
 from trailbench.documents.problems import UNREADABLE, language_problems, reading_problems
-from trailbench.layout import CorpusFiles
 
 
 def document_failures(run: CorpusRun) -> Iterator[FailureRow]:
     """Yield a failure for each file that was not read in full, and for each question that this affects."""
-    for kind, subject, detail in [*reading_problems(run.manifest), *language_problems(Library(CorpusFiles(run.name)))]:
+    for kind, subject, detail in [*reading_problems(run.manifest, run.corpus.ocr), *language_problems(run.library)]:
         yield FailureRow(run.name, kind, "", subject, detail)
         if kind != UNREADABLE:
             continue

@@ -12,6 +12,7 @@ from trailbench.judging.scorer_registry import COMPLETENESS, FAITHFULNESS
 from trailbench.layout import CorpusFiles
 from trailbench.models.billing.prices import runs_here, token_price
 from trailbench.storage import read_lines
+from trailbench.systems.base.system import TOOL_ERROR
 
 
 def corpus_failures(run: CorpusRun) -> Iterator[FailureRow]:
@@ -80,6 +81,9 @@ def _mishaps(outcome: Outcome, run: CorpusRun) -> Iterator[tuple[str, str]]:
         yield f"error: {answer.status}", answer.error or ""
     if judgment.status != "ok":
         yield f"unjudged: {judgment.status}", judgment.reason
+    refused = [step for step in answer.trace if step.observation.startswith(TOOL_ERROR) and not step.read]
+    for detail in dict.fromkeys(f"{step.tool}: {step.observation.removeprefix(TOOL_ERROR)}" for step in refused):
+        yield "tool error", detail
     if answer.out_of_steps:
         steps = run.needs[outcome.system].config.agent.steps
         yield "step budget exhausted", f"The agent was made to answer after {steps} tool calls."

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from trailbench.analysis.aggregates import mean
 from trailbench.analysis.expense import cost, latency
+from trailbench.analysis.quality import diagnoses
 from trailbench.analysis.rows import Count, Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun
 from trailbench.stats import Comparison, share_interval
@@ -28,11 +29,11 @@ class LeaderboardRow(SystemRow):
     largest_loss: float | None
     """An upper bound on how far it is behind the best of the others."""
     missed_finding: Count
-    """Not right, with a gold page unread."""
+    """Not right, where the evidence was not found, or found in part."""
     missed_reasoning: Count
-    """Not right, with every gold page read."""
+    """Not right, though the evidence was shown."""
     missed_otherwise: Count
-    """No answer, no verdict, or no gold pages to tell by."""
+    """Not right, where a gold page is unreadable or the reason is not known."""
 
 
 def leaderboard(run: CorpusRun, scores: SystemScores, pairs: Mapping[Pair, Comparison]) -> list[LeaderboardRow]:
@@ -52,9 +53,7 @@ def _row(
     if competes and len(candidates) > 1:
         loss = max(0.0, largest_loss(system, scores, candidates))
 
-    rows = run.rows(system)
-    missed = rows[rows.success == 0]
-    explained = missed[(missed.status == "ok") & (missed.verdict != "unjudged") & missed.all_gold.notna()]
+    missed = diagnoses(run, system)
     return LeaderboardRow(
         run.name,
         system,
@@ -68,9 +67,9 @@ def _row(
         beaten_by=", ".join(ahead),
         could_be_best=competes and not ahead,
         largest_loss=loss,
-        missed_finding=run.count(~explained.all_gold),
-        missed_reasoning=run.count(explained.all_gold),
-        missed_otherwise=run.count(len(missed) - len(explained)),
+        missed_finding=round(missed.not_found + missed.found_in_part, 2),
+        missed_reasoning=missed.misread,
+        missed_otherwise=round(missed.unreadable + missed.not_known, 2),
     )
 
 

@@ -1,12 +1,14 @@
 """Accuracy, and the evidence that was read."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from trailbench.analysis.diagnosis import Diagnosis
 from trailbench.analysis.outcome import gold_read, hops_of
 from trailbench.analysis.rows import Count, Id, ModelName, Name, SystemRow, table
 from trailbench.analysis.study import CorpusRun
@@ -63,6 +65,18 @@ class EvidenceRow(RetrievalRow, kw_only=True):
     wrong_with_all_gold: Count = 0
 
 
+@table("diagnoses")
+class DiagnosisRow(SystemRow):
+    """A system's questions that count in the ranking: those that it got right, and the others by why it did not."""
+
+    right: Count
+    not_found: Count
+    found_in_part: Count
+    unreadable: Count
+    misread: Count
+    not_known: Count
+
+
 @table("questions")
 class QuestionRow(Struct):
     """The systems that got one question right, and those that did not."""
@@ -94,6 +108,8 @@ class VerdictRow(Struct):
     cluster: int | None = None
     """Questions with the same number are one unit in every test."""
     repeat: int = 1
+    diagnosis: Name = ""
+    """Why it was not right, as a column of `diagnoses` names it."""
 
 
 class _Reading(NamedTuple):
@@ -162,6 +178,15 @@ def evidence(run: CorpusRun, system: str) -> EvidenceRow:
     )
 
 
+def diagnoses(run: CorpusRun, system: str) -> DiagnosisRow:
+    """Count a system's answers by why they were not right. The opening, the plot and the grid all count these."""
+    counted = [outcome for outcome in run.attempted(system) if run.success.of(outcome) is not None]
+    tally = Counter(run.diagnosis(outcome) for outcome in counted)
+    by_diagnosis = {diagnosis: run.count(tally[diagnosis]) for diagnosis in get_args(Diagnosis)}
+    questions = len({outcome.question.id for outcome in counted})
+    return DiagnosisRow(run.name, system, questions, right=run.count(tally[None]), **by_diagnosis)
+
+
 def _gold_found(
     run: CorpusRun, system: str, readings: Sequence[_Reading], count: Callable[[int], Count]
 ) -> RetrievalRow:
@@ -216,6 +241,7 @@ def verdicts(run: CorpusRun) -> Iterator[VerdictRow]:
             judge_status=outcome.judgment.status,
             cluster=run.clusters[question.id],
             repeat=outcome.answer.repeat,
+            diagnosis=run.diagnosis(outcome) or "",
         )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from trailbench.analysis.aggregates import Share, by_question, mean_by_question, share
 from trailbench.analysis.costs import Costs
+from trailbench.analysis.diagnosis import Diagnosis, diagnose
 from trailbench.analysis.frame import outcomes_frame
 from trailbench.analysis.outcome import Outcome, compared, read_outcomes, unaffordable
 from trailbench.analysis.rows import Count
@@ -14,6 +15,7 @@ from trailbench.analysis.success import Success
 from trailbench.config.roles import Model
 from trailbench.config.settings import Settings
 from trailbench.datasets.clusters import cluster_questions
+from trailbench.documents.library import Library
 from trailbench.engine.needs import Needs, role_name
 from trailbench.judging.reviews import read_reviews, subject_of, subject_of_scores
 from trailbench.judging.scorer_registry import other_scorers
@@ -69,12 +71,27 @@ class CorpusRun:
         self.outcomes = compared(asked)
         self.repeats = max((outcome.answer.repeat for outcome in self.every_outcome()), default=1)
         self.success = Success.among(self.every_outcome())
+        self._diagnoses: dict[tuple[str, str, int], Diagnosis] = {}
 
     @cached_property
     def frame(self) -> "DataFrame":
         """The outcomes that are compared, with a row for each system, question and repeat."""
         frame = outcomes_frame(self.name, self.outcomes, self.clusters, self.costs, self.scorers)
         return frame[frame.compared]
+
+    @cached_property
+    def library(self) -> Library:
+        """The corpus's pages."""
+        return Library(CorpusFiles(self.name), manifest=self.manifest)
+
+    def diagnosis(self, outcome: Outcome) -> Diagnosis | None:
+        """Say why an answer was not right. There is nothing to say of one that was, or that counts in no ranking."""
+        if outcome.left_out or self.success.of(outcome) is not False:
+            return None
+        key = (outcome.system, outcome.question.id, outcome.answer.repeat)
+        if key not in self._diagnoses:
+            self._diagnoses[key] = diagnose(outcome, self.library)
+        return self._diagnoses[key]
 
     def rows(self, system: str) -> "DataFrame":
         """Return a system's rows of the frame."""

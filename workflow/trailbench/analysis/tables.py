@@ -36,6 +36,7 @@ __all__ = ["TABLE_NAMES", "CriterionRow", "build_tables"]
 OF_A_SYSTEM: list[Callable[[CorpusRun, str], Struct]] = [
     quality.accuracy,
     quality.evidence,
+    quality.diagnoses,
     citations,
     expense.tokens,
     expense.cost,

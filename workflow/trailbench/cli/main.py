@@ -182,18 +182,26 @@ def check(
 
 @app.command()
 def review(
+    marks: Annotated[list[Path] | None, typer.Argument(help="Files of marks that were saved from report.html.")] = None,
     configfile: ConfigFiles = None,
     again: Annotated[bool, typer.Option("--again", help="Also show what has been reviewed already.")] = False,
     random: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Grade every answer to N random questions, to correct for the judge."),
     ] = None,
+    question: Annotated[str | None, typer.Option(metavar="ID", help="Review the answers to this question.")] = None,
+    name: Annotated[str, typer.Option(help="Your name, which is saved with each review.")] = "",
 ) -> None:
-    """Step through synthetic questions and verdicts, the doubtful ones first, with the system's name hidden."""
+    """Take in a report's marks. With none, step through the verdicts, doubtful ones first and systems hidden."""
     from trailbench.cli import review as reviewing
 
     with _exit_on_error():
-        reviewing.review(_load_settings(configfile), again, random)
+        if marks and (again or random or question or name):
+            raise TrailbenchError("A file of marks is taken in as it is, with no option but --configfile.")
+        if marks:
+            reviewing.take_in_marks(_load_settings(configfile), marks)
+        else:
+            reviewing.review(_load_settings(configfile), again, random, question, name)
 
 
 @app.command()

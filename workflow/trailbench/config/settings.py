@@ -59,6 +59,7 @@ class Settings(Strict):
     calibration: CalibrationSettings = CalibrationSettings()
     synthesis: SynthesisSettings = SynthesisSettings()
     reviews: UserPath = Path("reviews.jsonl")
+    report_pages: int = Field(default=2000, ge=0)
     criteria: UserPath | None = None
     judging: Literal["model", "overlap"] = "model"
     tolerance: float = Field(default=0.01, ge=0, lt=1)

@@ -20,7 +20,7 @@ def beir_source(corpus: BeirCorpus) -> Source:
 
 
 def beir_questions(corpus: BeirCorpus, documents: Collection[str], lengths: Lengths) -> list[Question]:
-    """Return the queries that the split judges. A judged document that the corpus lacks is noted, and is no evidence."""
+    """Return the queries that the split judges. A judged document that the corpus lacks is only noted."""
     rows = list(_rows(corpus))
     absent = {}
     for _, row in rows:

@@ -168,3 +168,12 @@ class Library:
         for name in self.in_scope(document):
             for number, text in enumerate(self.pages(name), 1):
                 yield Passage(name, number, text)
+
+    def known_text(self, page: Page) -> str | None:
+        """Return a page's text, which is empty if it could not be read, or None if the library has no such page."""
+        listed = self.listed.get(page.document)
+        if listed and listed.error:
+            return ""
+        if listed and listed.source and 1 <= page.page <= listed.pages:  # release 0.1 listed no sources
+            return self.passage(page).text
+        return None

@@ -19,14 +19,14 @@ class ReadingProblem(NamedTuple):
     detail: str
 
 
-def reading_problems(manifest: Manifest) -> Iterator[ReadingProblem]:
+def reading_problems(manifest: Manifest, ocr: bool) -> Iterator[ReadingProblem]:
     """Yield a problem for each file that was not read in full, or that repeats another."""
     originals: dict[str, str] = {}
     for listed in manifest.documents:
         if listed.error:
             yield ReadingProblem(UNREADABLE, listed.id, listed.error)
             continue
-        for kind, detail in (*_scans(listed), *listed.caveats.items()):
+        for kind, detail in (*_scans(listed, ocr), *listed.caveats.items()):
             yield ReadingProblem(kind, listed.id, detail)
         original = originals.setdefault(listed.sha256, listed.id)
         if listed.sha256 and original != listed.id:
@@ -46,7 +46,7 @@ def language_problems(library: Library) -> Iterator[ReadingProblem]:
             yield ReadingProblem("wrong language", library.files.corpus, warning)
 
 
-def _scans(listed: Listed) -> Iterator[tuple[str, str]]:
+def _scans(listed: Listed, ocr: bool) -> Iterator[tuple[str, str]]:
     """Yield the kind and the detail of each caveat about a document's scanned or empty pages."""
 
     def counted(pages: list[int], what: str) -> str:
@@ -55,7 +55,7 @@ def _scans(listed: Listed) -> Iterator[tuple[str, str]]:
     recognised = sorted(set(listed.ocr_pages) - set(listed.empty_pages))
     if recognised:
         yield "pages read by OCR", counted(recognised, "have no text layer, and OCR may have misread them")
-    if listed.empty_pages and listed.ocr_pages:
+    if listed.empty_pages and ocr:
         yield "empty pages", counted(listed.empty_pages, "are blank, or have no text that OCR could find")
     elif listed.empty_pages:
         yield "empty pages", counted(listed.empty_pages, "have no text (a scan is not read with `ocr: false`)")

@@ -88,7 +88,7 @@ class Corpus:
     @property
     def problems(self) -> list[ReadingProblem]:
         """What a report's Failures would say of the files and the indexes."""
-        return self.on_latest(lambda version: list(problems_of(version.store.library)))
+        return self.on_latest(lambda version: list(problems_of(version.store.library, version.store.corpus.ocr)))
 
     def search(
         self,

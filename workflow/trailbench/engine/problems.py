@@ -8,10 +8,10 @@ from trailbench.engine.indexes import INDEX_MODULES, index_named, record_of
 from trailbench.records.forests import ForestStats
 
 
-def problems_of(library: Library) -> Iterator[ReadingProblem]:
+def problems_of(library: Library, ocr: bool) -> Iterator[ReadingProblem]:
     """Yield what is amiss with the files, and with each index that is built."""
     files = library.files
-    yield from reading_problems(library.manifest)
+    yield from reading_problems(library.manifest, ocr)
     yield from language_problems(library)
     for name in INDEX_MODULES:
         record = record_of(index_named(name), files, library.stored)

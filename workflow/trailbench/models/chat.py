@@ -37,6 +37,7 @@ from trailbench.resources import prompt
 from trailbench.storage import digest
 
 ATTEMPTS = 3
+SHOWN_OF_A_REPLY = 200
 # Each attempt takes the next seed, so those of two repeats lie this far apart.
 SEEDS_A_REPEAT = 1000
 # Tokens kept free for the chat template, the note that a second attempt adds, and the schema if it is prompted.
@@ -222,7 +223,8 @@ class Chat:
             self.check_output_room(completion)
             if completion.cut_off:
                 raise Failure("cut_off", f"the reply was cut off at max_tokens ({self.model.max_tokens})") from None
-            raise Failure("invalid_reply", f"the reply is not valid: {error}") from None
+            start = completion.text[:SHOWN_OF_A_REPLY]
+            raise Failure("invalid_reply", f"the reply is not valid: {error}. It began: {start!r}") from None
 
     def check_prompt(self, messages: Messages, completion: Completion) -> None:
         """Raise a `Failure` if the model read less of the prompt than was sent."""

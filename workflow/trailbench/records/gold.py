@@ -62,6 +62,11 @@ class Question(Stored):
         named = (Page(page.document, 1) if page.document in self.whole else page for page in pages)
         return list(dict.fromkeys(named))
 
+    def is_gold(self, page: Page) -> bool:
+        """Say whether a page is evidence, or is part of a document that is cited whole."""
+        (named,) = self.as_gold([page])
+        return named in (self.evidence or [])
+
 
 class Judgment(Stored):
     """Whether an answer is correct: a line of `judgments/SYSTEM.jsonl`."""

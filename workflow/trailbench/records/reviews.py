@@ -23,6 +23,9 @@ class Review(Stored):
     """It was drawn at random, and graded with no sight of the judge's verdict."""
     scores: dict[str, float] = {}
     """Where the decision is `scored`, the person's own score of the answer, by the name of each scorer."""
+    reviewer: str = ""
+    at: str = ""
+    """When it was marked in the report, in ISO 8601 and UTC."""
 
     @property
     def subject(self) -> Subject:

@@ -51,7 +51,7 @@ def _cells(row: LeaderboardRow) -> list[str]:
         f"{row.system} (control)" if row.control else row.system,
         percent(row.accuracy),
         interval(row.low, row.high),
-        row.against_baseline,
+        "" if row.control else row.against_baseline,
         figure(row.usd_per_1000),
         number(row.tokens),
     ]

@@ -1,24 +1,16 @@
 """Shorten an observation that is too long for report.html, keeping first the evidence and what the answer cites."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
+from trailbench.analysis.likeness import best_line
 from trailbench.records.documents import Page
 from trailbench.records.gold import Question
-from trailbench.systems.base.showing import HEADING
+from trailbench.systems.base.showing import split_at_headings
 
-# Matches a number such as "1,577.00", or a word of three letters or more.
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|\w{3,}")
-# Matches a line of text. A longer line counts as several.
-_LINE = re.compile(r"[^\n]{1,300}")
-# A passage that is neither gold nor cited keeps this many characters: enough to see which passage it is.
-LEAST_CHARACTERS = 80
-# A word of the gold answer counts this many times as much as a word of the question.
-ANSWER_WEIGHT = 5
+# This share of the room is divided evenly, since the answer may be on a page that nobody has labelled as gold.
+EVEN_SHARE = 1 / 3
 
 
 class Excerpt(NamedTuple):
@@ -60,37 +52,19 @@ def excerpts(observation: str, longest: int, question: Question, cited: Collecti
     return [excerpt for passage in passages for excerpt in _cut(passage, question)]
 
 
-def likeness(line: str, question: Question) -> int:
-    """Score a line by the words that it shares with the question, and with the gold answer and any quotations."""
-    question_words = _words(question.question)
-    gold_texts = [question.answer or "", *(quotation.text for quotation in question.quotations)]
-    answer_words = _words(" ".join(gold_texts)) - question_words
-    words = _words(line)
-    return len(words & question_words) + ANSWER_WEIGHT * len(words & answer_words)
-
-
 def _split_passages(observation: str, question: Question, cited: Collection[Page]) -> list[_ObservedPassage]:
-    """Split an observation at its headings. Any text before the first heading is a passage of no page."""
-    page_starting_at = {}
-    for heading in HEADING.finditer(observation):
-        document, number = heading.groups()
-        page_starting_at[heading.start()] = Page(document, int(number))
-
+    """Split an observation at its headings, and note which passages are gold and which are cited."""
     passages = []
-    for start, end in pairwise(sorted({0, *page_starting_at, len(observation)})):
-        page = page_starting_at.get(start)
-        is_gold = False
-        if page:
-            (gold_name,) = question.as_gold([page])
-            is_gold = gold_name in (question.evidence or [])
-        passages.append(_ObservedPassage(observation[start:end], is_gold, page in cited))
+    for page, text in split_at_headings(observation):
+        is_gold = page is not None and question.is_gold(page)
+        passages.append(_ObservedPassage(text, is_gold, page in cited))
     return passages
 
 
 def _share_room(passages: list[_ObservedPassage], room: int) -> None:
-    """Set each passage's size. All get a little. The rest goes to gold passages, then cited ones, then others."""
+    """Set each passage's size. All get some. The rest goes to gold passages, then cited ones, then others."""
     for passage in passages:
-        passage.size = min(len(passage.text), LEAST_CHARACTERS, room // len(passages))
+        passage.size = min(len(passage.text), int(room * EVEN_SHARE / len(passages)))
     spare = room - sum(passage.size for passage in passages)
 
     for priority in sorted({passage.priority for passage in passages}, reverse=True):
@@ -108,16 +82,16 @@ def _cut(passage: _ObservedPassage, question: Question) -> list[Excerpt]:
     """Cut a passage to its size. A gold or cited one keeps its heading and the text around its best line."""
     kept = []
     body = passage.text
-    best_line = None
+    line = None
     if (passage.gold or passage.cited) and "\n" in passage.text:
         heading, body = passage.text.split("\n", 1)
         kept.append(Excerpt(f"{heading}\n", 0, 0, passage.gold, passage.cited, None))
-        best_line = _best_line(body, question)
+        line = best_line(body, question)
 
     start = 0
     highlight = None
-    if best_line:
-        line_start, line_end = best_line
+    if line:
+        line_start, line_end = line
         # The line starts a third of the way in, unless it is too near an end of the passage.
         latest_start = len(body) - passage.size
         start = max(0, min(line_start - passage.size // 3, latest_start))
@@ -125,21 +99,3 @@ def _cut(passage: _ObservedPassage, question: Question) -> list[Excerpt]:
     end = start + passage.size
     kept.append(Excerpt(body[start:end], start, max(0, len(body) - end), passage.gold, passage.cited, highlight))
     return kept
-
-
-@lru_cache(64)
-def _words(text: str) -> set[str]:
-    """Return the words and numbers of a text, normalised so that 1,577 and 1577.00 are the same."""
-    return {re.sub(r",|\.0+$", "", word) for word in _WORD.findall(text.casefold())}
-
-
-def _best_line(text: str, question: Question) -> tuple[int, int] | None:
-    """Return the start and end of the line that is most like the question, or None if no line is like it at all."""
-    best_score = 0
-    best_span = None
-    for line in _LINE.finditer(text):
-        score = likeness(line.group(), question)
-        if score > best_score:
-            best_score = score
-            best_span = line.span()
-    return best_span

@@ -2,7 +2,7 @@
 
 import base64
 import gzip
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,18 +12,24 @@ import numpy as np
 from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.slices import labels_of
 from trailbench.analysis.study import CorpusRun
-from trailbench.judging.reviews import Reviews, subject_of
+from trailbench.judging.reviews import GRADES, Reviews, in_words, subject_of, subject_of_scores
 from trailbench.records.answers import Step
 from trailbench.records.documents import Page
-from trailbench.records.reviews import Review
+from trailbench.records.reviews import Review, Subject
 from trailbench.records.scores import AnswerScore
 from trailbench.report.excerpts import excerpts
 from trailbench.report.formatting import without_folders
+from trailbench.report.pictures import PagePictures, draw_pages
+from trailbench.report.review_cases import AnswersToReview, questions_on_scores
+from trailbench.report.terms import describe_diagnoses
+from trailbench.storage import digest
 from trailbench.systems.base.history import recent_turns
 
-TRACE_CHARACTERS = 22_000_000
+TRACE_CHARACTERS = 20_000_000
 """The limit on all traces together. Packed, this much English fits the 25 MB that GitHub takes as an attachment."""
 LONGEST_TEXT = 6000
+MOST_DRAWN = 50
+"""The questions of a corpus that can be reviewed blind in the page."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,9 @@ class Grid:
     index: str
     answers: list[str]
     """The packed answers to each question of the index."""
+    sample: str
+    """The packed cases of the blind review."""
+    pictures_left_out: int
     longest: int
     """The characters that are kept of each part of a step."""
     clipped: bool
@@ -43,24 +52,64 @@ class Grid:
 def build_grid(runs: Sequence[CorpusRun], reviews: Reviews) -> Grid:
     """Pack every question with each system's answer to it."""
     longest, is_clipped = _text_limit(runs)
+    pictures = draw_pages(runs, runs[0].settings.report_pages)
     questions = []
     answers = []
     for run in runs:
         for outcomes in zip(*run.outcomes.values(), strict=True):
             questions.append(_question(run, outcomes, reviews))
-            answers.append(_packed([_answer(outcome, longest) for outcome in outcomes]))
+            answers.append(_packed([_answer(outcome, run, pictures[run.name], longest) for outcome in outcomes]))
 
     index = {
         "systems": list(runs[0].outcomes),
         "corpora": [run.name for run in runs],
         "questions": questions,
         "controls": sorted(runs[0].controls),
+        "diagnoses": describe_diagnoses(),
+        "grades": GRADES,
     }
     subjects: dict[tuple[str, str], str] = {}
     for question in questions:
         subjects |= {(question["corpus"], document): "document" for document in question["documents"]}
     subjects |= {(question["corpus"], question["id"]): "id" for question in questions}
-    return Grid(_packed(index), answers, longest, is_clipped, subjects)
+    sample = [case for run in runs for case in _blind_cases(run)]
+    left_out = sum(of_corpus.left_out for of_corpus in pictures.values())
+    return Grid(_packed(index), answers, _packed(sample), left_out, longest, is_clipped, subjects)
+
+
+def _blind_cases(run: CorpusRun) -> list[dict[str, object]]:
+    """Return the random sample of a corpus, as `trailbench review --random` shows it."""
+    cases: dict[Subject, dict[str, object]] = {}
+    introductions = {}
+    for case in AnswersToReview(run.library, run.outcomes, run.scorer_entries).drawn(MOST_DRAWN, run.settings.seed):
+        question_id = case.question.id
+        if question_id not in introductions:
+            introductions[question_id] = case.introduction()
+        shown = {"draw": case.draw, "shown": [introductions[question_id], *case.lines]}
+        cases.setdefault(case.subject, _markable(case.subject, question_id, case.scores) | shown)
+    return list(cases.values())
+
+
+def _markable(subject: Subject, question_id: str, asked: Mapping[str, str]) -> dict[str, object]:
+    """Return what the page needs to write a review: of these scores, or with none, of the verdict."""
+    return {"key": _key(subject), "subject": subject, "id": question_id, "asked": asked}
+
+
+def _key(subject: Subject) -> str:
+    """Return the name under which a browser keeps the marks on a subject."""
+    return digest(subject)[:12]
+
+
+def _subjects(outcome: Outcome) -> tuple[Subject | None, Subject | None]:
+    """Return the subject of a review of an answer's verdict, and of one of its scores, where it has them."""
+    question = outcome.question
+    if outcome.answer.status != "ok":
+        return None, None
+    has_scores = any(score.value is not None for score in outcome.scores.values())
+    return (
+        subject_of(question, outcome.answer) if question.answer is not None else None,
+        subject_of_scores(question, outcome.answer) if has_scores else None,
+    )
 
 
 def _text_limit(runs: Sequence[CorpusRun]) -> tuple[int, bool]:
@@ -104,8 +153,15 @@ def _question(run: CorpusRun, outcomes: Sequence[Outcome], reviews: Reviews) -> 
 
 def _cell(outcome: Outcome, run: CorpusRun) -> dict[str, object]:
     any_gold, all_gold = outcome.gold_read
-    review = run.review_of(outcome)
-    return {"state": _state(outcome, run), "found": any_gold, "all": all_gold, "review": _review(review)}
+    review = run.review_of(outcome) or (run.review_of_scores(outcome) if outcome.scores else None)
+    return {
+        "state": _state(outcome, run),
+        "found": any_gold,
+        "all": all_gold,
+        "diagnosis": run.diagnosis(outcome),
+        "review": _review(review),
+        "keys": [_key(subject) for subject in _subjects(outcome) if subject],
+    }
 
 
 def _state(outcome: Outcome, run: CorpusRun) -> str:
@@ -121,10 +177,20 @@ def _state(outcome: Outcome, run: CorpusRun) -> str:
     return outcome.judgment.verdict
 
 
-def _answer(outcome: Outcome, longest: int) -> dict[str, object]:
+def _answer(outcome: Outcome, run: CorpusRun, pictures: PagePictures, longest: int) -> dict[str, object]:
     """Return what the page shows when a cell is opened."""
     answer = outcome.answer
+    of_verdict, of_scores = _subjects(outcome)
+    markable = []
+    if of_verdict:
+        markable.append(_markable(of_verdict, answer.id, {}))
+    if of_scores:
+        markable.append(_markable(of_scores, answer.id, questions_on_scores(outcome, run.scorer_entries)))
     return {
+        "markable": markable,
+        "pictures": pictures.of(outcome),
+        "own": answer.reported is not None,
+        "documents": answer.reported.documents if answer.reported else [],
         "answer": _start(answer.answer, LONGEST_TEXT),
         "unsupported": sorted({span for score in outcome.scores.values() for span in score.unsupported}),
         "status": answer.status,
@@ -177,7 +243,7 @@ def _pages(pages: Sequence[Page]) -> list[tuple[str, int]]:
 
 
 def _review(review: Review | None) -> dict[str, str] | None:
-    return {"decision": review.decision, "note": review.note} if review else None
+    return {"decision": in_words(review), "note": review.note, "reviewer": review.reviewer} if review else None
 
 
 def _packed(value: object) -> str:

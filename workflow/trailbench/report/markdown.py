@@ -22,7 +22,7 @@ from trailbench.report.formatting import Markdown
 from trailbench.report.published import beside, read_published
 from trailbench.report.size_limits import IN_A_BROWSER, IN_AN_ISSUE, SizeLimits, if_it_fits
 from trailbench.report.summaries import SMALL_SAMPLE, summary_of
-from trailbench.report.terms import describe_systems
+from trailbench.report.terms import describe_diagnoses, describe_systems
 from trailbench.resources import resource
 
 
@@ -114,6 +114,7 @@ def _environment() -> jinja2.Environment:
         subjects={},
         interval=formatting.interval,
         beside=beside,
+        diagnoses=describe_diagnoses(),
         small_sample=SMALL_SAMPLE,
         tiny_model=tiny_model(),
         nothing_readable=NOTHING_READABLE,

@@ -1,4 +1,4 @@
-"""report.html: the Markdown report, with plots and the grid of answers, in one file that asks for no other."""
+"""report.html: the Markdown report, with plots and the grid of answers. Only pictures of pages lie beside it."""
 
 import base64
 import hashlib
@@ -11,15 +11,18 @@ import jinja2
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from trailbench.analysis.correction import LEAST_REVIEWED
 from trailbench.analysis.rows import Tables
 from trailbench.config.settings import Settings
 from trailbench.report.drawing import NARROW
 from trailbench.report.formatting import Markdown
-from trailbench.report.grid import Grid
+from trailbench.report.grid import MOST_DRAWN, Grid
 from trailbench.report.markdown import render_in_full
 from trailbench.report.plots import draw
 from trailbench.report.terms import Glossary
 from trailbench.resources import resource
+
+SCRIPTS = ("page", "marks", "blind", "answer", "filters", "grid")
 
 
 def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
@@ -32,8 +35,8 @@ def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
     templates.filters["sha256"] = lambda text: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
     def insert(name: str, corpus: str = "") -> Markdown:
-        if name == "grid":
-            html = templates.get_template("grid.html.j2").render(grid=grid)
+        if name in ("grid", "review"):
+            html = templates.get_template(f"{name}.html.j2").render(grid=grid, least=LEAST_REVIEWED, most=MOST_DRAWN)
         else:
             html = templates.get_template("plot.html.j2").render(
                 name=name, plot=draw(name, tables, corpus), narrow=draw(name, tables, corpus, NARROW)
@@ -47,7 +50,7 @@ def render_page(tables: Tables, settings: Settings, grid: Grid) -> str:
         sections=sections,
         grid=grid,
         style=(folder / "page.css").read_text(encoding="utf-8"),
-        script="\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in ("page", "answer", "grid")),
+        script="\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS),
     )
 
 
@@ -103,7 +106,7 @@ def _anchor(tokens: Sequence[Token]) -> list[tuple[str, str]]:
 
 
 def _label_cells(tokens: Sequence[Token]) -> None:
-    """Label the cells of a table that ends in sentences, which a narrow screen shows row by row."""
+    """Label the cells for a narrow screen, which keeps systems' names in view, and shows sentences row by row."""
     table = tokens[0]
     headings: list[str] = []
     column = 0
@@ -117,9 +120,12 @@ def _label_cells(tokens: Sequence[Token]) -> None:
             column = 0
         elif token.type == "th_open":
             headings.append(_words(inline))
-        elif token.type == "td_open" and headings[-1] in ("Detail", "Note", "Systems"):
+        elif token.type == "td_open" and headings[-1] in ("Detail", "Note", "Systems", "What it is"):
             table.attrSet("class", "stacks")
             token.attrSet("data-label", headings[column])
+        if token.type in ("th_open", "td_open"):
+            if headings[column] in ("System", "A"):
+                token.attrSet("class", "system")
             column += 1
 
 

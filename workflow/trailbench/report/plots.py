@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from trailbench.analysis.depths import ReadingRow
 from trailbench.analysis.expense import CostRow, LatencyRow, TokensRow
-from trailbench.analysis.quality import AccuracyRow, EvidenceRow
+from trailbench.analysis.quality import AccuracyRow, DiagnosisRow, EvidenceRow
 from trailbench.analysis.rows import Tables
 from trailbench.analysis.trees import TreeRow
 from trailbench.experiments.trails.records import Arm, Split
@@ -46,6 +46,7 @@ _PALE_BLUE = "#77bbdd"
 _RED = "#cc3311"
 _PALE_RED = "#ee9977"
 _ORANGE = "#ee7733"
+_GREY = "#bbbbbb"
 _LINE_STYLES = ("-", "--", ":", "-.")
 # A line of costs has a marker at every sixth point. Each line starts at another, so that markers do not overlap.
 _MARKER_SPACING = 6
@@ -139,27 +140,29 @@ def _accuracy_axes(rows: list[AccuracyRow], costs: dict[str, float], unit: str) 
 
 
 def _evidence(tables: Tables, corpus: str) -> _CaptionAndFigure:
-    """Plot each system's questions by whether the answer was right, and whether all gold pages were read."""
-    rows = [row for row in tables[EvidenceRow] if row.corpus == corpus and row.questions]
-    if not rows:
+    """Plot each system's questions by whether the answer was right, and if not, why."""
+    with_gold_pages = [row for row in tables[EvidenceRow] if row.corpus == corpus and row.questions]
+    if not with_gold_pages:
         return "No question that was attempted has gold pages.", None
 
-    right_missed_some = [row.right_with_gold + row.right_without_gold - row.right_with_all_gold for row in rows]
-    wrong_missed_some = [row.wrong_with_gold + row.wrong_without_gold - row.wrong_with_all_gold for row in rows]
-    caption = "Not right with every gold page read points to reasoning; with one unread, to finding."
-    segments = [
-        _BarSegment("right, read all gold pages", [row.right_with_all_gold for row in rows], _BLUE, ""),
-        _BarSegment("not right, read all", [row.wrong_with_all_gold for row in rows], _RED, "xx"),
-        _BarSegment("right, missed some", right_missed_some, _PALE_BLUE, ".."),
-        _BarSegment("not right, missed some", wrong_missed_some, _PALE_RED, "//"),
-    ]
-    any_graded = any(any(segment.counts) for segment in segments)
-    if not any_graded:
-        caption = "These questions have no gold answers, so only the reading is shown."
+    rows = [row for row in tables[DiagnosisRow] if row.corpus == corpus and row.questions]
+    if not rows:
         segments = [
-            _BarSegment("read a gold page", [row.any_gold for row in rows], _BLUE, ""),
-            _BarSegment("read none", [row.questions - row.any_gold for row in rows], _PALE_RED, "//"),
+            _BarSegment("read a gold page", [row.any_gold for row in with_gold_pages], _BLUE, ""),
+            _BarSegment("read none", [row.questions - row.any_gold for row in with_gold_pages], _PALE_RED, "//"),
         ]
+        bars = _stacked_bars([row.system for row in with_gold_pages], segments, "questions")
+        return "These questions have no gold answers, so only the reading is shown.", bars.figure
+
+    caption = "What was not found, or found in part, points to the search. What was misread points to the model."
+    segments = [
+        _BarSegment("right", [row.right for row in rows], _BLUE, ""),
+        _BarSegment("misread", [row.misread for row in rows], _RED, "xx"),
+        _BarSegment("found in part", [row.found_in_part for row in rows], _ORANGE, "\\\\"),
+        _BarSegment("not found", [row.not_found for row in rows], _PALE_RED, "//"),
+        _BarSegment("unreadable", [row.unreadable for row in rows], _PALE_BLUE, ".."),
+        _BarSegment("not known why", [row.not_known for row in rows], _GREY, ""),
+    ]
     return caption, _stacked_bars([row.system for row in rows], segments, "questions").figure
 
 

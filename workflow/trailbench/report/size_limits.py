@@ -51,6 +51,7 @@ _ALL_BUT_ACCURACY = (
     *_MOST,
     *_EXPERIMENTS,
     "evidence",
+    "diagnoses",
     "cost",
     "reviewed",
     "corrected",

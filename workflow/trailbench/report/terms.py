@@ -53,3 +53,8 @@ class Glossary:
         met = [entry for entry in self._unexplained if entry.appears_in(text)]
         self._unexplained = [entry for entry in self._unexplained if entry not in met]
         return [(entry.name, entry.meaning) for entry in met]
+
+
+def describe_diagnoses() -> dict[str, dict[str, str]]:
+    """Return the name and the meaning of each reason why an answer was not right."""
+    return dict(_read_terms_file()["diagnoses"])

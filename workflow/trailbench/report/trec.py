@@ -34,7 +34,7 @@ def export_trec(settings: Settings, folder: Path) -> list[Path]:
 
 
 def _is_export(path: Path, content: bytes) -> bool:
-    """Say whether a file is this very export, or each line is as only we write it. A publisher's qrels name no pages."""
+    """Say whether a file is this very export, or has only lines like ours. A publisher's qrels name no pages."""
     if not path.is_file():
         return False
     there = path.read_bytes()

@@ -59,7 +59,7 @@ def _is_label_over(word: Word, labels: list[Word], reach: float) -> bool:
 
 
 def _is_table(rows: list[list[Word]], labels: list[Word]) -> bool:
-    """Say whether the lines above are a table's rows, with words beside their figures, and the labels the next header."""
+    """Say whether the lines above are a table's rows, with words beside figures, and the labels the next header."""
     return any(not is_figure(row[0].text) and len(row) >= len(labels) for row in rows)
 
 

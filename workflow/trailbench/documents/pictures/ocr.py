@@ -80,7 +80,7 @@ def _recognise(image: Any) -> list[_Piece]:
 
 
 def _as_text(pieces: list[_Piece]) -> str:
-    """Lay out the pieces that are no gibberish. The cells of a row stay on one line, and a bar's label with its figure."""
+    """Lay out the pieces that are no gibberish. A row's cells stay on one line, as do a bar's label and figure."""
     kept = [
         Word(piece.text, piece.left, piece.top, piece.right, piece.bottom, 0) for piece in pieces if _is_text(piece)
     ]

@@ -32,7 +32,7 @@ def read(path: Path, reading: Reading) -> Document:
         document.caveats["right-to-left text"] = caveat
     scans = read_scans(path, document.pages, reading)
     document.ocr_pages = list(scans)
-    stamped = [] if scans else stamped_scans(path, document.pages, reading)
+    stamped = [] if reading.ocr else stamped_scans(path, document.pages, reading)
     if stamped:
         document.caveats["scans with a stamp"] = (
             f"{len(stamped)} of its pages, from page {stamped[0]}, are pictures with only a few words of text. "
@@ -50,7 +50,9 @@ def read(path: Path, reading: Reading) -> Document:
     drawn = [number for number, page in enumerate(surveys, 1) if page.has_chart]
     document.figure_pages = sorted({*pictures, *drawn, *scans})
     beside_text = {
-        number: found for number, found in pictures.items() if number not in scans and document.pages[number - 1]
+        number: found
+        for number, found in pictures.items()
+        if number not in [*scans, *stamped] and document.pages[number - 1]
     }
     if beside_text:
         for number, text in with_figures(path, document.pages, beside_text, reading).items():

@@ -34,7 +34,7 @@ def within(seconds: float, fetch: Callable[[float], T]) -> T:
 
 
 def retry_after(response: httpx2.Response) -> float | None:
-    """Return the seconds that we are asked to wait: by a header, with a number or a date, or in the body as Gemini asks."""
+    """Return the seconds that we are asked to wait: by a header's number or date, or in the body as Gemini asks."""
     in_body = re.search(r'"retryDelay":\s*"([\d.]+)s"', response.text)
     asked = response.headers.get("retry-after", in_body[1] if in_body else "")
     with suppress(ValueError):

@@ -101,8 +101,7 @@ class LocalChat:
         if images:
             self._image_inputs = dict(inputs.to(self._device, self._network.dtype))
             del self._image_inputs["input_ids"], self._image_inputs["attention_mask"]
-        tokens = inputs["input_ids"][0].tolist()
-        return tokens
+        return list(inputs["input_ids"][0].tolist())
 
     def _rewind(self, prompt: list[int]) -> int:
         """Cut the KV cache back to the start that it shares with the prompt, and return how many tokens that is."""

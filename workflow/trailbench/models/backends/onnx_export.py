@@ -100,7 +100,7 @@ def _hidden_states(model: Any, ids: Any, types: Any, *, only_first: bool = False
 
 @contextmanager
 def _exported(owner: Any, forward: Any, scratch: Path) -> Iterator[Path]:
-    """Export `forward`, which uses the weights of `owner`, to a temporary ONNX file in `scratch`, and yield its path."""
+    """Export `forward`, which uses the weights of `owner`, to an ONNX file in `scratch`, and yield its path."""
     module = torch.nn.Module()
     module.owner = owner
     module.forward = forward

@@ -16,7 +16,7 @@ from trailbench.systems.agent.transcript import Transcript
 from trailbench.systems.base.attempt import SHRINK, Attempt, reached_model
 from trailbench.systems.base.reader import with_passages
 from trailbench.systems.base.showing import Shown
-from trailbench.systems.base.system import Observation, Tool, ToolError
+from trailbench.systems.base.system import TOOL_ERROR, Observation, Tool, ToolError
 from trailbench.systems.tools.calculator import calculator
 from trailbench.text.tokens import count_tokens
 
@@ -185,4 +185,4 @@ def _observe(tool: Tool, argument: str, attempt: Attempt) -> Observation:
     try:
         return tool.run(argument.strip(), attempt.query, attempt.meter)
     except ToolError as error:
-        return Observation(f"Error: {error}")
+        return Observation(f"{TOOL_ERROR}{error}")

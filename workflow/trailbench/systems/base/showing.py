@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from trailbench.indexes.search.whole_tables import NOTICE
 from trailbench.models.backends.interface import Image
@@ -66,6 +67,16 @@ def show(observation: Observation, tokens: int) -> Shown:
 def without_headings(text: str) -> str:
     """Return shown text without the lines that name each passage's page, and without the notices of cuts."""
     return NOTICE.sub("", HEADING.sub("", text.removesuffix(_CUT))).strip()
+
+
+def split_at_headings(text: str) -> list[tuple[Page | None, str]]:
+    """Split shown text into its passages, each with its heading. Any text before the first is of no page."""
+    page_starting_at = {}
+    for heading in HEADING.finditer(text):
+        document, number = heading.groups()
+        page_starting_at[heading.start()] = Page(document, int(number))
+    bounds = sorted({0, *page_starting_at, len(text)})
+    return [(page_starting_at.get(start), text[start:end]) for start, end in pairwise(bounds)]
 
 
 def heading_of(passage: Passage) -> str:

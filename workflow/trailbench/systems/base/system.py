@@ -132,6 +132,10 @@ class Tool:
         return min(self.tokens or largest, largest)
 
 
+TOOL_ERROR = "Error: "
+"""How the observation begins when a tool has refused its argument."""
+
+
 class ToolError(Exception):
     """A bad action. The model is shown the message, and goes on."""
 
