@@ -68,9 +68,11 @@ def test_the_cheapest_within_the_margin_is_chosen_and_its_failures_are_explained
     }
     tables, opening = opened(verdicts, documents=100)
     assert [row.system for row in tables.standings] == ["oracle", "dense", "bm25", "grep", "closed_book"]
-    assert "| oracle (control) | 100.0% |" in opening and "| **bm25** | 85.0% |" in opening
+    assert (
+        "| oracle | 100.0% |" in opening.split("| Control, not to be shipped")[1] and "| **bm25** | 85.0% |" in opening
+    )
     assert "Cheaper, but not shown to be that close: grep." in opening and "one of dense, bm25" in opening
-    assert "10 failed in **finding**" in opening and "20 in **reasoning**" in opening and "A stronger model" in opening
+    assert "10 **not found**" in opening and "20 **misread**" in opening and "A stronger model" in opening
     assert opened(verdicts, documents=100, margin=0.6)[0].decisions[0].choice == "grep"
 
 
@@ -180,7 +182,6 @@ def test_a_random_review_is_blind_and_overturns_a_lenient_judge(monkeypatch, cap
         return Study(study.settings, list(study.usage))
 
     monkeypatch.setattr("typer.prompt", person)
-    monkeypatch.setattr("trailbench.cli.review._excerpt", lambda *_: "")
     tables = build_tables(after(10))
     assert tables.decisions[0].choice == "bm25" and "random review unfinished" in {row.kind for row in tables.failures}
     tables, found = outcomes(after(30), ("accuracy_lead", {"system": "dense", "against": "bm25"}, ">", 0))

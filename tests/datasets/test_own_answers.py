@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from support.corpora import write_workbook
 from trailbench.datasets.own.answers import Importer
 from trailbench.errors import TrailbenchError
 from trailbench.records.answers import Query, Reported
@@ -62,3 +63,16 @@ def test_words_count_before_an_exports_own_numbers_and_what_is_not_understood_is
 def test_a_bad_file_is_refused(text, message):
     with pytest.raises(TrailbenchError, match=message):
         imported("a.csv", text)
+
+
+def test_amounts_are_read_as_the_file_means_them():
+    answers, _ = imported("a.csv", "id;answer;seconds\n1;Ann;2,345\n2;May;1,5\n")
+    assert [each.reported.seconds for each in answers] == [2.345, 1.5]
+    write_workbook("a.xlsx", {"Answers": [["id", "answer", "cost"], [1, "Ann", 0.0024]]}, {"C2": '"$"0.00'})
+    assert imported("a.xlsx")[0][0].reported.usd == 0.0024
+
+
+def test_other_words_under_an_id_are_noted_and_sources_need_no_page():
+    answers, notes = imported("a.csv", "id,question,answer,sources\n1,Who paid?,Ann,deed.pdf\n")
+    assert [(note.kind, note.subject) for note in notes] == [("answer to other words", "1")]
+    assert answers[0].reported == Reported(documents=["a/Deed"])

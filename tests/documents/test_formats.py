@@ -48,10 +48,10 @@ def titles(path):
     return [(node.title, [child.title for child in node.children]) for node in outline(path).nodes]
 
 
-def failures(documents):
+def failures(documents, ocr=True):
     grow(documents)
     library = Library(CorpusFiles("mine"))
-    corpus = SimpleNamespace(ocr=documents.get("ocr", True))
+    corpus = SimpleNamespace(ocr=ocr)
     run = SimpleNamespace(name="mine", manifest=library.manifest, library=library, corpus=corpus, questions={})
     return {(row.kind, row.subject): row.detail for row in document_failures(run)}
 
@@ -248,7 +248,12 @@ def test_a_new_password_rereads_only_the_locked_file_and_is_written_nowhere(proj
 
 def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
     reading = Reading(password_env=("WORD",))
-    files = [write_pdf(Path("a"), ["x"]), write_pdf(Path("b"), [""]), write_pdf(Path("c"), ["x"], password="y")]
+    write_scan(Path("b"), "Words")
+    files = [
+        write_pdf(Path("a"), ["x"]),
+        Path("b"),
+        write_pdf(Path("c"), ["x"], password="y"),
+    ]
     pages, sources = PerFile(CorpusFiles("mine"), "pages", reading), [Source(file.name, str(file)) for file in files]
     for source in sources:
         pages.update(extract, "", source)
@@ -266,7 +271,7 @@ def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
 def test_without_ocr_scans_are_counted_with_how_to_read_them():
     Path("docs").mkdir()
     write_scan("docs/scan.pdf", "Words")
-    assert re.fullmatch(r"2 of 3 pages .*ocr: false.*: 2, 3", failures({"ocr": False})["empty pages", "scan"])
+    assert re.fullmatch(r"2 of 3 pages .*ocr: false.*: 2, 3", failures({}, ocr=False)["empty pages", "scan"])
 
 
 def test_a_scan_is_read_once_with_no_network(monkeypatch):

@@ -3,11 +3,14 @@
 import json
 from contextlib import suppress
 
+import httpx2
 import pytest
 
 from support.chatting import GOOD, SCHEMA, ask, failing
 from support.scripted import DROP, Reply, completion, is_probe, sensible, text_of
 from trailbench.errors import Failure, TrailbenchError
+from trailbench.models.backends.http import retry_after
+from trailbench.models.billing import prices
 from trailbench.models.billing.ledger import Ledger
 from trailbench.models.billing.meter import Meter
 from trailbench.models.concurrency import in_flight
@@ -133,3 +136,45 @@ def test_a_restart_is_outlasted(make_chat, server):
     chat, server.script = make_chat(), failing(DROP, times=17)
     assert [kind_of(lambda number=number: ask(chat, str(number))) for number in range(2)] == ["connection_error"] * 2
     assert ask(chat, "2") == ask(chat, "3") == GOOD
+
+
+def test_a_length_ending_just_short_of_the_limit_is_a_cut_off(server, make_chat):
+    server.script = failing(completion('{"working": "a', "length", used(20, 99)))
+    assert kind_of(lambda: ask(make_chat(max_tokens=100))) == "cut_off" and len(server.calls) <= 3
+
+
+def test_a_filtered_reply_is_not_asked_for_again(server, make_chat):
+    server.script = failing(completion("", "content_filter", used(20, 0)))
+    assert kind_of(lambda: ask(make_chat())) == "filtered" and len(server.calls) == 1
+
+
+def test_a_wait_that_is_asked_for_in_the_body_is_heard():
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37s"}]
+    assert retry_after(httpx2.Response(429, json=[{"error": {"details": details}}])) == 37
+
+
+@pytest.mark.parametrize(
+    ("status", "message", "advice"),
+    [
+        (400, "Could not finish the message because max_tokens or model output limit was reached.", "cut off"),
+        (400, "Your credit balance is too low to access the Anthropic API.", "out of credit"),
+        (500, "input is too large to process. increase the physical batch size", "--ubatch-size"),
+        (404, "No endpoints found that can handle the requested parameters.", "`seed` to null"),
+    ],
+)
+def test_a_fault_that_no_wait_mends_gets_its_own_advice(server, make_chat, status, message, advice):
+    server.script = failing(Reply({"error": {"message": message}}, status))
+    with pytest.raises((Failure, TrailbenchError), match=advice):
+        ask(make_chat())
+
+
+def test_cache_writes_are_billed_and_a_recorded_cost_outlives_its_price(server, make_chat, monkeypatch):
+    written = used(1000, 0, prompt_tokens_details={"cache_write_tokens": 1000})
+    server.script = failing(completion(GOOD, usage=written))
+    chat, meter = make_chat(name="claude-haiku-4-5"), Meter()
+    ask(chat, meter=meter)
+    listed = prices.token_price(chat.model)
+    paid = prices.cost(chat.model, meter.usage["answer"], 0, discounted=True)
+    assert paid == pytest.approx(listed.cache_write / 1000) and listed.cache_write > listed.input
+    monkeypatch.setattr(prices, "_listed_price", lambda *_: listed.model_copy(update={"input": 99, "cache_write": 99}))
+    assert prices.cost(chat.model, meter.usage["answer"], 0, discounted=True) == paid

@@ -232,3 +232,22 @@ def test_ollama_is_held_to_its_context_and_to_the_output_limit(ollama):
     with pytest.raises(Failure, match="dropped the rest") as failure:
         chat(context=1536).ask([{"role": role, "content": text} for role, text in turns], SCHEMA, Meter())
     assert failure.value.kind == "prompt_truncated"
+
+
+@pytest.mark.slow
+def test_a_real_vision_model_reads_a_page_that_it_is_only_shown(project):
+    from PIL import Image, ImageDraw, ImageFont
+
+    sign = Image.new("RGB", (512, 512), "white")
+    ImageDraw.Draw(sign).text((30, 220), "Door code: 4471", "black", ImageFont.load_default(56))
+    sign.save("docs/sign.png")
+    project.ask(
+        [{"id": "door", "question": "What is the door code?", "answer": "4471", "document": "sign", "evidence": [1]}]
+    )
+    model = {"backend": "transformers", "name": "HuggingFaceTB/SmolVLM-500M-Instruct", "vision": True, "temperature": 0}
+    model |= {"image_pixels": 512, "image_tokens": 80, "max_chars": 60}
+    project.config["models"]["answer"] = model
+    project.config |= {"systems": ["oracle"], "reading": {"pages": "images"}, "timed_alone": 0}
+    project.run_here("answers")
+    answer = project.lines("answers", "oracle")["door"]
+    assert "4471" not in answer["trace"][0]["observation"] and "4471" in answer["answer"]

@@ -78,7 +78,7 @@ def test_a_teams_function_is_asked_only_what_is_missing(project):
         project.run_here("answers")
         return Path("asked.txt").read_text().splitlines()
 
-    assert len(asked()) == 10
+    assert len(asked()) == 10 + 2, "the one that fails is tried three times"
     Path("broken").unlink()
     assert asked() == ["No. 7: apples?"]
     project.ask(MANY[:11])

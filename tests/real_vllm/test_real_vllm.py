@@ -19,6 +19,7 @@ from support.project import IN_PROSE, ROOT, SHARED, needs_shared, wait_until
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import ChatModel, Runtime, VllmSettings
 from trailbench.documents.pdf.text import opened, tidy
+from trailbench.documents.pictures import describing
 from trailbench.errors import Failure, TrailbenchError
 from trailbench.experiments.synthesis import verifying, writing
 from trailbench.indexes.forest import passports
@@ -56,6 +57,7 @@ JUDGE = GPU.models.judge.model_dump(exclude_defaults=True) | SMALL | {"name": "H
 
 # By the module that sends each.
 SCHEMAS = {
+    "documents/pictures/describing.py": describing.SCHEMA,
     "experiments/synthesis/verifying.py": verifying.SCHEMA,
     "experiments/synthesis/writing.py": writing._schema(shown=3, wanted=2, copies=True, calculates=True),
     "indexes/forest/passports.py": passports.SCHEMA,

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pypdfium2
 import pytest
 
-from support.studies import chromium, every_table, write_study
+from support.studies import every_table, write_study
 from trailbench.analysis.tables import build_tables
 from trailbench.judging.reviews import add_review
 from trailbench.records.documents import Page
@@ -26,12 +26,6 @@ def page_of(study, tables=None):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(scope="module")
 def html(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("run"))
@@ -39,25 +33,6 @@ def html(tmp_path_factory):
             Path("reviews.jsonl"), Review(f"{MARKUP} q1", "x", f"{MARKUP} says bm25", "correct", "A fair reading.")
         )
         return page_of(write_study(VERDICTS, corpora=("mine", "other"), text=MARKUP))
-
-
-@pytest.fixture
-def visit(browser):
-    """No visit may ask for another file, log an error or break the page's policy."""
-    page, complaints, path = browser.new_page(), [], Path("report.html").absolute()
-    page.on("request", lambda request: request.url.startswith(("data:", path.as_uri())) or complaints.append(request))
-    page.on("console", lambda message: complaints.append(message.text))
-    page.on("pageerror", lambda error: complaints.append(error))
-
-    def open_(html):
-        path.write_text(html)
-        page.goto(path.as_uri())
-        page.wait_for_selector("[role=status]:not(:empty)")
-        return page
-
-    yield open_
-    page.close()
-    assert not complaints
 
 
 def listed(page):
@@ -196,6 +171,53 @@ def test_it_fits_a_phone_and_paper_and_has_a_dark_mode(visit, html):
 
 def printed(page):
     return " ".join(each.get_textpage().get_text_range() for each in pypdfium2.PdfDocument(page.pdf()))
+
+
+def go_to(page, address):
+    page.evaluate("hash => new Promise(done => { onhashchange = done; location.hash = hash; })", address)
+
+
+def test_a_filter_on_a_cell_names_its_system(visit):
+    page = visit(page_of(write_study({"bm25": "cccc", "dense": "irwc", "grep": "ricw"})))
+    go_to(page, "#every-answer?right=bm25&wrong=dense")
+    assert page.text_content("[name=read_of] option:checked") == "of dense"
+    page.select_option("[name=read]", "all")
+    assert listed(page) == ["mine · q2"]
+    page.select_option("[name=read]", "")
+    page.select_option("[name=verdict]", "refused")
+    assert listed(page) == ["mine · q1"]
+    page.select_option("[name=verdict_of]", "grep")
+    assert listed(page) == ["mine · q0"] and page.locator(".explorer thead th").count() == 4
+
+
+def test_a_link_to_what_the_report_lacks_says_so(visit, html):
+    page = visit(html)
+    go_to(page, "#every-answer?open=q999&in=mine&of=tree")
+    assert "no system “tree”, and no question “q999”" in page.text_content("[role=alert]")
+    go_to(page, "#every-answer?id=q1")
+    assert page.text_content("[role=alert]") == ""
+
+
+def test_links_work_twice_take_the_focus_and_keep_the_filters(visit, html):
+    page = visit(html)
+    for _ in range(2):
+        page.click("a[href*='agreement=split'] >> nth=0")
+        page.wait_for_function("() => Math.abs(document.querySelector('.explorer').getBoundingClientRect().top) < 5")
+    page.keyboard.press("Tab")
+    assert page.get_attribute(":focus", "name") == "text"
+    page.click("nav a:text('Failures')")
+    page.wait_for_selector("#failures:focus")
+    assert listed(page) == ["mine · q1"] and page.input_value("[name=agreement]") == "split"
+
+
+def test_print_has_every_row_and_a_phone_keeps_names_in_view(visit, html):
+    page = visit(html)
+    assert "Questions 1 to 120 of 120" in (text := printed(page)) and "other · q59" in text
+    assert len(listed(page)) == 50
+    page.set_viewport_size({"width": 375, "height": 700})
+    ranking = page.locator(".scrolls").first
+    assert ranking.evaluate("box => { box.scrollLeft = 1000; return box.scrollLeft; }") > 100
+    assert ranking.locator("td").first.bounding_box()["x"] >= 0
 
 
 def test_long_traces_are_clipped_and_say_so(visit, monkeypatch):

@@ -26,7 +26,17 @@ def completion(content, finish="stop", usage=None):
 
 
 def text_of(request):
-    return "\n".join(message["content"] for message in request.get("messages", []))
+    return "\n".join(part["text"] for part in _parts_of(request) if part["type"] == "text")
+
+
+def images_of(request):
+    return [part["image_url"]["url"] for part in _parts_of(request) if part["type"] == "image_url"]
+
+
+def _parts_of(request):
+    for message in request.get("messages", []):
+        content = message["content"]
+        yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
 def fields_of(request):

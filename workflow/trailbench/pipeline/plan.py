@@ -230,7 +230,9 @@ class Plan:
         files = needs.files(CorpusFiles("", Path()))
 
         if needs.retrieves:
-            settings = SystemSettings(**needs.settings.model_dump(include={"use", "prompt", "citations"}))
+            settings = SystemSettings(
+                **needs.settings.model_dump(include={"use", "prompt", "citations", "pages", "reading"})
+            )
             inputs = [files.manifest, files.retrieval(system)]
         else:
             settings = needs.settings

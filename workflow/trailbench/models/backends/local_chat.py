@@ -95,6 +95,8 @@ class LocalChat:
         if self._processor is None:
             tokens: list[int] = self._tokenizer.apply_chat_template(messages, return_dict=False, **options)
             return tokens
+        if "enable_thinking" not in str(self._processor.chat_template):
+            del options["enable_thinking"]  # or the processor warns of it at every call
         text = self._processor.apply_chat_template(in_parts(messages, lambda image: {"type": "image"}), **options)
         images = [PIL.Image.open(io.BytesIO(image.jpeg)) for image in images_in(messages)]
         inputs = self._processor(text=text, images=images or None, add_special_tokens=False, return_tensors="pt")
