@@ -268,10 +268,11 @@ def test_only_files_that_wanted_ocr_or_a_password_are_read_again(monkeypatch):
     assert stale() == ["b", "c"]
 
 
-def test_without_ocr_scans_are_counted_with_how_to_read_them():
+def test_empty_pages_point_to_ocr_only_where_it_is_off():
     Path("docs").mkdir()
     write_scan("docs/scan.pdf", "Words")
-    assert re.fullmatch(r"2 of 3 pages .*ocr: false.*: 2, 3", failures({}, ocr=False)["empty pages", "scan"])
+    assert re.fullmatch(r"1 of 3 pages .*ocr: false.*: 3", failures({}, ocr=False)["empty pages", "scan"])
+    assert "ocr:" not in failures({})["empty pages", "scan"]
 
 
 def test_a_scan_is_read_once_with_no_network(monkeypatch):
