@@ -17,10 +17,11 @@ from trailbench.records.writes import Address, Write
 from trailbench.storage import write_lines
 
 START = """
-import resource, sys, trailbench
+import re, sys, trailbench
 assert trailbench.Corpus.open(sys.argv[1]).search(sys.argv[2], "combined_scout")
 assert "torch" not in sys.modules
-open("peak", "w").write(str(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000))
+# getrusage would count the peak of the process that started this one.
+open("peak", "w").write(str(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1000))
 """
 UPDATE = "import sys, trailbench; trailbench.Corpus.build(*sys.argv[1:3], preset='cpu', systems=sys.argv[3:])"
 WITHOUT_MODELS = ["bm25", "tree_scout", "forest_scout"]

@@ -1,16 +1,21 @@
 """Scoring and deciding with no gold answers."""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from functools import cache
+from pathlib import Path
 
 import pytest
 import yaml
 from typer.testing import CliRunner
 
 from support.commands import trailbench, write
-from support.project import ROOT, write_pdf
+from support.project import ROOT, SHARING_THE_CORES, write_pdf
 from support.scripted import Reply, ScriptedServer, fields_of, is_probe
+from support.studies import chromium
 from trailbench.cli.main import app
 from trailbench.config.loading import load_settings
 from trailbench.config.roles import Runtime
@@ -107,7 +112,7 @@ CODES = {subject: 3000 + number for number, subject in enumerate(SUBJECTS)}
 
 @pytest.fixture
 def logged(project, server):
-    """The README's study: a log with no answers, and a service that makes up two answers in three."""
+    """The guide's study: a log with no answers, and a service that makes up two answers in three."""
     write_pdf(project.folder / "docs" / "codes.pdf", [f"The code for {name} is {code}" for name, code in CODES.items()])
     write(
         "log.csv", "\n".join(["conversation,question", *(f"{n // 2},Code for {name}?" for n, name in enumerate(CODES))])
@@ -123,7 +128,7 @@ def logged(project, server):
     service = ScriptedServer().start()
     service.script = reply
     server.script = scripted_judge
-    block = next(block for block in (ROOT / "README.md").read_text().split("```") if "url:" in block)
+    block = next(block for block in (ROOT / "docs/guide.md").read_text().split("```") if "url:" in block)
     ours = yaml.safe_load(block.removeprefix("yaml"))["systems"][0] | {"url": service.url}
     project.config["systems"] = [ours, "bm25"]
     project.config["corpora"]["mine"] |= {"questions": "log.csv", "scope": "corpus"}
@@ -169,3 +174,42 @@ def test_support_is_asked_of_nobody_if_a_system_gives_no_passages(logged):
     del logged.config["systems"][0]["response"]["passages"]
     logged.run_here()
     assert logged.table("corpora")[0]["ranked_by"] == "complete" and "No passages" in logged.failures
+
+
+@pytest.mark.slow
+def test_the_guide_leads_from_a_log_to_a_reviewed_decision(logged, server):
+    """Its commands and its config as they stand, with our two servers at its addresses and the real encoders."""
+    blocks = re.findall(r"```(\w+)\n(.+?)```", (ROOT / "docs/guide.md").read_text(), re.DOTALL)
+    Path("questions.jsonl").unlink()
+    Path("log.csv").rename("questions.csv")
+    env = os.environ | SHARING_THE_CORES | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    for language, text in blocks:
+        if language == "yaml":
+            text = text.replace("http://127.0.0.1:8000/v1", server.url)
+            text = text.replace("http://127.0.0.1:8080/ask", logged.config["systems"][0]["url"])
+            Path("trailbench.yaml").write_text(f"{Path('trailbench.yaml').read_text()}\n{text}")
+        elif language == "sh":
+            if "marks-Ana.jsonl" in text:
+                assert "**Replace production" in logged.report
+                review_blind_in_a_browser("marks-Ana.jsonl")
+            ran = subprocess.run(["bash", "-ec", text], env=env, capture_output=True, text=True)
+            assert ran.returncode == 0, ran.stdout + ran.stderr[-3000:]
+    assert "**Replace production" in logged.report and "The ranking is corrected by the random sample" in logged.report
+
+
+def review_blind_in_a_browser(path):
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(Path("results/report.html").absolute().as_uri())
+        page.click("text=Review blind")
+        page.wait_for_selector("dialog[open] .mark")
+        page.fill("dialog[open] [name=reviewer]", "Ana")
+        while page.locator("dialog[open] .mark").count():
+            grade = "none" if page.locator("dialog[open] pre").last.text_content() == "Answer: 42" else "all"
+            for radio in page.locator(f"dialog[open] input[value={grade}]").all():
+                radio.check()
+            page.click("text=Mark, and go on")
+        with page.expect_download() as download:
+            page.click("dialog[open] .saving button")
+        assert download.value.suggested_filename == path
+        download.value.save_as(path)

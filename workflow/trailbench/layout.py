@@ -42,7 +42,7 @@ def document_key(document: str) -> str:
 
 @dataclass(frozen=True)
 class CorpusFiles:
-    """The paths of one corpus's files. docs/architecture.md says what each holds."""
+    """The paths of one corpus's files. The classes in `records` say what each holds."""
 
     corpus: str
     folder: Path | None = None

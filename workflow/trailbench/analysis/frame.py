@@ -1,6 +1,6 @@
 """A study's outcomes as one tidy DataFrame, with a row for each corpus, system, question and repeat.
 
-docs/report.md describes the columns. pandas is imported only when a frame is made, since planning a run needs none.
+docs/report.md explains some columns. pandas is imported only when a frame is made, since planning a run needs none.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,6 +1,6 @@
 """What each signal of the combined search is worth, in natural log odds for one unit of it.
 
-`benchmarks/search_weights.py` fits these by maximum likelihood. docs/systems.md has the model.
+`benchmarks/search_weights.py` fits these by maximum likelihood. docs/systems.md has the steps of the search.
 """
 
 from collections.abc import Mapping
