@@ -6,6 +6,7 @@ corpora:
     role: development
     language: portuguese
     text: plain
+    figures: (withheld 1dcc)
     password_env: []
     ocr: true
     max_file_mb: 1000.0
@@ -18,6 +19,7 @@ corpora:
     top_up: false
 systems: [closed_book, oracle, bm25, dense, hybrid, tree_scout, forest_scout, combined_scout]
 variants: {}
+repeats: 1
 margin: 0.05
 seed: 0
 extractor: pypdfium2
@@ -47,6 +49,7 @@ synthesis:
   reading_tokens: 600
   batch: 40
 reviews: (withheld)
+report_pages: 2000
 judging: overlap
 tolerance: 0.01
 machine_usd_per_hour: 0.1
@@ -67,6 +70,9 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     max_chars: null
@@ -87,6 +93,9 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     price: null
@@ -106,12 +115,37 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     price: null
   embedding: {backend: transformers, name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2, revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42,
-    concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, document_prefix: null, price: null,
-    query_prefix: null}
+    concurrency: 16, timeout: 300.0, retries: 4, batch_size: 32, api_key_env: null, base_url: null, document_prefix: null,
+    price: null, query_prefix: null}
   reranker: {backend: transformers, name: cross-encoder/mmarco-mMiniLMv2-L12-H384-v1, revision: 1427fd652930e4ba29e8149678df786c240d8825,
     concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, price: null}
+  verifier:
+    backend: transformers
+    name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 16384
+    max_tokens: 1024
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
+    api_key_env: null
+    base_url: null
+    max_chars: null
+    price: null
 vllm: {memory_share: 0.9, start_timeout: 3600.0}

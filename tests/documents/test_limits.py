@@ -8,6 +8,7 @@ import pytest
 from support.files import read
 from trailbench.config.loading import load_settings
 from trailbench.documents.jsonl import read_rows
+from trailbench.documents.metadata import read_metadata_table
 from trailbench.errors import TrailbenchError
 
 
@@ -41,3 +42,9 @@ def test_a_comment_on_a_cell_is_not_dropped_without_a_word():
     book.save("a.xlsx")
     document = read("a.xlsx")
     assert "Waived until May" in document.pages[0] and document.sheets[0].rows == [["North", "1200"]]
+
+
+@pytest.mark.parametrize("above", ["", "sep=;\n", "Who may see what\n\n"])
+def test_a_table_of_metadata_may_have_lines_above_its_header(above):
+    Path("teams.csv").write_text(f"{above}document;team\na;legal\n")
+    assert read_metadata_table(Path("teams.csv"), {"a"}).rows == {"a": {"team": "legal"}}

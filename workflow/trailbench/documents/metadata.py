@@ -1,7 +1,6 @@
 """What a team says of its documents, from a table or from the files themselves, and filtering by it."""
 
 import csv
-import io
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
@@ -15,6 +14,8 @@ from trailbench.documents.names import resolve_name
 from trailbench.documents.tables.delimited import DELIMITERS, checked_cells
 from trailbench.errors import TrailbenchError
 from trailbench.records.documents import USUAL_READING, Manifest, Metadata
+
+MOST_TITLE_ROWS = 20
 
 Where = Mapping[str, Any]
 """For each key of the metadata, the value or the list of values that a document must have one of."""
@@ -88,18 +89,23 @@ def _table_rows(path: Path) -> list[Mapping[str, Any]]:
     except (OSError, ValueError, UnreadableError) as error:
         raise TrailbenchError(f"{path} cannot be read: {error}.") from error
     filled = [row for row in grid if any(cell.strip() for cell in row)]
-    header, *rows = filled or [[]]
+    title_rows = next((number for number, row in enumerate(filled) if _is_header(row)), 0)
+    header, *rows = filled[title_rows:] or [[]]
     if any(any(row[len(header) :]) for row in rows):
         raise TrailbenchError(f"{path} has a row with more cells than its header. Put quotation marks around a list.")
     return [dict(zip(header, [*row, *[""] * len(header)], strict=False)) for row in rows]
+
+
+def _is_header(row: list[str]) -> bool:
+    return "document" in map(plain_key, row)
 
 
 def _csv_cells(path: Path) -> list[list[str]]:
     text = read_text_file(path)
 
     def names_the_document(delimiter: str) -> bool:
-        header = next(csv.reader(io.StringIO(text.lstrip()), delimiter=delimiter), [])
-        return "document" in map(plain_key, header)
+        first_lines = text.lstrip().splitlines()[:MOST_TITLE_ROWS]
+        return any(map(_is_header, csv.reader(first_lines, delimiter=delimiter)))
 
     return list(checked_cells(text, max(DELIMITERS, key=names_the_document)))
 

@@ -8,7 +8,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from trailbench.analysis.likeness import best_line
+from trailbench.analysis.likeness import ANSWER_WEIGHT, best_line, likeness
 from trailbench.analysis.outcome import Outcome
 from trailbench.analysis.study import CorpusRun
 from trailbench.documents.library import Library
@@ -63,8 +63,10 @@ class PagePictures:
         for page in chain(question.evidence or [], outcome.answer.citations[:MOST_CITED]):
             if page in self.files:
                 text = self._library.passage(page).text
-                start, end = best_line(text, question if question.is_gold(page) else as_answered) or (0, 0)
-                lines[page] = text[start:end]
+                sought = question if question.is_gold(page) else as_answered
+                start, end = best_line(text, sought) or (0, 0)
+                # A line that shares only a word or two with the question is no passage.
+                lines[page] = text[start:end] if likeness(text[start:end], sought) >= ANSWER_WEIGHT else ""
         return lines
 
     def _locate(self, outcomes: Sequence[Outcome]) -> dict[tuple[Page, str], Box]:

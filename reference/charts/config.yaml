@@ -1,0 +1,159 @@
+preset: cpu
+evaluate: [charts]
+corpora:
+  charts:
+    scope: document
+    role: development
+    language: english
+    text: plain
+    figures: (withheld 1dcc)
+    password_env: []
+    ocr: true
+    max_file_mb: 1000.0
+    max_pages: 20000
+    max_seconds: 60.0
+    max_memory_mb: 3000.0
+    format: folder
+    documents: (withheld)
+    questions: (withheld)
+    top_up: false
+systems: [combined_scout-text, combined_scout-images]
+variants:
+  combined_scout-text:
+    use: combined_scout
+    sweep: combined_scout
+    reading: {tokens: 450, pages: (withheld 1e1d)}
+  combined_scout-images:
+    use: combined_scout
+    sweep: combined_scout
+    reading: {tokens: 450, pages: (withheld f354)}
+repeats: 1
+margin: 0.05
+seed: 0
+extractor: pypdfium2
+chunks: {tokens: 256, overlap: 0.15}
+search: {top_k: 8, rerank_pool: 30, prefer_tables: false}
+reading: {tokens: 450, passages: null}
+agent: {steps: 14, observation_tokens: 4000, search: hybrid}
+tree: {structure: branches}
+forest: {locate: weighted}
+citations: true
+summaries: extractive
+experiments: []
+trails: {signal: cited, passes: 5, seeds: 3, days_a_pass: 1.0}
+calibration: {sample: 200}
+synthesis:
+  questions: 20
+  solvers:
+  - {system: bm25}
+  - {system: hybrid}
+  - {system: iterative}
+  - {system: grep}
+  - {system: tree}
+  gate: 0.6
+  sources: 3
+  steps: 4
+  reading_tokens: 4000
+  batch: 40
+reviews: (withheld)
+report_pages: 2000
+judging: overlap
+tolerance: 0.01
+timed_alone: 0
+machine_usd_per_hour: 0.1
+cache: (withheld)
+models:
+  answer:
+    backend: transformers
+    name: HuggingFaceTB/SmolVLM-500M-Instruct
+    revision: 753c1752602b5e739af7a7fa6947a635051897a3
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 96
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: true
+    image_pixels: 1024
+    image_tokens: 400
+    api_key_env: null
+    base_url: null
+    price: null
+  index:
+    backend: transformers
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 160
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
+    api_key_env: null
+    base_url: null
+    price: null
+  judge:
+    backend: transformers
+    name: HuggingFaceTB/SmolLM2-135M-Instruct
+    revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 4096
+    max_tokens: 160
+    max_chars: 60
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
+    api_key_env: null
+    base_url: null
+    price: null
+  embedding: {backend: transformers, name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41,
+    concurrency: 16, timeout: 300.0, retries: 4, batch_size: 32, api_key_env: null, base_url: null, document_prefix: null,
+    price: null, query_prefix: null}
+  reranker: {backend: transformers, name: cross-encoder/ms-marco-MiniLM-L6-v2, revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a,
+    concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, price: null}
+  verifier:
+    backend: transformers
+    name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 16384
+    max_tokens: 1024
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
+    api_key_env: null
+    base_url: null
+    max_chars: null
+    price: null
+vllm: {memory_share: 0.9, start_timeout: 3600.0}
