@@ -6,6 +6,7 @@ corpora:
     role: development
     language: english
     text: plain
+    figures: (withheld 1dcc)
     password_env: []
     ocr: true
     max_file_mb: 1000.0
@@ -22,6 +23,7 @@ corpora:
     short: 140
 systems: [closed_book, oracle, bm25, dense, hybrid, tree_scout, forest_scout, combined_scout]
 variants: {}
+repeats: 1
 margin: 0.05
 seed: 0
 extractor: pypdfium2
@@ -51,6 +53,7 @@ synthesis:
   reading_tokens: 600
   batch: 40
 reviews: (withheld)
+report_pages: 2000
 criteria: reproduction
 judging: overlap
 tolerance: 0.01
@@ -72,6 +75,9 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     max_chars: null
@@ -92,6 +98,9 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     price: null
@@ -111,12 +120,37 @@ models:
     max_tokens_field: max_completion_tokens
     extra_body: {}
     serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
     api_key_env: null
     base_url: null
     price: null
   embedding: {backend: transformers, name: sentence-transformers/all-MiniLM-L6-v2, revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41,
-    concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, document_prefix: null, price: null,
-    query_prefix: null}
+    concurrency: 16, timeout: 300.0, retries: 4, batch_size: 32, api_key_env: null, base_url: null, document_prefix: null,
+    price: null, query_prefix: null}
   reranker: {backend: transformers, name: cross-encoder/ms-marco-MiniLM-L6-v2, revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a,
     concurrency: 16, timeout: 300.0, retries: 4, api_key_env: null, base_url: null, price: null}
+  verifier:
+    backend: transformers
+    name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    concurrency: 16
+    timeout: 300.0
+    retries: 4
+    context: 16384
+    max_tokens: 1024
+    temperature: 0.0
+    seed: 0
+    schemas: enforced
+    max_tokens_field: max_completion_tokens
+    extra_body: {}
+    serve_args: []
+    vision: false
+    image_pixels: 1024
+    image_tokens: 1100
+    api_key_env: null
+    base_url: null
+    max_chars: null
+    price: null
 vllm: {memory_share: 0.9, start_timeout: 3600.0}

@@ -180,7 +180,8 @@ def test_support_is_asked_of_nobody_if_a_system_gives_no_passages(logged):
 def test_the_guide_leads_from_a_log_to_a_reviewed_decision(logged, server):
     """Its commands and its config as they stand, with our two servers at its addresses and the real encoders."""
     blocks = re.findall(r"```(\w+)\n(.+?)```", (ROOT / "docs/guide.md").read_text(), re.DOTALL)
-    server.script = lambda request: scripted_judge(request | {"model": "the-judge"})  # one model has both roles
+    as_judge = {"model": "the-judge"}  # one model has both roles
+    server.script = lambda request: None if "answer" in fields_of(request) else scripted_judge(request | as_judge)
     Path("questions.jsonl").unlink()
     Path("log.csv").rename("questions.csv")
     env = os.environ | SHARING_THE_CORES | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
