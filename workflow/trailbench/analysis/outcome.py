@@ -30,6 +30,11 @@ class Outcome:
     """By scorer, other than correctness."""
 
     @property
+    def key(self) -> tuple[str, str, int]:
+        """The system, the question's id and the repeat, which tell it from a corpus's other outcomes."""
+        return self.system, self.question.id, self.answer.repeat
+
+    @property
     def left_out(self) -> bool:
         """Whether a control had no gold pages to be given. All else that a system cannot answer counts against it."""
         return self.is_control and self.answer.status == "no_gold_pages"

@@ -88,10 +88,9 @@ class CorpusRun:
         """Say why an answer was not right. There is nothing to say of one that was, or that counts in no ranking."""
         if outcome.left_out or self.success.of(outcome) is not False:
             return None
-        key = (outcome.system, outcome.question.id, outcome.answer.repeat)
-        if key not in self._diagnoses:
-            self._diagnoses[key] = diagnose(outcome, self.library)
-        return self._diagnoses[key]
+        if outcome.key not in self._diagnoses:
+            self._diagnoses[outcome.key] = diagnose(outcome, self.library)
+        return self._diagnoses[outcome.key]
 
     def rows(self, system: str) -> "DataFrame":
         """Return a system's rows of the frame."""

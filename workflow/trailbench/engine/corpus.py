@@ -187,10 +187,6 @@ class Corpus:
         """Return what the workflow would give the system of this name."""
         return self.on_latest(lambda version: version.components(system))
 
-    def components_of_tools(self, system: str) -> Components:
-        """Return a system's components for the user's own agent, which is not held to the limits of a tiny model."""
-        return self.on_latest(lambda version: version.for_tools(system, None))
-
     @property
     def written(self) -> WritableForest:
         """The forest with what agents have written to it. The built one, which studies measure, stays as it is."""

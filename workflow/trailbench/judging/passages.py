@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from trailbench.records.answers import Answer, Step
-from trailbench.systems.base.showing import HEADING, without_headings
+from trailbench.systems.base.showing import split_at_headings, without_headings
 
 
 def passages_of(answer: Answer) -> list[str]:
@@ -24,6 +24,5 @@ def _texts_shown(step: Step) -> list[str]:
     """Split what a tool showed into its passages."""
     with suppress(ValueError, TypeError, KeyError):
         return [page["text"] for page in json.loads(step.observation)["content"]]  # as the PageIndex SDK shows pages
-    starts = [heading.start() for heading in HEADING.finditer(step.observation)] or [0]
-    ends = [*starts[1:], None]
-    return [without_headings(step.observation[start:end]) for start, end in zip(starts, ends, strict=True)]
+    passages = [text for page, text in split_at_headings(step.observation) if page]
+    return [without_headings(text) for text in passages or [step.observation]]

@@ -40,7 +40,8 @@ class PagePictures:
             with suppress(Failure):  # a file that has changed or gone leaves the report without its pictures
                 self.files[page] = _draw(page, run.library)
         self.left_out = len(wanted) - len(self.files)
-        self._boxes = self._locate(outcomes)
+        self._lines = {outcome.key: self._lines_to_mark(outcome) for outcome in outcomes}
+        self._boxes = self._locate()
 
     def of(self, outcome: Outcome) -> list[dict[str, object]]:
         """Return the pictures that are shown with an answer."""
@@ -52,10 +53,10 @@ class PagePictures:
                 "cited": page in outcome.answer.citations,
                 "box": self._boxes.get((page, line)),
             }
-            for page, line in self._lines(outcome).items()
+            for page, line in self._lines[outcome.key].items()
         ]
 
-    def _lines(self, outcome: Outcome) -> dict[Page, str]:
+    def _lines_to_mark(self, outcome: Outcome) -> dict[Page, str]:
         """Return the line to mark on each page: the one most like the gold answer, or on others, like the answer."""
         question = outcome.question
         as_answered = replace(question, answer=outcome.answer.answer, quotations=[])
@@ -69,11 +70,11 @@ class PagePictures:
                 lines[page] = text[start:end] if likeness(text[start:end], sought) >= ANSWER_WEIGHT else ""
         return lines
 
-    def _locate(self, outcomes: Sequence[Outcome]) -> dict[tuple[Page, str], Box]:
+    def _locate(self) -> dict[tuple[Page, str], Box]:
         """Find the lines to mark, opening each PDF once."""
         by_document = defaultdict(set)
-        for outcome in outcomes:
-            for page, line in self._lines(outcome).items():
+        for of_answer in self._lines.values():
+            for page, line in of_answer.items():
                 by_document[page.document].add((page.page, line))
         boxes: dict[tuple[Page, str], Box] = {}
         for document, lines in by_document.items():

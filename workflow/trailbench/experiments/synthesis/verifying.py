@@ -15,7 +15,7 @@ from trailbench.records.answers import Status
 from trailbench.records.documents import Page
 from trailbench.resources import prompt
 from trailbench.systems.base.attempt import SHRINK
-from trailbench.systems.base.showing import LEAST_TOKENS
+from trailbench.systems.base.showing import LEAST_TOKENS, heading_of
 from trailbench.text.tokens import clip
 
 _OBJECTIONS = {
@@ -53,7 +53,7 @@ def _text_above_quoted_rows(candidate: Candidate, library: Library) -> list[str]
             if match:
                 end = max(end, match.start())
         if end > 0:
-            excerpts.append(f"[{page.document}, page {page.page}] {text[:end].strip()}")
+            excerpts.append(f"{heading_of(page)} {text[:end].strip()}")
     return excerpts
 
 

@@ -79,7 +79,7 @@ def split_at_headings(text: str) -> list[tuple[Page | None, str]]:
     return [(page_starting_at.get(start), text[start:end]) for start, end in pairwise(bounds)]
 
 
-def heading_of(passage: Passage) -> str:
+def heading_of(passage: Passage | Page) -> str:
     """Return the label that a passage is shown under, such as "[report, page 5]"."""
     return f"[{passage.document}, page {passage.page}]"
 
